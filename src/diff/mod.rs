@@ -1,0 +1,218 @@
+//! Says what differs, with no opinion on it.
+//!
+//! Nothing is normalised: order, spelling and marks are changes of their own, so a shuffled
+//! list with one edit gives two.
+
+mod pairing;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+use crate::value::{Document, Element, Map, Path, Secret, Side, Step, Value};
+use pairing::Pairing;
+
+#[derive(Debug, Default)]
+pub struct Diff {
+    pub changes: Vec<Change>,
+    /// Some list was past the work budget, so its elements read as removed and added.
+    pub has_unpaired: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub path: Path,
+    pub edit: Edit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Edit {
+    Added(Value),
+    Removed(Value),
+    Replaced(Value, Value),
+    Reordered(Rc<Reorder>),
+    /// Two documents whose text differs where their trees do not.
+    Respelled(Value, Value),
+    /// One secret, marked sensitive on one side only.
+    Remarked(Value, Value),
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Reorder {
+    pub before: Value,
+    pub after: Value,
+    /// The old and new index of each element that is on both sides, in the new order.
+    pub pairs: Vec<(usize, usize)>,
+}
+
+impl Edit {
+    pub fn side(&self, side: Side) -> Option<&Value> {
+        let (before, after) = match self {
+            Self::Added(new) => (None, Some(new)),
+            Self::Removed(old) => (Some(old), None),
+            Self::Replaced(old, new) | Self::Respelled(old, new) | Self::Remarked(old, new) => {
+                (Some(old), Some(new))
+            }
+            Self::Reordered(reorder) => (Some(&reorder.before), Some(&reorder.after)),
+        };
+        if side == Side::Before { before } else { after }
+    }
+
+    pub fn before(&self) -> Option<&Value> {
+        self.side(Side::Before)
+    }
+
+    pub fn after(&self) -> Option<&Value> {
+        self.side(Side::After)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.before().into_iter().chain(self.after())
+    }
+
+    /// The old value, where something that was there becomes absent, null or empty.
+    pub fn vacated(&self) -> Option<&Value> {
+        self.before().filter(|old| !old.is_empty() && self.after().is_none_or(Value::is_empty))
+    }
+
+    /// Whether all that the plan says of the new value is that it is known after apply.
+    pub fn turns_unknown(&self) -> bool {
+        fn is_blank(value: &Value) -> bool {
+            value.is_unknown()
+                || value.is_empty()
+                || value.is_container() && value.children().all(is_blank)
+        }
+        match self {
+            Self::Replaced(old, new) if !old.is_empty() => new.is_unknown(),
+            Self::Added(new) | Self::Replaced(_, new) => is_blank(new) && new.has_unknown(),
+            _ => false,
+        }
+    }
+}
+
+impl Diff {
+    pub fn between(before: &Value, after: &Value) -> Self {
+        let mut differ = Differ::default();
+        match (before, after) {
+            (Value::Null, Value::Map(new)) => differ.whole(new, Edit::Added),
+            (Value::Map(old), Value::Null) => differ.whole(old, Edit::Removed),
+            _ => differ.compare(before, after),
+        }
+        differ.diff
+    }
+}
+
+#[derive(Default)]
+struct Differ {
+    diff: Diff,
+    path: Vec<Step>,
+    budget: pairing::Budget,
+}
+
+impl Differ {
+    fn push(&mut self, edit: Edit) {
+        self.diff.changes.push(Change { path: self.path.as_slice().into(), edit });
+    }
+
+    fn below(&mut self, step: Step, visit: impl FnOnce(&mut Self)) {
+        self.path.push(step);
+        visit(self);
+        self.path.pop();
+    }
+
+    /// An object that is created or destroyed: one change for each attribute that has a value.
+    fn whole(&mut self, object: &Map, edit: fn(Value) -> Edit) {
+        for (key, value) in object.iter().filter(|(_, value)| !value.is_empty()) {
+            self.below(Step::Key(key.clone()), |differ| differ.push(edit(value.clone())));
+        }
+    }
+
+    fn compare(&mut self, before: &Value, after: &Value) {
+        match (before, after) {
+            (Value::Secret(_), _) | (_, Value::Secret(_)) => self.secrets(before, after),
+            (Value::Map(old), Value::Map(new)) if Rc::ptr_eq(old, new) => {}
+            (Value::List(old), Value::List(new)) if Rc::ptr_eq(old, new) => {}
+            (Value::Map(old), Value::Map(new)) => self.maps(old, new),
+            (Value::List(old), Value::List(new)) => self.lists(old, new),
+            (Value::Null, Value::Map(new)) if is_labels(new) => self.maps(&Map::default(), new),
+            (Value::Map(old), Value::Null) if is_labels(old) => self.maps(old, &Map::default()),
+            _ if before == after => {}
+            (Value::Document(old), Value::Document(new)) if old.is_comparable(new) => {
+                self.documents(old, new);
+            }
+            _ => self.push(Edit::Replaced(before.clone(), after.clone())),
+        }
+    }
+
+    fn secrets(&mut self, before: &Value, after: &Value) {
+        let (old, new) = if before.is_wholly_secret() || after.is_wholly_secret() {
+            (Secret::found(before), Secret::found(after))
+        } else {
+            (before.clone(), after.clone())
+        };
+        if before != after {
+            self.push(Edit::Replaced(old, new));
+        } else if before.is_marked() != after.is_marked() {
+            self.push(Edit::Remarked(old, new));
+        }
+    }
+
+    fn documents(&mut self, old: &Rc<Document>, new: &Rc<Document>) {
+        let count = self.diff.changes.len();
+        self.compare(old.tree(), new.tree());
+        if self.diff.changes.len() == count || !old.has_same_comments(new) {
+            self.push(Edit::Respelled(Value::Document(old.clone()), Value::Document(new.clone())));
+        }
+    }
+
+    fn maps(&mut self, old: &Map, new: &Map) {
+        let (mut olds, mut news) = (old.iter().peekable(), new.iter().peekable());
+        loop {
+            let key = match (olds.peek(), news.peek()) {
+                (Some((a, _)), Some((b, _))) => *a.min(b),
+                (Some((key, _)), None) | (None, Some((key, _))) => *key,
+                (None, None) => break,
+            };
+            let before = olds.next_if(|(other, _)| *other == key).map(|(_, value)| value);
+            let after = news.next_if(|(other, _)| *other == key).map(|(_, value)| value);
+            self.below(Step::Key(key.clone()), |differ| differ.slot(before, after));
+        }
+    }
+
+    fn slot(&mut self, before: Option<&Value>, after: Option<&Value>) {
+        match (before, after) {
+            (Some(before), Some(after)) => self.compare(before, after),
+            (Some(before), None) => self.push(Edit::Removed(before.clone())),
+            (None, Some(after)) => self.push(Edit::Added(after.clone())),
+            (None, None) => {}
+        }
+    }
+
+    fn lists(&mut self, old: &Rc<[Value]>, new: &Rc<[Value]>) {
+        let pairing = Pairing::of(old, new, &mut self.budget);
+        self.diff.has_unpaired |= pairing.gave_up;
+        let pairs = pairing.pairs();
+        let is_reordered = !pairs.is_sorted();
+        if is_reordered {
+            let (before, after) = (Value::List(old.clone()), Value::List(new.clone()));
+            self.push(Edit::Reordered(Rc::new(Reorder { before, after, pairs })));
+        }
+        for (from, to) in pairing.slots() {
+            let (before, after) = (from.map(|index| &old[index]), to.map(|index| &new[index]));
+            // The engine keeps marks by position, so one lost in a move is part of the move.
+            if before == after && (is_reordered || !before.is_some_and(Value::has_secret)) {
+                continue;
+            }
+            let identity = pairing.identity(before, after);
+            let step = Step::Element(Element { before: from, after: to, identity });
+            self.below(step, |differ| differ.slot(before, after));
+        }
+    }
+}
+
+/// A flat map of strings, such as tags. Against null it reads best key by key. Any other map
+/// stays whole, because there its mere presence can be the switch.
+fn is_labels(map: &Map) -> bool {
+    let is_text = |value: &Value| matches!(value, Value::String(_) | Value::Document(_));
+    map.len() > 0 && map.values().all(|value| value.inspect(is_text) && !value.is_empty())
+}

@@ -1,0 +1,3 @@
+pub mod diff;
+pub mod plan;
+pub mod value;

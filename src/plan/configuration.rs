@@ -1,0 +1,211 @@
+//! The plan's `configuration`: which arguments are set, and what they refer to.
+//!
+//! It omits locals, `dynamic` blocks and `lifecycle`. Its constants can be secrets that nothing
+//! marks, so they are compared and never printed.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{Address, Call};
+use crate::value::{Secret, Step, Text, Value, json};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Configuration {
+    root_module: Module,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Module {
+    #[serde(deserialize_with = "by_address")]
+    resources: BTreeMap<Text, Block>,
+    pub module_calls: BTreeMap<Text, Block>,
+    pub outputs: BTreeMap<Text, Output>,
+    variables: BTreeMap<Text, Variable>,
+}
+
+/// A resource, a data source or a module call. Expressions are parsed when asked for.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Block {
+    address: Text,
+    expressions: BTreeMap<Text, Box<RawValue>>,
+    for_each_expression: Option<Box<RawValue>>,
+    pub depends_on: Vec<Text>,
+    module: Option<Box<Module>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Output {
+    expression: Option<Box<RawValue>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Variable {
+    sensitive: bool,
+    ephemeral: bool,
+    default: Option<Box<RawValue>>,
+}
+
+#[derive(Debug)]
+pub enum Expression {
+    Constant(Value),
+    /// Anything else, with its references. A function of constants has none.
+    Computed(Vec<Text>),
+    /// Nested blocks, each with its arguments.
+    Blocks(Vec<BTreeMap<Text, Expression>>),
+}
+
+fn by_address<'de, D: serde::Deserializer<'de>>(
+    from: D,
+) -> Result<BTreeMap<Text, Block>, D::Error> {
+    let blocks = Option::<Vec<Block>>::deserialize(from)?.unwrap_or_default();
+    Ok(blocks.into_iter().map(|block| (block.address.clone(), block)).collect())
+}
+
+impl Configuration {
+    pub fn block(&self, address: &Address) -> Option<&Block> {
+        self.module(&address.module)?.resources.get(address.block().as_str())
+    }
+
+    /// The innermost of `calls`.
+    pub fn call(&self, calls: &[Call]) -> Option<&Block> {
+        let (last, outer) = calls.split_last()?;
+        self.module(outer)?.module_calls.get(&last.name)
+    }
+
+    pub(super) fn module(&self, calls: &[Call]) -> Option<&Module> {
+        calls.iter().try_fold(&self.root_module, |module, call| {
+            module.module_calls.get(&call.name)?.module.as_deref()
+        })
+    }
+
+    pub(super) fn is_sensitive(&self, variable: &str) -> bool {
+        self.root_module.variables.get(variable).is_some_and(Variable::is_secret)
+    }
+
+    /// The defaults of sensitive variables, and the constants passed to them, in every module.
+    pub(super) fn secrets(&self) -> Vec<Value> {
+        let mut secrets = Vec::new();
+        let mut pending = vec![(&self.root_module, None::<&Block>)];
+        while let Some((module, call)) = pending.pop() {
+            for (name, variable) in module.variables.iter().filter(|(_, it)| it.is_secret()) {
+                let default = variable.default.as_deref().and_then(|raw| json::parse_raw(raw).ok());
+                secrets.extend(default.as_ref().map(Secret::marked));
+                if let Some(Expression::Constant(given)) = call.and_then(|call| call.argument(name))
+                {
+                    secrets.push(Secret::marked(&given));
+                }
+            }
+            let calls = module.module_calls.values();
+            pending.extend(calls.filter_map(|call| Some((call.module.as_deref()?, Some(call)))));
+        }
+        secrets
+    }
+}
+
+impl Variable {
+    fn is_secret(&self) -> bool {
+        self.sensitive || self.ephemeral
+    }
+}
+
+impl Block {
+    /// `None` where the argument is not written, or is written as `null`.
+    pub fn argument(&self, name: &str) -> Option<Expression> {
+        Expression::parse(self.expressions.get(name)?)
+    }
+
+    pub fn argument_names(&self) -> impl Iterator<Item = &Text> {
+        self.expressions.keys()
+    }
+
+    /// Whether the configuration may give a value at `path`.
+    pub fn sets(&self, path: &[Step]) -> bool {
+        let Some((Step::Key(name), below)) = path.split_first() else { return true };
+        self.argument(name).is_some_and(|expression| expression.sets(below))
+    }
+
+    pub(super) fn for_each(&self) -> Option<Expression> {
+        Expression::parse(self.for_each_expression.as_deref()?)
+    }
+}
+
+impl Output {
+    pub fn expression(&self) -> Option<Expression> {
+        Expression::parse(self.expression.as_deref()?)
+    }
+}
+
+impl Expression {
+    fn parse(raw: &RawValue) -> Option<Self> {
+        // What cannot be read counts as set, which is the cautious reading.
+        json::parse_raw(raw)
+            .map_or(Some(Self::Computed(Vec::new())), |value| Self::from_value(&value))
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let body = |block: &Value| {
+            let arguments = block.as_map().into_iter().flat_map(|map| map.iter());
+            arguments.filter_map(|(name, it)| Some((name.clone(), Self::from_value(it)?))).collect()
+        };
+        let references = value.get("references").and_then(Value::as_list);
+        Some(match (value, value.get("constant_value"), references) {
+            (_, Some(Value::Null), _) => return None,
+            (_, Some(constant), _) => Self::Constant(constant.clone()),
+            (_, _, Some(names)) => {
+                Self::Computed(names.iter().filter_map(Value::as_str).map(Text::from).collect())
+            }
+            (Value::List(blocks), ..) => Self::Blocks(blocks.iter().map(body).collect()),
+            (Value::Map(map), ..) if !map.is_empty() => Self::Blocks(vec![body(value)]),
+            _ => Self::Computed(Vec::new()),
+        })
+    }
+
+    /// The elements of a set come in another order here, so any one of them counts.
+    pub fn sets(&self, path: &[Step]) -> bool {
+        fn holds(value: &Value, path: &[Step]) -> bool {
+            match path.split_first() {
+                None => !value.is_null(),
+                Some((Step::Key(key), below)) => value.get(key).is_some_and(|it| holds(it, below)),
+                Some((Step::Element(_), below)) => value.children().any(|it| holds(it, below)),
+            }
+        }
+        match (self, path.split_first()) {
+            (Self::Constant(value), _) => holds(value, path),
+            (Self::Computed(_), _) | (Self::Blocks(_), None) => true,
+            (Self::Blocks(_), Some((Step::Element(_), below))) => self.sets(below),
+            (Self::Blocks(blocks), Some((Step::Key(key), below))) => {
+                blocks.iter().filter_map(|block| block.get(key)).any(|it| it.sets(below))
+            }
+        }
+    }
+
+    /// The references of the part of this expression that `path` names.
+    pub fn references(&self, path: &[Step]) -> Vec<Text> {
+        match (self, path.split_first()) {
+            (Self::Constant(_), _) => Vec::new(),
+            (Self::Computed(references), _) => references.clone(),
+            (Self::Blocks(_), Some((Step::Element(_), below))) => self.references(below),
+            (Self::Blocks(blocks), Some((Step::Key(key), below))) => {
+                let arguments = blocks.iter().filter_map(|block| block.get(key));
+                arguments.flat_map(|argument| argument.references(below)).collect()
+            }
+            (Self::Blocks(blocks), None) => {
+                blocks.iter().flat_map(BTreeMap::values).flat_map(|it| it.references(&[])).collect()
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Configuration {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Configuration")
+    }
+}

@@ -1,0 +1,72 @@
+//! Folds the unknown and sensitive masks into the values that they mirror.
+
+use serde_json::value::RawValue;
+
+use super::schema::Change;
+use crate::plan::Form;
+use crate::value::{Elided, Map, Secret, Value, json};
+
+/// Both sides of a change, with nothing left to look up in a mask.
+pub fn sides(change: &Change, form: Form) -> Result<(Value, Value), json::Error> {
+    let parse = |raw: Option<&RawValue>| raw.map_or(Ok(Value::Null), json::parse_raw);
+    let (before, mut after) = match (change.before, change.after) {
+        (Some(before), Some(after)) => json::parse_pair(before, after)?,
+        (before, after) => (parse(before)?, parse(after)?),
+    };
+    if marks_anything(change.after_unknown) {
+        after = with_unknowns(&after, &parse(change.after_unknown)?);
+    }
+    let mark = |value: Value, mask| -> Result<Value, json::Error> {
+        let marked =
+            if marks_anything(mask) { with_marks(&value, &parse(mask)?, form) } else { None };
+        Ok(marked.unwrap_or(value))
+    };
+    Ok((mark(before, change.before_sensitive)?, mark(after, change.after_sensitive)?))
+}
+
+/// Most masks are all `false`, and need not be parsed. A key that holds "true" only costs time.
+pub fn marks_anything(mask: Option<&RawValue>) -> bool {
+    mask.is_some_and(|mask| mask.get().contains("true"))
+}
+
+fn is_set(mask: &Value) -> bool {
+    mask.any(&|flag| matches!(flag, Value::Bool(true)))
+}
+
+/// An unknown key is missing from `after`, so this walks the union of value and mask.
+fn with_unknowns(value: &Value, mask: &Value) -> Value {
+    match (value, mask) {
+        _ if !is_set(mask) => value.clone(),
+        (Value::Map(_) | Value::Null, Value::Map(flags)) => {
+            let known = value.as_map().cloned().unwrap_or_default();
+            let unknown = flags.iter().filter(|(_, flag)| is_set(flag)).map(|(key, flag)| {
+                (key.clone(), with_unknowns(known.get(key).unwrap_or(&Value::Null), flag))
+            });
+            let known = known.iter().map(|(key, value)| (key.clone(), value.clone()));
+            known.chain(unknown).collect::<Map>().into()
+        }
+        (Value::List(_) | Value::Null, Value::List(flags)) => {
+            let items = value.as_list().unwrap_or_default();
+            let length = items.len().max(flags.iter().rposition(is_set).map_or(0, |last| last + 1));
+            let nth = |list: &[Value], index| list.get(index).cloned().unwrap_or_default();
+            (0..length).map(|index| with_unknowns(&nth(items, index), &nth(flags, index))).collect()
+        }
+        _ => Value::Unknown,
+    }
+}
+
+fn with_marks(value: &Value, mask: &Value, form: Form) -> Option<Value> {
+    match (value, mask) {
+        (Value::Map(_), Value::Map(flags)) => {
+            value.edit_children(|key, _, child| with_marks(child, flags.get(key?)?, form))
+        }
+        (Value::List(_), Value::List(flags)) => {
+            value.edit_children(|_, index, child| with_marks(child, flags.get(index)?, form))
+        }
+        _ if !is_set(mask) => None,
+        // What stands in for a redacted value says nothing of the value.
+        _ if form == Form::Redacted => Some(Secret::marked(&Value::Elided(Elided::default()))),
+        // Also where the mask has another shape than the value: then all of it is hidden.
+        _ => Some(Secret::marked(value)),
+    }
+}

@@ -1,0 +1,137 @@
+//! The parts of plan JSON that tfsift reads. Engines leave out what is empty, and other tools
+//! write null for it, so nearly everything is optional.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use crate::value::Text;
+
+#[derive(Deserialize)]
+pub struct Document<'a> {
+    pub format_version: Option<Text>,
+    pub plan_format_version: Option<Text>,
+    pub terraform_version: Option<Text>,
+    pub timestamp: Option<Text>,
+    pub errored: Option<bool>,
+    pub complete: Option<bool>,
+    pub applyable: Option<bool>,
+    #[serde(borrow)]
+    pub resource_changes: Option<Vec<ResourceChange<'a>>>,
+    pub resource_drift: Option<Vec<ResourceChange<'a>>>,
+    pub output_changes: Option<BTreeMap<Text, Change<'a>>>,
+    pub action_invocations: Option<Vec<Invocation<'a>>>,
+    pub deferred_changes: Option<Vec<IgnoredAny>>,
+    pub checks: Option<Vec<Check>>,
+    pub variables: Option<BTreeMap<Text, &'a RawValue>>,
+    pub configuration: Option<&'a RawValue>,
+    planned_values: Option<IgnoredAny>,
+    prior_state: Option<IgnoredAny>,
+
+    // What tells the other things that people pass from a plan.
+    values: Option<IgnoredAny>,
+    lineage: Option<IgnoredAny>,
+    #[serde(rename = "@level")]
+    pub level: Option<IgnoredAny>,
+    pub encrypted_data: Option<IgnoredAny>,
+    pub remote_plan_format: Option<IgnoredAny>,
+    provider_schemas: Option<IgnoredAny>,
+    valid: Option<IgnoredAny>,
+}
+
+impl Document<'_> {
+    pub fn is_plan(&self) -> bool {
+        let has_section = self.planned_values.is_some()
+            || self.configuration.is_some()
+            || self.prior_state.is_some()
+            || self.output_changes.is_some()
+            || self.resource_drift.is_some()
+            || self.action_invocations.is_some()
+            || self.errored.is_some();
+        self.resource_changes.is_some()
+            || self.plan_format_version.is_some()
+            || self.format_version.is_some() && has_section
+    }
+
+    /// An empty state is only `{"format_version":"1.0"}`, and must not read as "no changes".
+    /// `validate -json` and `providers schema -json` have a format version too.
+    pub fn is_state(&self) -> bool {
+        let is_other_output = self.valid.is_some() || self.provider_schemas.is_some();
+        self.lineage.is_some()
+            || self.format_version.is_some() && (self.values.is_some() || !is_other_output)
+    }
+}
+
+/// Whether broken JSON was meant to be a plan, rather than a line of some log.
+pub fn mentions_plan(text: &str) -> bool {
+    ["\"format_version\"", "\"planned_values\"", "\"resource_changes\"", "\"root_module\""]
+        .iter()
+        .any(|key| text.contains(key))
+}
+
+#[derive(Deserialize)]
+pub struct ResourceChange<'a> {
+    #[serde(borrow)]
+    pub address: Option<&'a RawValue>,
+    pub previous_address: Option<Text>,
+    pub module_address: Option<Text>,
+    pub mode: Option<Text>,
+    #[serde(rename = "type")]
+    pub resource_type: Option<Text>,
+    pub name: Option<Text>,
+    pub index: Option<&'a RawValue>,
+    pub provider_name: Option<&'a RawValue>,
+    pub deposed: Option<Text>,
+    pub action_reason: Option<Text>,
+    #[serde(default)]
+    pub change: Change<'a>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Change<'a> {
+    pub actions: Option<Vec<Text>>,
+    #[serde(borrow)]
+    pub before: Option<&'a RawValue>,
+    pub after: Option<&'a RawValue>,
+    pub after_unknown: Option<&'a RawValue>,
+    pub before_sensitive: Option<&'a RawValue>,
+    pub after_sensitive: Option<&'a RawValue>,
+    pub replace_paths: Option<&'a RawValue>,
+    pub importing: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+pub struct Invocation<'a> {
+    pub address: Option<Text>,
+    #[serde(borrow)]
+    pub config_values: Option<&'a RawValue>,
+    pub config_sensitive: Option<&'a RawValue>,
+    pub config_unknown: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Check {
+    pub address: CheckAddress,
+    pub status: Text,
+    pub instances: Option<Vec<CheckInstance>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CheckAddress {
+    pub to_display: Text,
+}
+
+#[derive(Deserialize)]
+pub struct CheckInstance {
+    pub problems: Option<Vec<CheckProblem>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CheckProblem {
+    pub message: Text,
+}

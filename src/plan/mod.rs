@@ -1,0 +1,168 @@
+//! Turns what the engine wrote into one [`Plan`], with its secrets wrapped.
+
+mod action;
+mod address;
+mod conceal;
+mod configuration;
+mod json;
+mod problem;
+mod references;
+mod text;
+
+use anyhow::bail;
+use foldhash::HashSet;
+use jiff::Timestamp;
+
+pub use action::{Action, Reason, Replacement, Totals};
+pub use address::{Address, Call, Key, Mode};
+pub use configuration::{Block, Configuration, Expression};
+pub use problem::Problem;
+pub use references::{NoSource, Source, Target, Trace};
+
+use crate::value::{Path, Text, Value};
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// What a log calls this plan, where it holds several.
+    pub name: Option<String>,
+    pub form: Form,
+    pub engine: Option<Engine>,
+    pub version: Option<Text>,
+    pub timestamp: Option<Timestamp>,
+    /// Whatever the plan does something to.
+    pub entries: Vec<Entry>,
+    /// From the stored state to the refreshed object.
+    pub drift: Vec<Entry>,
+    /// Each changed output, as an object with that one attribute.
+    pub outputs: Vec<Entry>,
+    pub problems: Vec<Problem>,
+    pub configuration: Option<Configuration>,
+    pub unchanged: Unchanged,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Json,
+    /// HCP Terraform's JSON, without the configuration or any sensitive value.
+    Redacted,
+    /// What the engine printed, without the configuration or unchanged context.
+    Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    Terraform,
+    OpenTofu,
+}
+
+impl Engine {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Terraform => "Terraform",
+            Self::OpenTofu => "OpenTofu",
+        }
+    }
+
+    pub fn program(self) -> &'static str {
+        match self {
+            Self::Terraform => "terraform",
+            Self::OpenTofu => "tofu",
+        }
+    }
+}
+
+/// One object, and what happens to it. Its key is `address` plus `deposed`.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub address: Address,
+    pub deposed: Option<Text>,
+    pub action: Action,
+    pub reason: Option<Reason>,
+    pub moved_from: Option<Address>,
+    /// The id that it is imported by, which may be a secret. Null where the plan gives none.
+    pub import: Option<Value>,
+    /// A map, or null where there is no such object.
+    pub before: Value,
+    pub after: Value,
+    pub replace_paths: Vec<Path>,
+    /// Lines of a text plan that were not understood.
+    pub unread: Vec<Value>,
+    /// How many instances its block has in its module, unchanged ones included.
+    pub instances: Option<usize>,
+}
+
+impl Entry {
+    pub fn new(address: Address, action: Action, before: Value, after: Value) -> Self {
+        Self {
+            address,
+            deposed: None,
+            action,
+            reason: None,
+            moved_from: None,
+            import: None,
+            before,
+            after,
+            replace_paths: Vec::new(),
+            unread: Vec::new(),
+            instances: None,
+        }
+    }
+
+    pub fn output(name: &str, action: Action, before: Option<Value>, after: Option<Value>) -> Self {
+        let object = |value: Option<Value>| Value::map(value.map(|value| (name.into(), value)));
+        Self::new(Address::opaque(name, "output"), action, object(before), object(after))
+    }
+
+    pub fn id(&self) -> Option<&Value> {
+        self.before.get("id").filter(|id| !id.is_empty())
+    }
+}
+
+/// The little that is kept of the resources that do not change.
+#[derive(Debug, Default)]
+pub struct Unchanged {
+    /// Instances of a block that is replaced or shifts, which a fix for that block must keep.
+    pub siblings: Vec<Entry>,
+    /// The addresses of the modules that hold any.
+    pub modules: HashSet<Text>,
+    /// Their ids, for comparing only: these are not concealed.
+    ids: HashSet<Text>,
+}
+
+impl Unchanged {
+    pub fn has_id(&self, id: &str) -> bool {
+        self.ids.contains(id)
+    }
+}
+
+/// A plan as a reader leaves it. [`Draft::conceal`] makes it safe to show.
+#[derive(Default)]
+struct Draft {
+    plan: Plan,
+    /// Marked values from parts of the input that the plan does not keep.
+    secrets: Vec<Value>,
+}
+
+/// Reads every plan in `input`: JSON, with or without log lines around it, or an engine's text.
+pub fn read(input: &str) -> anyhow::Result<Vec<Plan>> {
+    if input.trim_start().is_empty() {
+        bail!("the input is empty; if it came from a pipe, the command before it may have failed");
+    }
+    let found = json::find(input, json::Start::OfLine)?;
+    let mut drafts = found.plans;
+    if drafts.is_empty() {
+        drafts = text::read(input)?;
+    }
+    // Only now, since a value in a text plan could pose as a plan with nothing to do.
+    if drafts.is_empty() {
+        drafts = json::find(input, json::Start::AfterPrefix)?.plans;
+    }
+    match found.other {
+        _ if !drafts.is_empty() => drafts.into_iter().map(Draft::conceal).collect(),
+        Some(other) => bail!("{other}"),
+        None => {
+            bail!("this holds no plan, as JSON or as text; run `tofu show -json PLANFILE | tfsift`")
+        }
+    }
+}

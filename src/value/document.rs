@@ -1,0 +1,177 @@
+//! Strings that hold JSON, YAML or base64 text.
+
+use std::fmt;
+use std::rc::Rc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{Text, Value, json, yaml};
+
+/// The deepest nesting of lists and maps, documents included.
+pub const MAX_DEPTH: usize = 128;
+/// Documents inside documents, and the size of one. Past either, a string stays a string.
+const MAX_LAYERS: usize = 4;
+const MAX_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Yaml,
+    /// Several YAML documents, held as a list.
+    YamlStream,
+    Base64,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Json => "JSON",
+            Self::Yaml | Self::YamlStream => "YAML",
+            Self::Base64 => "base64",
+        })
+    }
+}
+
+/// A string's exact text, and the tree that it parses to.
+pub struct Document {
+    pub format: Format,
+    tree: Value,
+    pub(super) source: Text,
+    holds_secret: bool,
+}
+
+impl Document {
+    pub fn tree(&self) -> &Value {
+        &self.tree
+    }
+
+    /// The exact text, unless a secret is in it.
+    pub fn text(&self) -> Option<&str> {
+        (!self.holds_secret).then_some(&self.source)
+    }
+
+    pub fn holds_secret(&self) -> bool {
+        self.holds_secret
+    }
+
+    /// The same document with the secrets in its tree wrapped, and so with its text withheld.
+    pub(super) fn concealed(&self, tree: Value) -> Value {
+        let source = self.source.clone();
+        Value::Document(Rc::new(Self { format: self.format, tree, source, holds_secret: true }))
+    }
+
+    /// Whether the two trees mean the same kind of thing. JSON is a subset of YAML.
+    pub fn is_comparable(&self, other: &Self) -> bool {
+        let single = |format| matches!(format, Format::Json | Format::Yaml);
+        self.format == other.format || single(self.format) && single(other.format)
+    }
+
+    /// A YAML comment is not in the tree, yet it can be a directive such as `#cloud-config`.
+    pub fn has_same_comments(&self, other: &Self) -> bool {
+        self.comments().eq(other.comments())
+    }
+
+    fn comments(&self) -> impl Iterator<Item = &str> {
+        let is_yaml = matches!(self.format, Format::Yaml | Format::YamlStream);
+        yaml::comments(if is_yaml { &self.source } else { "" })
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}({:?})", self.format, self.tree)
+    }
+}
+
+/// How far down a parser is, which bounds every later recursion over the value.
+#[derive(Clone, Copy, Default)]
+pub struct Depth {
+    levels: usize,
+    layers: usize,
+}
+
+impl Depth {
+    pub fn deeper(self) -> Option<Self> {
+        (self.levels < MAX_DEPTH).then_some(Self { levels: self.levels + 1, ..self })
+    }
+
+    pub fn is_in_document(self) -> bool {
+        self.layers > 0
+    }
+}
+
+/// Anything doubtful stays a string, which is compared byte by byte.
+pub fn open(text: &str, depth: Depth) -> Value {
+    let parsed = (depth.layers < MAX_LAYERS && text.len() <= MAX_BYTES)
+        .then(|| parse(text, Depth { layers: depth.layers + 1, ..depth }))
+        .flatten();
+    match parsed {
+        Some((format, tree)) => Value::Document(Rc::new(Document {
+            format,
+            tree,
+            source: text.into(),
+            holds_secret: false,
+        })),
+        None => text.into(),
+    }
+}
+
+fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
+    let trimmed = text.trim_matches([' ', '\t', '\r', '\n']);
+    if trimmed.starts_with(['{', '[']) {
+        json::parse_at(trimmed, depth).ok().map(|tree| (Format::Json, tree))
+    } else if text.contains('\n') {
+        yaml::parse(text, depth)
+    } else {
+        decode_base64(text).map(|decoded| (Format::Base64, open(&decoded, depth)))
+    }
+}
+
+/// Only text with some structure counts, or any id of the right length might pass for base64.
+fn decode_base64(text: &str) -> Option<String> {
+    let in_alphabet = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+    if text.len() < 12 || !text.len().is_multiple_of(4) || !text.bytes().all(in_alphabet) {
+        return None;
+    }
+    let decoded = String::from_utf8(BASE64_STANDARD.decode(text).ok()?).ok()?;
+    let printable = decoded.chars().all(|c| !c.is_control() || c.is_ascii_whitespace());
+    (printable && (decoded.contains('\n') || decoded.starts_with(['{', '[']))).then_some(decoded)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn format(text: &str) -> Option<Format> {
+        match Value::string(text) {
+            Value::Document(document) => Some(document.format),
+            _ => None,
+        }
+    }
+
+    #[test]
+    fn opens_what_parses_fully() {
+        assert_eq!(format(" {\"a\": 1}\n"), Some(Format::Json));
+        assert_eq!(format("a: 1\nb: [2]\n"), Some(Format::Yaml));
+        assert_eq!(format("a: 1\n---\nb: 2\n"), Some(Format::YamlStream));
+        assert_eq!(format("eyJwb3J0Ijo4MDgwfQ=="), Some(Format::Base64));
+    }
+
+    #[test]
+    fn leaves_anything_doubtful_a_string() {
+        let too_deep = "[".repeat(200) + &"]".repeat(200);
+        for text in [
+            r#"{"a": 1, "a": 2}"#,
+            r#"{"a": 1} tail"#,
+            "a: 1\na: 2\n",
+            "a: &x [1]\nb: *x\n",
+            "a: !Ref b\n",
+            "#!/bin/sh\nexit: 1\n",
+            "two lines\nof prose\n",
+            "abcdefghijklmnop",
+            &too_deep,
+        ] {
+            assert_eq!(format(text), None, "{text}");
+        }
+    }
+}

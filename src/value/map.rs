@@ -1,0 +1,81 @@
+//! An object, a map or a block: plan JSON does not tell them apart.
+
+use super::{Elided, Text, Value};
+
+/// Entries sorted by key. A flat vector is faster and smaller than a tree at these sizes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Map {
+    entries: Vec<(Text, Value)>,
+    elided: Option<Elided>,
+}
+
+impl Map {
+    /// Notes that a text plan hides unchanged parts. Both sides of a block share one `rest`.
+    pub fn with_elided(self, rest: Option<Elided>) -> Self {
+        Self { elided: rest, ..self }
+    }
+
+    pub fn elided(&self) -> Option<&Elided> {
+        self.elided.as_ref()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.position(key).ok().map(|index| &self.entries[index].1)
+    }
+
+    pub fn insert(&mut self, key: Text, value: Value) {
+        match self.position(&key) {
+            Ok(index) => self.entries[index].1 = value,
+            Err(index) => self.entries.insert(index, (key, value)),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> {
+        self.entries.iter().map(|(key, value)| (key, value))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &Text> {
+        self.entries.iter().map(|(key, _)| key)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.entries.iter().map(|(_, value)| value)
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.elided.is_none()
+    }
+
+    /// The name and the value of a `{name = ..., value = ...}` pair, however its keys are spelt.
+    pub fn as_pair(&self) -> Option<(&Text, &Text)> {
+        let key = |spellings: &[&str]| {
+            self.keys().find(|key| spellings.iter().any(|known| key.eq_ignore_ascii_case(known)))
+        };
+        let name = key(&["name", "key", "ParameterKey", "parameter_name", "attribute"])?;
+        let value =
+            key(&["value", "valueFrom", "value_from", "ParameterValue", "parameter_value"])?;
+        Some((name, value))
+    }
+
+    fn position(&self, key: &str) -> Result<usize, usize> {
+        self.entries.binary_search_by(|(known, _)| known.as_str().cmp(key))
+    }
+}
+
+/// Of a repeated key the last value stands, as it does for the engines.
+impl FromIterator<(Text, Value)> for Map {
+    fn from_iter<I: IntoIterator<Item = (Text, Value)>>(entries: I) -> Self {
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+            entries.reverse();
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries.dedup_by(|a, b| a.0 == b.0);
+        }
+        entries.shrink_to_fit();
+        Self { entries, elided: None }
+    }
+}

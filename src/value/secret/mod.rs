@@ -1,0 +1,177 @@
+//! Values that must not be printed.
+//!
+//! Only this module can see inside a [`Secret`]. Other code may judge one through
+//! [`Value::inspect`], from which no text can be returned, or show it with a [`Reveal`].
+
+mod known;
+pub mod signs;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
+use std::rc::Rc;
+
+pub use known::{Copies, Known};
+
+use super::{Side, Step, Text, Value};
+
+/// What stands in for a secret wherever one would be printed.
+pub const PLACEHOLDER: &str = "(sensitive)";
+
+#[derive(Clone)]
+pub struct Secret(Rc<Hidden>);
+
+struct Hidden {
+    value: Value,
+    cause: Cause,
+}
+
+enum Cause {
+    /// The engine marks it on this side of the change.
+    Marked,
+    /// Found by its name or shape, as a copy, or opposite another secret.
+    Found,
+    /// Only parts of a string are secret. This is the string without them.
+    Parts(Text),
+}
+
+/// Leave to show a secret, which only `--show-sensitive` gives.
+#[derive(Clone, Copy, Debug)]
+pub struct Reveal(());
+
+impl Reveal {
+    pub fn from_flag(show_sensitive: bool) -> Option<Self> {
+        show_sensitive.then_some(Self(()))
+    }
+}
+
+impl Secret {
+    pub fn marked(value: &Value) -> Value {
+        Self::wrap(value, Cause::Marked)
+    }
+
+    /// Hides a value whole, unless it is hidden already.
+    pub fn found(value: &Value) -> Value {
+        if value.is_wholly_secret() { value.clone() } else { Self::wrap(value, Cause::Found) }
+    }
+
+    fn wrap(value: &Value, cause: Cause) -> Value {
+        Value::Secret(Self(Rc::new(Hidden { value: value.peeled().clone(), cause })))
+    }
+
+    /// The text around the secret parts, where only parts are secret.
+    pub fn redacted(&self) -> Option<&str> {
+        match &self.0.cause {
+            Cause::Parts(text) => Some(text),
+            Cause::Marked | Cause::Found => None,
+        }
+    }
+
+    pub fn reveal(&self, _: Reveal) -> &Value {
+        &self.0.value
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(PLACEHOLDER)
+    }
+}
+
+impl Value {
+    /// Looks at a value, secret or not. The bounds keep any text from coming out.
+    pub fn inspect<T: Copy + 'static>(&self, look: impl Fn(&Value) -> T) -> T {
+        look(self.peeled())
+    }
+
+    pub fn is_secret(&self) -> bool {
+        matches!(self, Self::Secret(_))
+    }
+
+    pub fn is_wholly_secret(&self) -> bool {
+        matches!(self, Self::Secret(secret) if secret.redacted().is_none())
+    }
+
+    pub fn is_marked(&self) -> bool {
+        matches!(self, Self::Secret(secret) if matches!(secret.0.cause, Cause::Marked))
+    }
+
+    pub fn has_secret(&self) -> bool {
+        self.any(&|value| match value {
+            Self::Document(document) => document.holds_secret(),
+            other => other.is_secret(),
+        })
+    }
+
+    /// Like [`Value::at`], in another version of the same object and through any secret.
+    /// An element is found by its identity where it has one, since it may have moved.
+    pub fn counterpart(&self, steps: &[Step], side: Side) -> Option<Value> {
+        let (mut value, mut is_hidden) = (self, false);
+        for step in steps {
+            is_hidden |= value.is_secret();
+            let parent = value.peeled();
+            value = match step {
+                Step::Element(super::Element { identity: Some(identity), .. }) => {
+                    let (key, name) = &**identity;
+                    let name_of = |item: &Value| {
+                        item.get(key).is_some_and(|it| it.peeled().as_scalar() == Some(name))
+                    };
+                    parent.children().find(|item| name_of(item.peeled()))?
+                }
+                _ => step.follow(parent, side)?,
+            };
+        }
+        Some(if is_hidden { Secret::found(value) } else { value.clone() })
+    }
+
+    /// Hides what `other` marks at the same position: a mark on either side covers both.
+    pub fn covered_by(&self, other: &Value) -> Option<Value> {
+        if let Self::Secret(secret) = other {
+            let is_open = !self.is_secret() && secret.redacted().is_none();
+            return is_open.then(|| Secret::found(self));
+        }
+        self.edit_children(|key, index, child| match key {
+            Some(key) => child.covered_by(other.as_map()?.get(key)?),
+            None => child.covered_by(other.as_list()?.get(index)?),
+        })
+    }
+
+    fn peeled(&self) -> &Value {
+        match self {
+            Self::Secret(secret) => &secret.0.value,
+            other => other,
+        }
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.peeled(), other.peeled()) {
+            (Self::Null, Self::Null) | (Self::Unknown, Self::Unknown) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) | (Self::String(a), Self::String(b)) => a == b,
+            (Self::List(a), Self::List(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Self::Map(a), Self::Map(b)) => a == b,
+            (Self::Document(a), Self::Document(b)) => a.source == b.source,
+            (Self::Elided(a), Self::Elided(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        discriminant(self.peeled()).hash(state);
+        match self.peeled() {
+            Self::Bool(flag) => flag.hash(state),
+            Self::Number(text) | Self::String(text) => text.hash(state),
+            Self::List(items) => items.hash(state),
+            Self::Map(map) => map.hash(state),
+            Self::Document(document) => document.source.hash(state),
+            Self::Elided(elided) => elided.hash(state),
+            Self::Null | Self::Unknown | Self::Secret(_) => {}
+        }
+    }
+}

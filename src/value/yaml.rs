@@ -1,0 +1,125 @@
+//! YAML to [`Value`], for the subset on which all YAML readers agree.
+//!
+//! Anchors, aliases, tags and repeated keys leave the text a string. That also means that an
+//! alias can never expand.
+
+use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
+
+use super::document::{self, Depth, Format};
+use super::{Map, Text, Value};
+
+pub fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
+    if text.starts_with("#!") || !text.contains(':') {
+        return None;
+    }
+    let mut reader = Reader(Parser::new_from_str(text));
+    let mut documents = Vec::new();
+    loop {
+        match reader.next()? {
+            Event::StreamStart | Event::DocumentStart(..) | Event::DocumentEnd => {}
+            Event::StreamEnd => break,
+            // Nearly any text parses as one scalar.
+            start => documents.push(reader.node(start, depth).filter(Value::is_container)?),
+        }
+    }
+    match documents.len() {
+        0 | 1 => Some((Format::Yaml, documents.pop()?)),
+        _ => Some((Format::YamlStream, documents.into_iter().collect())),
+    }
+}
+
+/// Whatever may be a comment. A `#` inside a string is included, which errs towards "real".
+pub fn comments(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| {
+        let mut starts = line.match_indices('#').map(|(at, _)| at);
+        let at = starts.find(|&at| at == 0 || line[..at].ends_with([' ', '\t']))?;
+        Some(line[at..].trim_end())
+    })
+}
+
+struct Reader<'a>(Parser<'a, StrInput<'a>>);
+
+impl<'a> Reader<'a> {
+    fn next(&mut self) -> Option<Event<'a>> {
+        self.0.next()?.ok().map(|(event, _)| event)
+    }
+
+    fn node(&mut self, start: Event<'a>, depth: Depth) -> Option<Value> {
+        match start {
+            Event::Scalar(text, ScalarStyle::Plain, 0, None) => Some(plain(&text, depth)),
+            Event::Scalar(text, _, 0, None) => Some(document::open(&text, depth)),
+            Event::SequenceStart(0, None) => self.sequence(depth.deeper()?),
+            Event::MappingStart(0, None) => self.mapping(depth.deeper()?),
+            _ => None,
+        }
+    }
+
+    fn sequence(&mut self, depth: Depth) -> Option<Value> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                Event::SequenceEnd => return Some(Value::List(items.into())),
+                start => items.push(self.node(start, depth)?),
+            }
+        }
+    }
+
+    fn mapping(&mut self, depth: Depth) -> Option<Value> {
+        let mut entries = Vec::new();
+        loop {
+            let key = match self.next()? {
+                Event::MappingEnd => break,
+                Event::Scalar(key, _, 0, None) if key != "<<" => Text::new(key),
+                _ => return None,
+            };
+            let start = self.next()?;
+            entries.push((key, self.node(start, depth)?));
+        }
+        let count = entries.len();
+        let map: Map = entries.into_iter().collect();
+        (map.len() == count).then(|| map.into())
+    }
+}
+
+fn plain(text: &str, depth: Depth) -> Value {
+    match text {
+        "" | "~" | "null" => Value::Null,
+        "true" => Value::Bool(true),
+        "false" => Value::Bool(false),
+        _ if may_be_typed(text) => Value::Number(text.into()),
+        _ => document::open(text, depth),
+    }
+}
+
+/// Whether YAML 1.1 or 1.2 reads this plain scalar as a boolean, a number or a date.
+fn may_be_typed(text: &str) -> bool {
+    const WORDS: [&str; 11] =
+        ["y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan"];
+    let unsigned = text.trim_start_matches(['+', '-']);
+    let numeric = unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+        && unsigned.matches('.').count() <= 1
+        && unsigned.chars().all(|c| c.is_ascii_hexdigit() || "xo._:+-TZ ".contains(c));
+    numeric || WORDS.iter().any(|word| unsigned.eq_ignore_ascii_case(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tree(text: &str) -> Value {
+        parse(text, Depth::default()).unwrap().1
+    }
+
+    #[test]
+    fn quoting_matters_only_where_it_changes_the_type() {
+        assert_eq!(tree("a: web\nb: 10.0.0.1\n"), tree("\"b\": '10.0.0.1'\n\"a\": \"web\"\n"));
+        assert_ne!(tree("a: yes\n"), tree("a: \"yes\"\n"));
+        assert_ne!(tree("a: 0644\n"), tree("a: 644\n"));
+    }
+
+    #[test]
+    fn finds_comments_but_not_fragments() {
+        let found: Vec<_> = comments("#cloud-config\nurl: a#b # why\n").collect();
+        assert_eq!(found, ["#cloud-config", "# why"]);
+    }
+}
