@@ -1,3 +1,4 @@
 pub mod diff;
+pub mod noise;
 pub mod plan;
 pub mod value;

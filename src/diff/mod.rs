@@ -45,6 +45,20 @@ pub struct Reorder {
     pub pairs: Vec<(usize, usize)>,
 }
 
+impl Reorder {
+    /// Each element that is on both sides: its old self and its new self.
+    pub fn elements(&self) -> impl Iterator<Item = (&Value, &Value)> {
+        let lists = self.before.as_list().zip(self.after.as_list()).unwrap_or_default();
+        self.pairs.iter().map(move |&(old, new)| (&lists.0[old], &lists.1[new]))
+    }
+
+    /// Whether the order is all that changes in this list.
+    pub fn is_permutation(&self) -> bool {
+        [&self.before, &self.after].iter().all(|list| list.children().count() == self.pairs.len())
+            && self.elements().all(|(old, new)| old == new)
+    }
+}
+
 impl Edit {
     pub fn side(&self, side: Side) -> Option<&Value> {
         let (before, after) = match self {

@@ -1,4 +1,4 @@
-//! JSON to [`Value`], keeping every digit.
+//! JSON to [`Value`] and back, keeping every digit.
 //!
 //! `serde_json::Value` rounds large numbers and drops repeated keys, and either can hide a
 //! change. So this walks raw values, one level at a time.
@@ -122,6 +122,24 @@ impl<'de> Visitor<'de> for Fields<'de> {
             self.0.push(member);
         }
         Ok(self)
+    }
+}
+
+/// Compact JSON with sorted keys. `None` where some part is secret, unknown or not shown.
+pub fn write(value: &Value) -> Option<String> {
+    let quote = |text: &str| serde_json::to_string(text).ok();
+    let join = |parts: Option<Vec<String>>| parts.map(|parts| parts.join(","));
+    match value {
+        Value::Null => Some("null".into()),
+        Value::Bool(_) | Value::Number(_) => value.as_scalar().map(String::from),
+        Value::String(_) | Value::Document(_) => quote(value.as_str()?),
+        Value::List(items) => Some(format!("[{}]", join(items.iter().map(write).collect())?)),
+        Value::Map(map) if map.elided().is_none() => {
+            let member =
+                |(key, value): (&Text, _)| Some(format!("{}:{}", quote(key)?, write(value)?));
+            Some(format!("{{{}}}", join(map.iter().map(member).collect())?))
+        }
+        Value::Map(_) | Value::Unknown | Value::Secret(_) | Value::Elided(_) => None,
     }
 }
 

@@ -1,0 +1,187 @@
+//! A list in a new order. A plan has no schema, so order counts unless the elements themselves
+//! show that it cannot. A sorted side, a unique id on each block and drift are not evidence.
+
+use aho_corasick::AhoCorasick;
+use foldhash::HashSet;
+
+use crate::diff::{Edit, Reorder};
+use crate::noise::grammar::names;
+use crate::noise::site::Site;
+use crate::noise::{Finding, Kind};
+use crate::value::{Text, Value, words};
+
+const UNORDERED: &str =
+    "The plan does not say that order is free here. The provider's documentation would settle it.";
+const RANKED: Finding = Finding::likely(
+    Kind::Reorder,
+    "Each element has a rank of its own, which moves with it.",
+    UNORDERED,
+);
+const PAIRS: Finding = Finding::likely(
+    Kind::Reorder,
+    "The elements are name/value pairs with distinct names, and none mentions another.",
+    UNORDERED,
+);
+const MEMBERS: Finding = Finding::likely(
+    Kind::Reorder,
+    "The elements are ids of subnets or security groups, which only say what it belongs to.",
+    UNORDERED,
+);
+const CAME_BACK: Finding = Finding::likely(
+    Kind::Reorder,
+    "The last applied plan made this very reorder, and it came back.",
+    "Someone may have redone it by hand, or that apply may have failed. Planning straight after an apply would settle it.",
+);
+pub const HIDDEN_PARTS: &str = "The text hides parts of these elements, which may not move with them. The plan's JSON would settle it.";
+
+pub fn detect(site: &Site) -> Option<Finding> {
+    let Edit::Reordered(reorder) = site.edit else { return None };
+    let lists = [&reorder.before, &reorder.after];
+    let finding = if is_ranked(reorder) {
+        RANKED
+    } else if lists.iter().all(|list| are_free_pairs(list)) {
+        PAIRS
+    } else if lists.iter().all(|list| are_members(list, site.path.name())) {
+        MEMBERS
+    } else if site.came_back() {
+        CAME_BACK
+    } else {
+        return None;
+    };
+    let is_vetoed = words::has_any(site.path.name(), ORDERED_LISTS)
+        || lists.iter().any(|list| list.children().any(acts_matches_or_runs));
+    let doubt = if reorder.after.is_partial() { Some(HIDDEN_PARTS) } else { finding.doubt };
+    (!is_vetoed).then_some(Finding { doubt, ..finding })
+}
+
+/// Names can only veto: a list that is not named here is not thereby unordered.
+const ORDERED_LISTS: &str = "ordered order command commands cmd args arguments argv entrypoint \
+    step steps stage stages script scripts exec run pipeline processors middlewares chain \
+    rewrites redirects layers boot fallback failover";
+
+pub fn acts_matches_or_runs(element: &Value) -> bool {
+    const KEYS: &str = "action actions effect allow deny skip pattern patterns expression expr \
+        regex regexp match matcher command commands cmd args script run exec step steps";
+    const VERBS: &str = "allow deny skip block drop accept reject permit forbid";
+    const PATTERN_OPERATORS: &str = "match matches like regex regexp glob wildcard";
+    let is_telling = |(key, value): (&Text, &Value)| {
+        let text = value.as_str().unwrap_or_default();
+        let is_data =
+            element.as_map().and_then(|map| map.as_pair()).is_some_and(|(_, it)| it == key);
+        !value.is_empty() && words::ends_in(key, KEYS)
+            || !is_data && words::is_one_of(text, VERBS)
+            || words::has_any(key, "operator op") && words::has_any(text, PATTERN_OPERATORS)
+    };
+    let starts_with_verb = |text: &str| {
+        text.split_once([' ', ':']).is_some_and(|(first, _)| words::is_one_of(first, VERBS))
+    };
+    element.as_str().is_some_and(starts_with_verb)
+        || element.any(&|value| value.as_map().is_some_and(|map| map.iter().any(is_telling)))
+}
+
+fn is_ranked(reorder: &Reorder) -> bool {
+    const RANKS: &str = "priority order rank precedence sequence seq position ordinal rule_no \
+        rule_number sequence_number seq_num rule_sequence evaluation_order sort_order";
+    let first = reorder.after.children().next().and_then(Value::as_map);
+    let mut ranks =
+        first.into_iter().flat_map(|map| map.keys()).filter(|key| words::is_one_of(key, RANKS));
+    ranks.any(|key| {
+        let are_distinct = |list: &Value| {
+            let mut seen = HashSet::default();
+            list.children().all(|element| {
+                let rank = element.get(key).and_then(Value::as_scalar);
+                rank.and_then(|rank| rank.parse::<i64>().ok()).is_some_and(|rank| seen.insert(rank))
+            })
+        };
+        are_distinct(&reorder.before)
+            && are_distinct(&reorder.after)
+            && reorder.elements().all(|(old, new)| old.get(key) == new.get(key))
+    })
+}
+
+/// A pair may carry other scalar fields, and a map with one key is a pair.
+fn as_pair(element: &Value) -> Option<(&str, &Value)> {
+    let map = element.as_map()?;
+    if map.values().any(|field| field.inspect(Value::is_container) && !field.is_empty()) {
+        return None;
+    }
+    match (map.as_pair(), map.iter().next()) {
+        (Some((name, value)), _) => Some((map.get(name)?.as_str()?, map.get(value)?)),
+        (None, Some((name, value))) if map.len() == 1 && map.elided().is_none() => {
+            Some((name, value))
+        }
+        _ => None,
+    }
+}
+
+fn are_free_pairs(list: &Value) -> bool {
+    let shown = list.children().filter(|element| !matches!(element, Value::Elided(_)));
+    let Some(pairs) = shown.map(as_pair).collect::<Option<Vec<_>>>() else { return false };
+    let names: Vec<&str> = pairs.iter().map(|(name, _)| *name).collect();
+    if names.contains(&"") || names.iter().collect::<HashSet<_>>().len() < names.len() {
+        return false;
+    }
+    let Ok(search) = AhoCorasick::new(&names) else { return false };
+    let mentions_another = |own: usize, value: &Value| match value.as_str() {
+        Some(text) => search.find_overlapping_iter(text).any(|found| {
+            found.pattern().as_usize() != own && words::stands_alone(text, found.range())
+        }),
+        // What cannot be read may mention anything.
+        None => !value.is_empty() && value.as_scalar().is_none(),
+    };
+    !pairs.iter().enumerate().any(|(own, (_, value))| {
+        value.any(&|part| {
+            part.inspect(|part| !part.opened().is_container() && mentions_another(own, part))
+        })
+    })
+}
+
+fn are_members(list: &Value, name: &str) -> bool {
+    let is_named = words::has_any(name, "subnet subnets")
+        || words::has_any(name, "security") && words::has_any(name, "group groups");
+    let is_member = |id: &str| names::is_membership_id(id) || is_named && names::is_uuid(id);
+    list.children().all(|it| matches!(it, Value::Elided(_)) || it.as_str().is_some_and(is_member))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::noise::testing::{Case, update};
+
+    fn swapped(name: &str, a: &str, b: &str) -> Case {
+        update(&format!(r#"{{"{name}":[{a},{b}]}}"#), &format!(r#"{{"{name}":[{b},{a}]}}"#))
+    }
+
+    #[test]
+    fn pairs_are_free_unless_one_mentions_another() {
+        let host = r#"{"name":"HOST","value":"db"}"#;
+        let free = swapped("env", host, r#"{"name":"URL","value":"//HOSTED"}"#);
+        assert_eq!(free.verdicts(), ["likely reorder"]);
+        let bound = swapped("env", host, r#"{"name":"URL","value":{"!":"//$(HOST)"}}"#);
+        assert_eq!(bound.verdicts(), ["real (same elements, new order)"]);
+    }
+
+    #[test]
+    fn a_rank_frees_the_order_unless_the_elements_act() {
+        let ranked = swapped("pool", r#"{"priority":1,"to":"a"}"#, r#"{"priority":2,"to":"b"}"#);
+        assert_eq!(ranked.verdicts(), ["likely reorder"]);
+        let acting = swapped("pool", r#"{"priority":1,"to":"deny"}"#, r#"{"priority":2,"to":"b"}"#);
+        assert_eq!(acting.verdicts(), ["real (same elements, new order)"]);
+    }
+
+    #[test]
+    fn subnets_are_members_but_addresses_are_not() {
+        assert_eq!(
+            swapped("in", r#""subnet-0a1b2c3d""#, r#""subnet-1a1b2c3d""#).verdicts(),
+            ["likely reorder"]
+        );
+        let servers = swapped("subnets", r#""10.0.0.0/24""#, r#""10.0.1.0/24""#);
+        assert_eq!(servers.verdicts(), ["real (same elements, new order)"]);
+    }
+
+    #[test]
+    fn a_reorder_that_came_back_is_noise_unless_it_runs() {
+        assert_eq!(swapped("members", r#""a""#, r#""b""#).again().verdicts(), ["likely reorder"]);
+        let command = swapped("command", r#""a""#, r#""b""#).again();
+        assert_eq!(command.verdicts(), ["real (same elements, new order)"]);
+    }
+}

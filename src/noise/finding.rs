@@ -1,0 +1,94 @@
+//! Verdicts, and the evidence for one.
+
+use serde::{Deserialize, Serialize};
+
+use super::rules::Rule;
+
+/// The most serious first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Real,
+    LikelyNoise,
+    Noise,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 3] = [Self::Real, Self::LikelyNoise, Self::Noise];
+
+    pub fn of(finding: Option<Finding>) -> Self {
+        finding.map_or(Self::Real, Finding::verdict)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Real => "real",
+            Self::LikelyNoise => "likely noise",
+            Self::Noise => "noise",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Reorder,
+    ServerOnly,
+    SecretRoundTrip,
+    Equivalent,
+    NullEmpty,
+    Computed,
+    #[serde(skip)]
+    Marking,
+    /// The project's word, not proof.
+    #[serde(skip)]
+    Muted,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reorder => "reorder",
+            Self::ServerOnly => "server-only",
+            Self::SecretRoundTrip => "secret-round-trip",
+            Self::Equivalent => "equivalent",
+            Self::NullEmpty => "null-empty",
+            Self::Computed => "computed",
+            Self::Marking => "marking",
+            Self::Muted => "muted",
+        }
+    }
+}
+
+/// Why a change is not real. It holds fixed words only, so it can be brought out of a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Finding {
+    pub kind: Kind,
+    pub evidence: &'static str,
+    /// What is not proved, and what would settle it. With a doubt, it is only likely noise.
+    pub doubt: Option<&'static str>,
+    pub rule: Option<&'static Rule>,
+}
+
+impl Finding {
+    pub const fn proved(kind: Kind, evidence: &'static str) -> Self {
+        Self { kind, evidence, doubt: None, rule: None }
+    }
+
+    pub const fn likely(kind: Kind, evidence: &'static str, doubt: &'static str) -> Self {
+        Self { kind, evidence, doubt: Some(doubt), rule: None }
+    }
+
+    pub fn cited(kind: Kind, rule: &'static Rule) -> Self {
+        Self { kind, evidence: &rule.reason, doubt: rule.doubt.as_deref(), rule: Some(rule) }
+    }
+
+    pub fn verdict(self) -> Verdict {
+        if self.doubt.is_some() { Verdict::LikelyNoise } else { Verdict::Noise }
+    }
+
+    /// The first that is proved, or else the first.
+    pub fn strongest(findings: impl IntoIterator<Item = Self>) -> Option<Self> {
+        findings.into_iter().min_by_key(|finding| finding.doubt.is_some())
+    }
+}

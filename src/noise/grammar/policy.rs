@@ -1,0 +1,150 @@
+//! The IAM policy grammar: the forms that it documents as equal, and nothing else.
+//!
+//! Every key is kept, known or not, so `Action` never equals `NotAction`.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use crate::value::{Map, Text, Value};
+
+pub const STATEMENT: &str = "Statement";
+
+/// Whether the value at `keys` below `Statement` is a set, which may be written as one element.
+pub fn is_set(keys: &[&str]) -> bool {
+    matches!(
+        keys,
+        [] | ["Action" | "NotAction" | "Resource" | "NotResource"]
+            | ["Principal" | "NotPrincipal", _]
+            | ["Condition", _, _]
+    )
+}
+
+/// One spelling for all the equal forms of the value at `keys` below `Statement`.
+pub fn canonical(value: &Value, keys: &[&str]) -> Value {
+    if !is_set(keys) {
+        return element(value, keys);
+    }
+    let members = value.as_list().unwrap_or(std::slice::from_ref(value));
+    let mut members: Vec<Value> = members.iter().map(|member| element(member, keys)).collect();
+    members.sort_by_cached_key(|member| FixedState::default().hash_one(member));
+    members.dedup();
+    Value::List(members.into())
+}
+
+/// Like [`canonical`], for one member of a set.
+pub fn element(value: &Value, keys: &[&str]) -> Value {
+    match (value, keys) {
+        (Value::Map(map), _) => {
+            let written = map.iter().filter(|(key, value)| *key != "Sid" || !value.is_empty());
+            let member = |(key, value): (&Text, _)| {
+                (key.clone(), canonical(value, &[keys, &[key.as_str()]].concat()))
+            };
+            written.map(member).collect::<Map>().with_elided(map.elided().cloned()).into()
+        }
+        (Value::String(action), ["Action" | "NotAction"]) => {
+            action.to_ascii_lowercase().as_str().into()
+        }
+        (Value::String(arn), ["Principal" | "NotPrincipal", "AWS"]) => {
+            account(arn).unwrap_or(arn).into()
+        }
+        (Value::Bool(_) | Value::Number(_), ["Condition", _, _]) => {
+            value.as_scalar().unwrap_or_default().into()
+        }
+        _ => value.clone(),
+    }
+}
+
+/// An account's id stands for its root user.
+fn account(arn: &str) -> Option<&str> {
+    arn.strip_prefix("arn:aws:iam::")?.strip_suffix(":root")
+}
+
+/// The policy that a data source's `statement` blocks describe. `None` where it has any other
+/// input, such as a document to merge, or where any part is unknown.
+pub fn from_blocks(arguments: &Value) -> Option<Value> {
+    let mut policy = Map::default();
+    policy.insert("Version".into(), "2012-10-17".into());
+    for (key, value) in arguments.as_map()?.iter().filter(|(_, value)| !value.is_empty()) {
+        match key.as_str() {
+            "id" | "json" | "minified_json" => {}
+            _ if value.has_unknown() => return None,
+            "version" => policy.insert("Version".into(), value.clone()),
+            "policy_id" => policy.insert("Id".into(), value.clone()),
+            "statement" => {
+                policy.insert(
+                    STATEMENT.into(),
+                    value.children().map(statement).collect::<Option<_>>()?,
+                );
+            }
+            _ => return None,
+        }
+    }
+    Some(policy.into())
+}
+
+fn statement(block: &Value) -> Option<Value> {
+    let mut statement = Map::default();
+    statement.insert("Effect".into(), "Allow".into());
+    for (key, value) in block.as_map()?.iter().filter(|(_, value)| !value.is_empty()) {
+        let (name, value) = match key.as_str() {
+            "sid" => ("Sid", value.clone()),
+            "effect" => ("Effect", value.clone()),
+            "actions" => ("Action", value.clone()),
+            "not_actions" => ("NotAction", value.clone()),
+            "resources" => ("Resource", with_variables(value)),
+            "not_resources" => ("NotResource", with_variables(value)),
+            "principals" => ("Principal", principals(value)?),
+            "not_principals" => ("NotPrincipal", principals(value)?),
+            "condition" => ("Condition", conditions(value)?),
+            _ => return None,
+        };
+        statement.insert(name.into(), value);
+    }
+    Some(statement.into())
+}
+
+/// The blocks spell a policy variable `&{...}`, since HCL would take `${...}` for its own.
+fn with_variables(strings: &Value) -> Value {
+    let spell = |item: &Value| item.as_str().map(|text| text.replace("&{", "${").as_str().into());
+    strings.children().map(|item| spell(item).unwrap_or_else(|| item.clone())).collect()
+}
+
+fn append(map: &mut Map, key: &str, values: &Value) {
+    let known = map.get(key).cloned().unwrap_or_default();
+    map.insert(
+        key.into(),
+        known.children().chain(with_variables(values).children()).cloned().collect(),
+    );
+}
+
+fn principals(blocks: &Value) -> Option<Value> {
+    let mut by_type = Map::default();
+    for block in blocks.children() {
+        append(&mut by_type, block.get("type")?.as_str()?, block.get("identifiers")?);
+    }
+    let anyone = Value::from("*");
+    let is_anyone =
+        by_type.len() == 1 && by_type.get("*").is_some_and(|it| it.children().eq([&anyone]));
+    Some(if is_anyone { anyone } else { by_type.into() })
+}
+
+fn conditions(blocks: &Value) -> Option<Value> {
+    let mut by_test = Map::default();
+    for block in blocks.children() {
+        let test = block.get("test")?.as_str()?;
+        let mut variables = by_test.get(test).and_then(Value::as_map).cloned().unwrap_or_default();
+        append(&mut variables, block.get("variable")?.as_str()?, block.get("values")?);
+        by_test.insert(test.into(), variables.into());
+    }
+    Some(by_test.into())
+}
+
+pub fn are_equal(a: &Value, b: &Value) -> bool {
+    let whole = |policy: &Value| {
+        let mut policy = policy.opened().as_map()?.clone();
+        policy.insert(STATEMENT.into(), canonical(policy.get(STATEMENT)?, &[]));
+        Some(policy)
+    };
+    whole(a).is_some_and(|a| Some(a) == whole(b))
+}

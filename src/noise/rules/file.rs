@@ -1,0 +1,223 @@
+//! The syntax of a rule file. It is strict, because a misspelt key must not widen a rule.
+
+use std::collections::BTreeMap;
+
+use anyhow::{anyhow, bail, ensure};
+use serde::Deserialize;
+use toml::Spanned;
+use wildmatch::WildMatch;
+
+use super::spelling::Ignore;
+use super::{Advice, Condition, Effect, Example, Place, Quirk, Rule, Shape, Spelling};
+use crate::noise::Kind;
+use crate::value::Pattern;
+
+const VERSION: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct File {
+    version: Option<Spanned<u32>>,
+    rule: Vec<Spanned<Table>>,
+    mute: Vec<Spanned<Table>>,
+    always_real: Vec<Spanned<Table>>,
+    remedy: Vec<Spanned<Table>>,
+    renders: Vec<Spanned<Table>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Table {
+    #[serde(rename = "type")]
+    types: Strings,
+    address: Strings,
+    path: Option<Spanned<Strings>>,
+    when: BTreeMap<String, Strings>,
+    unless: BTreeMap<String, Strings>,
+    reason: Option<String>,
+    doubt: Option<String>,
+    source: Option<String>,
+    fix: Option<Advice>,
+    example: Option<Example>,
+
+    // Each of these belongs to some kinds only. What is left after one is built is an error.
+    kind: Option<Kind>,
+    separator: Option<String>,
+    values: Option<Vec<toml::Value>>,
+    same: Option<Vec<Vec<String>>>,
+    ignore: Option<Vec<Ignore>>,
+    prefixes: Option<Vec<String>>,
+    alone: Option<bool>,
+    ignore_changes: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(untagged, expecting = "a string or a list of strings")]
+enum Strings {
+    One(String),
+    Many(Vec<String>),
+    #[default]
+    #[serde(skip)]
+    None,
+}
+
+impl Strings {
+    fn as_slice(&self) -> &[String] {
+        match self {
+            Self::One(text) => std::slice::from_ref(text),
+            Self::Many(texts) => texts,
+            Self::None => &[],
+        }
+    }
+
+    fn wildcards(&self) -> Vec<WildMatch> {
+        self.as_slice().iter().map(|pattern| WildMatch::new(pattern)).collect()
+    }
+}
+
+type ReadEffect = fn(&mut Table) -> anyhow::Result<Effect>;
+
+pub fn parse(name: &str, text: &str) -> anyhow::Result<Vec<Rule>> {
+    let newlines: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let place = |offset: usize| Place {
+        file: name.into(),
+        line: 1 + newlines.partition_point(|&at| at < offset),
+    };
+    let file: File = toml::from_str(text).map_err(|error| {
+        anyhow!("{}: {}", place(error.span().unwrap_or_default().start), error.message())
+    })?;
+    if let Some(version) = file.version.filter(|version| *version.get_ref() != VERSION) {
+        bail!(
+            "{}: this tfsift reads version {VERSION} only; upgrade tfsift",
+            place(version.span().start)
+        );
+    }
+    let sections: [(_, ReadEffect); 5] = [
+        (file.rule, |table| table.quirk().map(Effect::Clears)),
+        (file.mute, |_| Ok(Effect::Mutes)),
+        (file.always_real, |_| Ok(Effect::AlwaysReal)),
+        (file.remedy, |table| {
+            let allows_ignore_changes = table.ignore_changes.take().unwrap_or(true);
+            Ok(Effect::Remedy { kind: table.kind.take(), allows_ignore_changes })
+        }),
+        (file.renders, |_| Ok(Effect::Renders)),
+    ];
+    let mut rules = Vec::new();
+    for (tables, read_effect) in sections {
+        for table in tables {
+            let start = table.span().start;
+            let table = table.into_inner();
+            let paths = table.path.iter().flat_map(|paths| {
+                let parse = |path: &String| {
+                    path.parse().map_err(|error| anyhow!("{}: {error}", place(paths.span().start)))
+                };
+                paths.get_ref().as_slice().iter().map(parse)
+            });
+            let paths = paths.collect::<anyhow::Result<_>>()?;
+            let rule = table.into_rule(read_effect, paths, place(start));
+            rules.push(rule.map_err(|error| anyhow!("{}: {error}", place(start)))?);
+        }
+    }
+    rules.sort_by_key(|rule| rule.place.line);
+    Ok(rules)
+}
+
+impl Table {
+    fn into_rule(
+        mut self,
+        read_effect: ReadEffect,
+        paths: Vec<Pattern>,
+        place: Place,
+    ) -> anyhow::Result<Rule> {
+        let effect = read_effect(&mut self)?;
+        if let Some(key) = self.unused_key() {
+            bail!("`{key}` has no meaning for this kind of rule");
+        }
+        let is_veto = matches!(effect, Effect::AlwaysReal);
+        let is_name = |text: &String| {
+            !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-*?".contains(c))
+        };
+        ensure!(!self.types.as_slice().is_empty(), "`type` is missing; \"*\" means every type");
+        ensure!(
+            self.types.as_slice().iter().all(is_name),
+            "bad `type`: write a resource type, with * as a wildcard"
+        );
+        ensure!(is_veto || !paths.is_empty(), "`path` is missing");
+        ensure!(
+            is_veto || paths.iter().all(Pattern::names_a_key),
+            "`path` must name a key, not a whole resource"
+        );
+        ensure!(
+            self.fix.as_ref().is_none_or(|fix| fix.hcl.is_some() == fix.paste.is_some()),
+            "`fix` needs both `hcl` and `paste`, or neither"
+        );
+        Ok(Rule {
+            effect,
+            types: self.types.wildcards(),
+            addresses: self.address.wildcards(),
+            paths,
+            when: conditions(self.when)?,
+            unless: conditions(self.unless)?,
+            reason: self.reason.unwrap_or_else(|| "The project's settings say so.".into()),
+            doubt: self.doubt,
+            source: self.source,
+            fix: self.fix,
+            example: self.example,
+            place,
+        })
+    }
+
+    fn quirk(&mut self) -> anyhow::Result<Quirk> {
+        let mut values =
+            || self.values.take().into_iter().flatten().map(Shape::from).collect::<Vec<_>>();
+        let quirk = match self.kind.take() {
+            Some(Kind::Reorder) => Quirk::Reorder { separator: self.separator.take() },
+            Some(Kind::ServerOnly) => Quirk::ServerOnly(values()),
+            Some(Kind::NullEmpty) => Quirk::NullEmpty(values()),
+            Some(Kind::SecretRoundTrip) => Quirk::SecretRoundTrip(values()),
+            Some(Kind::Computed) => Quirk::Computed { alone: self.alone.take().unwrap_or(false) },
+            Some(Kind::Equivalent) => Quirk::Equivalent(Spelling {
+                same: self.same.take().unwrap_or_default(),
+                ignore: self.ignore.take().unwrap_or_default(),
+                prefixes: self.prefixes.take().unwrap_or_default(),
+            }),
+            Some(Kind::Marking | Kind::Muted) | None => bail!("`kind` is missing"),
+        };
+        match &quirk {
+            Quirk::Reorder { separator: Some(text) } if text.is_empty() => {
+                bail!("`separator` is empty")
+            }
+            Quirk::Equivalent(it) if it.is_empty() => {
+                bail!("this kind needs `same`, `ignore` or `prefixes`")
+            }
+            Quirk::SecretRoundTrip(values) if values.is_empty() || self.doubt.is_none() => {
+                bail!("this kind needs `values`, and a `doubt`: a rotation would look the same")
+            }
+            _ => Ok(quirk),
+        }
+    }
+
+    fn unused_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("kind", self.kind.is_some()),
+            ("separator", self.separator.is_some()),
+            ("values", self.values.is_some()),
+            ("same", self.same.is_some()),
+            ("ignore", self.ignore.is_some()),
+            ("prefixes", self.prefixes.is_some()),
+            ("alone", self.alone.is_some()),
+            ("ignore_changes", self.ignore_changes.is_some()),
+        ];
+        keys.into_iter().find_map(|(key, is_left)| is_left.then_some(key))
+    }
+}
+
+fn conditions(table: BTreeMap<String, Strings>) -> anyhow::Result<Vec<Condition>> {
+    let condition = |(path, values): (String, Strings)| {
+        Ok(Condition {
+            path: path.parse().map_err(anyhow::Error::msg)?,
+            values: values.wildcards(),
+        })
+    };
+    table.into_iter().map(condition).collect()
+}

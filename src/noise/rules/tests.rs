@@ -1,0 +1,137 @@
+use super::*;
+use crate::noise::testing::{Case, update};
+use crate::noise::{Judged, Verdict};
+use crate::value::{Path, Side};
+
+/// A rule's example. A `computed` one gets another change to follow from.
+fn example(rule: &Rule, quirk: &Quirk) -> Case {
+    let example = rule.example.as_ref().unwrap_or_else(|| panic!("{} has no example", rule.place));
+    let side = |json: &str, cause: u8| match quirk {
+        Quirk::Computed { alone: false } => json.replacen('{', &format!("{{\"cause\":{cause},"), 1),
+        _ => json.into(),
+    };
+    let after = side(&example.after, 2).replace("(known after apply)", "?");
+    let resource_type = example.resource_type.clone().unwrap_or_else(|| rule.types[0].to_string());
+    update(&side(&example.before, 1), &after).of_type(&resource_type)
+}
+
+fn quirks() -> impl Iterator<Item = (&'static Rule, &'static Quirk)> {
+    Rules::default().all().filter_map(|rule| match &rule.effect {
+        Effect::Clears(quirk) => Some((rule, quirk)),
+        _ => None,
+    })
+}
+
+#[test]
+fn every_built_in_rule_parses_cites_a_source_and_is_in_its_providers_file() {
+    for file in CATALOGUE.files() {
+        for rule in parse_built_in(file).unwrap() {
+            let place = &rule.place;
+            assert!(rule.source.as_ref().is_some_and(|it| it.starts_with("https://")), "{place}");
+            assert!(rule.reason.ends_with('.'), "{place}");
+            let prefix = format!("{}_", provider(file));
+            assert!(rule.types.iter().all(|it| it.to_string().starts_with(&prefix)), "{place}");
+        }
+    }
+}
+
+#[test]
+fn every_built_in_rule_clears_its_example() {
+    let fails = |(rule, quirk): &(&'static Rule, &Quirk)| {
+        let case = example(rule, quirk);
+        let mut judged = case.run();
+        judged.retain(|judged| judged.change.path.attribute() != "cause");
+        judged.iter().any(Judged::is_real) || !case.fires(rule)
+    };
+    let failing: Vec<_> = quirks().filter(fails).map(|(rule, _)| rule.place.to_string()).collect();
+    assert_eq!(failing, [""; 0]);
+}
+
+#[test]
+fn an_edit_at_or_beside_a_rules_example_stays_real() {
+    fn with_fresh(value: &Value, path: &[Step]) -> Value {
+        let fresh = || Value::from("fresh-7");
+        let Some((step, below)) = path.split_first() else {
+            return match value.opened() {
+                Value::List(items) => items.iter().cloned().chain([fresh()]).collect(),
+                _ => fresh(),
+            };
+        };
+        let edited = match (value.opened(), step) {
+            (Value::Map(map), Step::Key(key)) => {
+                let mut map = (**map).clone();
+                map.insert(key.clone(), with_fresh(map.get(key).unwrap_or(&Value::Null), below));
+                map.into()
+            }
+            (list, _) => match step.follow(list, Side::After) {
+                Some(old) => list
+                    .children()
+                    .map(|it| if it == old { with_fresh(it, below) } else { it.clone() })
+                    .collect(),
+                None => with_fresh(list, &[]),
+            },
+        };
+        match value {
+            Value::Document(_) => Value::string(&crate::value::json::write(&edited).unwrap()),
+            _ => edited,
+        }
+    }
+    for (rule, quirk) in quirks() {
+        let cleared =
+            example(rule, quirk).run().into_iter().find(|judged| !judged.is_real()).unwrap();
+        let at = cleared.change.path;
+        let beside: Path =
+            at.prefix(at.len() - 1).iter().cloned().chain([Step::Key("fresh".into())]).collect();
+        // Any new secret opposite a placeholder is a round trip at best, which its doubt says.
+        let paths = if matches!(quirk, Quirk::SecretRoundTrip(_)) {
+            vec![beside]
+        } else {
+            vec![at, beside]
+        };
+        for path in paths {
+            let mut case = example(rule, quirk);
+            case.entry.after = with_fresh(&case.entry.after, &path);
+            let is_fresh =
+                |judged: &Judged| judged.is_real() && judged.change.path.attribute() != "cause";
+            assert!(case.run().iter().any(is_fresh), "{} hides an edit at {path}", rule.place);
+        }
+    }
+}
+
+fn with_project(text: &str) -> Case {
+    let before = r#"{"tags":{"commit":"a"},"wait":"1h"}"#;
+    update(before, r#"{"tags":{"commit":"b"},"wait":"60m"}"#).with_rules(text)
+}
+
+#[test]
+fn a_mute_folds_its_leaf_but_never_a_trigger() {
+    let mute = "[[mute]]\ntype = \"*\"\npath = \"tags.commit\"";
+    assert_eq!(with_project(mute).verdicts(), ["noise muted", "noise equivalent"]);
+    assert_eq!(with_project(mute).replaced_by("tags").verdicts(), ["real", "noise equivalent"]);
+    assert_eq!(with_project(&mute.replace(".commit", "")).verdicts(), ["real", "noise equivalent"]);
+}
+
+#[test]
+fn always_real_vetoes_everything() {
+    let judged = with_project(
+        "[[mute]]\ntype = \"*\"\npath = \"tags.*\"\n[[always-real]]\ntype = \"thing\"",
+    )
+    .run();
+    assert!(judged.iter().all(|judged| judged.verdict() == Verdict::Real));
+    assert_eq!(judged[1].overruled_by.unwrap().place.to_string(), "rules.toml:4");
+}
+
+#[test]
+fn a_mistake_names_its_file_and_line() {
+    for (text, message) in [
+        ("[[mute]]\ntype = \"a\"\npth = \"b\"", "f:3: unknown field `pth`"),
+        ("\n[[mute]]\ntype = \"a\"\npath = \"b[\"", "f:4: bad path"),
+        ("\n[[mute]]\ntype = \"a\"\npath = \"**\"", "f:2: `path` must name a key"),
+        ("[[mute]]\ntype = \"a\"\npath = \"b\"\nvalues = [1]", "f:1: `values` has no meaning"),
+        ("[[rule]]\ntype = \"a\"\npath = \"b\"\nkind = \"order\"", "f:4: unknown variant"),
+        ("version = 2", "f:1: this tfsift reads version 1"),
+    ] {
+        let error = Rules::parse("f", text).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}
