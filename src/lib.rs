@@ -1,4 +1,7 @@
-pub mod diff;
-pub mod noise;
-pub mod plan;
 pub mod value;
+pub mod diff;
+pub mod plan;
+pub mod noise;
+pub mod source;
+pub mod host;
+pub mod review;

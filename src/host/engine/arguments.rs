@@ -1,0 +1,144 @@
+//! The arguments that a user gives for `plan`: which are refused, and which also go to `apply`.
+
+use anyhow::{Result, bail};
+
+use super::Kind;
+
+/// Which commands need a flag.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Plan,
+    Apply,
+    /// The apply needs it only for values that the saved plan lacks.
+    Variable,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// `-name` or `-name=false`
+    Switch,
+    /// `-name=value` or `-name value`
+    Valued,
+}
+
+struct Flag<'a> {
+    name: &'a str,
+    reach: Option<Reach>,
+    words: &'a [String],
+}
+
+fn known(name: &str) -> Option<(Reach, Form)> {
+    Some(match name {
+        "var" | "var-file" => (Reach::Variable, Form::Valued),
+        "parallelism" | "lock-timeout" | "state" | "state-out" | "backup" | "deprecation" => {
+            (Reach::Apply, Form::Valued)
+        }
+        "lock"
+        | "input"
+        | "no-color"
+        | "concise"
+        | "compact-warnings"
+        | "consolidate-warnings"
+        | "consolidate-errors" => (Reach::Apply, Form::Switch),
+        "target"
+        | "target-file"
+        | "exclude"
+        | "exclude-file"
+        | "replace"
+        | "invoke"
+        | "generate-config-out" => (Reach::Plan, Form::Valued),
+        "destroy" | "refresh" | "refresh-only" | "detailed-exitcode" | "show-sensitive" => {
+            (Reach::Plan, Form::Switch)
+        }
+        _ => return None,
+    })
+}
+
+/// Splits as Go's `flag` package does, which takes one dash or two.
+fn flags(mut rest: &[String]) -> Vec<Flag<'_>> {
+    let mut flags = Vec::new();
+    while let Some(word) = rest.first() {
+        let bare = word.trim_start_matches('-');
+        let (name, value) = bare.split_once('=').map_or((bare, None), |(a, b)| (a, Some(b)));
+        let (reach, form) = known(name).unzip();
+        let length = if form == Some(Form::Valued) && value.is_none() { 2 } else { 1 };
+        let words;
+        (words, rest) = rest.split_at(length.min(rest.len()));
+        if word.starts_with('-') {
+            flags.push(Flag { name, reach, words });
+        }
+    }
+    flags
+}
+
+/// Any other mistake is left to the engine, whose flags change from version to version.
+pub fn check(arguments: &[String], kind: Kind) -> Result<()> {
+    for Flag { name, reach, .. } in flags(arguments) {
+        match name {
+            "out" => {
+                bail!("tfsift sets -out itself; to keep the plan, put `--out FILE` before `--`")
+            }
+            "chdir" => bail!("-chdir cannot follow a subcommand; put `--chdir DIR` before `--`"),
+            "json" | "json-into" => bail!("tfsift reads the engine's output itself; drop -{name}"),
+            "h" | "help" | "v" | "version" => bail!("-{name} makes no plan; ask the engine itself"),
+            "auto-approve" => bail!("tfsift applies only after a review; drop -auto-approve"),
+            _ if reach.is_none() && kind == Kind::Terragrunt => bail!(
+                "only the engine's planning flags can follow `--`; set Terragrunt's own with TG_ \
+                 variables, so that they hold for the apply too"
+            ),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Engines without ephemeral variables reject any variable beside a saved plan. The others need
+/// all or none, since a later one overrides an earlier one.
+pub fn for_apply(arguments: &[String], lacks_variables: impl FnOnce() -> bool) -> Vec<&String> {
+    let flags = flags(arguments);
+    let repeat = flags.iter().any(|it| it.reach == Some(Reach::Variable)) && lacks_variables();
+    let is_needed = |flag: &&Flag| match flag.reach {
+        Some(Reach::Apply) => true,
+        Some(Reach::Variable) => repeat,
+        Some(Reach::Plan) | None => false,
+    };
+    flags.iter().filter(is_needed).flat_map(|flag| flag.words).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(line: &str) -> Vec<String> {
+        line.split(' ').map(String::from).collect()
+    }
+
+    #[test]
+    fn out_is_refused_in_every_spelling() {
+        for line in
+            ["-out=p", "--out=p", "-out p", "-destroy --out p", "-var a=1 -out", "-new x -out=p"]
+        {
+            let error = check(&words(line), Kind::Direct).unwrap_err();
+            assert!(error.to_string().contains("--out FILE"), "{line}");
+        }
+        assert!(
+            check(&words("-var out=1 -generate-config-out=g.tf -state -out"), Kind::Direct).is_ok()
+        );
+    }
+
+    #[test]
+    fn what_would_change_the_output_or_the_unit_is_refused() {
+        assert!(check(&words("-json=false"), Kind::Direct).is_err());
+        assert!(check(&words("--working-dir x"), Kind::Terragrunt).is_err());
+        assert!(check(&words("-target a.b --lock=false"), Kind::Terragrunt).is_ok());
+        assert!(check(&words("-new"), Kind::Direct).is_ok());
+    }
+
+    #[test]
+    fn apply_gets_only_what_it_takes_with_a_saved_plan() {
+        let given = words("-target a.b --parallelism 2 -var a=1 -destroy -lock=false -var-file=f");
+        let kept = |lacks| for_apply(&given, || lacks).into_iter().cloned().collect::<Vec<_>>();
+        assert_eq!(kept(false), words("--parallelism 2 -lock=false"));
+        assert_eq!(kept(true), words("--parallelism 2 -var a=1 -lock=false -var-file=f"));
+    }
+}

@@ -1,0 +1,111 @@
+//! Words for the events of `plan -json`. Only the fields declared here can reach the screen: not
+//! a diagnostic's source lines and values, an output, or a line that is no event.
+
+use std::fmt::Write;
+
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Event {
+    #[serde(rename = "type")]
+    kind: String,
+    #[serde(rename = "@message")]
+    message: String,
+    hook: Option<Hook>,
+    diagnostic: Option<Diagnostic>,
+}
+
+#[derive(Deserialize)]
+struct Hook {
+    resource: Resource,
+}
+
+#[derive(Deserialize)]
+struct Resource {
+    addr: String,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    #[serde(default)]
+    detail: String,
+    address: Option<String>,
+    range: Option<Range>,
+}
+
+#[derive(Deserialize)]
+struct Range {
+    filename: String,
+    start: Position,
+}
+
+#[derive(Deserialize)]
+struct Position {
+    line: usize,
+}
+
+pub fn describe(line: &str) -> Option<String> {
+    let Event { kind, message, hook, diagnostic } = serde_json::from_str(line).ok()?;
+    match kind.as_str() {
+        "version" | "log" | "state_lock_acquire" | "state_lock_release" => Some(message),
+        "diagnostic" => Some(diagnostic?.describe(&message)),
+        // While planning, the `apply` events are reads of data sources.
+        "refresh_start" | "apply_start" | "apply_progress" | "ephemeral_op_start" => {
+            let address = hook?.resource.addr;
+            // The id that follows in brackets can be a secret.
+            let activity = message.strip_prefix(&address)?.split(" [").next()?;
+            Some(format!("{address}{activity}"))
+        }
+        _ => None,
+    }
+}
+
+impl Diagnostic {
+    fn describe(&self, heading: &str) -> String {
+        let mut text = format!("\n{heading}\n");
+        if let Some(address) = &self.address {
+            _ = writeln!(text, "  with {address}");
+        }
+        if let Some(Range { filename, start }) = &self.range {
+            _ = writeln!(text, "  at {filename}:{}", start.line);
+        }
+        text + &self.detail
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_diagnostic_keeps_its_place_but_not_its_source_or_values() {
+        let event = json!({"type": "diagnostic", "@message": "Error: Bad", "diagnostic": {
+            "detail": "Why.",
+            "address": "box.a",
+            "range": {"filename": "main.tf", "start": {"line": 3}},
+            "snippet": {"code": "a = \"canary\"", "values": [{"statement": "is \"canary\""}]},
+        }});
+        let text = describe(&event.to_string()).unwrap();
+        assert_eq!(text, "\nError: Bad\n  with box.a\n  at main.tf:3\nWhy.");
+    }
+
+    #[test]
+    fn progress_leaves_out_the_id() {
+        let event = json!({
+            "type": "refresh_start",
+            "@message": "box.a[\"x [y\"]: Refreshing state... [id=canary]",
+            "hook": {"resource": {"addr": "box.a[\"x [y\"]"}},
+        });
+        assert_eq!(describe(&event.to_string()).unwrap(), "box.a[\"x [y\"]: Refreshing state...");
+    }
+
+    #[test]
+    fn changes_outputs_and_plain_text_are_dropped() {
+        for kind in ["planned_change", "outputs", "resource_drift", "new"] {
+            assert_eq!(describe(&json!({"type": kind, "@message": "canary"}).to_string()), None);
+        }
+        assert_eq!(describe("  + password = \"canary\""), None);
+    }
+}

@@ -1,0 +1,113 @@
+//! Reads the `.tf` files that a plan was made from.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::plan::Plan;
+use crate::source::{File, Sources};
+
+/// The syntax tree of a file takes many times its size.
+pub(super) const MAX_FILE_BYTES: u64 = 4 << 20;
+
+/// The first of `folders` among those that declare most of the plan. With none, no files.
+pub fn find(folders: &[&Path], plan: &Plan) -> Sources {
+    // The block of what is deleted is often gone.
+    let staying = plan.entries.iter().filter(|entry| !entry.after.is_null());
+    let mut best = (0, Sources::default());
+    for root in folders.iter().filter_map(|folder| std::path::absolute(folder).ok()) {
+        let sources = Sources::new(root.clone(), read_module);
+        let declared = plan.entries.iter().filter(|it| sources.declares(&it.address)).count();
+        if declared > best.0 {
+            let manifest = read(&data_folder(&root).join("modules/modules.json"));
+            best = (declared, sources.with_manifest(&manifest.unwrap_or_default()));
+            if staying.clone().all(|entry| best.1.declares(&entry.address)) {
+                break;
+            }
+        }
+    }
+    best.1
+}
+
+/// Where `init` keeps what it knows of the root module in `folder`.
+pub(super) fn data_folder(folder: &Path) -> PathBuf {
+    let chosen = env::var_os("TF_DATA_DIR").filter(|name| !name.is_empty());
+    folder.join(chosen.unwrap_or_else(|| ".terraform".into()))
+}
+
+/// The files that an engine would load from `folder`.
+pub(super) fn configuration_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| {
+        path.extension().is_some_and(|extension| extension == "tf" || extension == "tofu")
+            && path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+    })
+}
+
+fn read_module(folder: &Path) -> Vec<File> {
+    let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let here = real(Path::new("."));
+    let file = |path: PathBuf| {
+        Some(File { text: read(&path)?, path: path.strip_prefix(&here).unwrap_or(&path).into() })
+    };
+    configuration_files(&real(folder)).filter_map(file).collect()
+}
+
+/// Only a regular file is opened, since a pipe could block for ever.
+fn read(path: &Path) -> Option<String> {
+    path.metadata().ok().filter(|it| it.is_file() && it.len() <= MAX_FILE_BYTES)?;
+    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::{Action, Address, Entry};
+    use crate::value::Value;
+
+    fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        folder
+    }
+
+    /// The name of the file in which each address is found.
+    fn files<const N: usize>(folders: &[&Path], addresses: [&str; N]) -> [Option<String>; N] {
+        let addresses = addresses.map(|text| Address::parse(text).unwrap());
+        let entry = |address| Entry::new(address, Action::Create, Value::Null, Value::map([]));
+        let plan = Plan { entries: addresses.clone().map(entry).into(), ..Plan::default() };
+        let sources = find(folders, &plan);
+        addresses.map(|it| Some(sources.locate(&it, None)?.file.file_name()?.to_str()?.into()))
+    }
+
+    #[test]
+    fn takes_the_folder_that_declares_the_plan() {
+        let empty = folder(&[]);
+        let similar = folder(&[("similar.tf", "resource box a {}")]);
+        let right = folder(&[
+            ("main.tf", "resource box a {}\nmodule m { source = \"x/y/z\" }"),
+            (".terraform/modules/modules.json", r#"{"Modules":[{"Key":"m","Dir":"got"}]}"#),
+            ("got/inner.tofu", "resource box b {}"),
+        ]);
+        let folders = [empty.path(), similar.path(), right.path()];
+        assert_eq!(files(&folders, ["box.a"]), [Some("similar.tf".into())]);
+        let both = files(&folders, ["box.a", "module.m.box.b"]);
+        assert_eq!(both, [Some("main.tf".into()), Some("inner.tofu".into())]);
+        assert_eq!(files(&folders, ["box.other"]), [None]);
+    }
+
+    #[test]
+    fn a_huge_or_hidden_file_costs_only_its_locations() {
+        let huge = "resource box b {}".to_owned() + &"\n".repeat(MAX_FILE_BYTES as usize);
+        let root = folder(&[
+            ("a.tf", "resource box a {}"),
+            ("b.tf", &huge),
+            (".c.tf", "resource box c {}"),
+        ]);
+        let found = files(&[root.path()], ["box.a", "box.b", "box.c"]);
+        assert_eq!(found, [Some("a.tf".into()), None, None]);
+    }
+}

@@ -1,0 +1,147 @@
+//! An index of one module's files.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+use hcl_edit::Span;
+use hcl_edit::expr::Expression;
+use hcl_edit::structure::{Block, Body, Structure};
+
+use super::{File, Location, references};
+use crate::plan::Mode;
+use crate::value::Text;
+
+#[derive(Default)]
+pub struct Module {
+    /// By [`Address::block`](crate::plan::Address::block).
+    pub resources: HashMap<String, Resource>,
+    /// Each module call, with its source where that is a local path.
+    pub calls: HashMap<Text, Option<PathBuf>>,
+    pub locals: HashMap<Text, Vec<Text>>,
+    pub has_ephemeral_variable: bool,
+}
+
+pub struct Resource {
+    pub location: Location,
+    /// Arguments and nested blocks alike.
+    pub attributes: HashMap<Text, Location>,
+    /// The references of the `dynamic` blocks at or below each attribute.
+    pub dynamic: HashMap<Text, Vec<Text>>,
+    pub replace_triggered_by: Option<Vec<Text>>,
+}
+
+struct Lines<'a> {
+    file: &'a Path,
+    breaks: Vec<usize>,
+}
+
+impl Module {
+    /// Leaves out a file that does not parse. The parser limits nesting to protect its stack.
+    pub fn parse(files: Vec<File>) -> Self {
+        let mut module = Self::default();
+        for file in in_loading_order(files) {
+            let text = file.text.trim_start_matches('\u{feff}');
+            let Ok(body) = hcl_edit::parser::parse_body(text) else { continue };
+            let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+            let lines = Lines { file: &file.path, breaks };
+            body.blocks().for_each(|block| module.add(block, &lines));
+        }
+        module
+    }
+
+    fn add(&mut self, block: &Block, lines: &Lines) {
+        let labels: Vec<&str> = block.labels.iter().map(|label| label.as_str()).collect();
+        let mut resource = |mode: Mode| {
+            let address = format!("{}{}", mode.prefix(), labels.join("."));
+            let new = || Resource::at(lines.locate(&block.ident));
+            self.resources.entry(address).or_insert_with(new).merge(&block.body, lines);
+        };
+        match (block.ident.as_str(), labels.as_slice()) {
+            ("resource", [_, _]) => resource(Mode::Managed),
+            ("data", [_, _]) => resource(Mode::Data),
+            ("ephemeral", [_, _]) => resource(Mode::Ephemeral),
+            ("action", [_, _]) => resource(Mode::Action),
+            ("check", [_]) => block.body.get_blocks("data").for_each(|it| self.add(it, lines)),
+            ("module", [name]) => {
+                if let Some(source) = argument(&block.body, "source") {
+                    self.calls.insert((*name).into(), local_path(source));
+                }
+            }
+            ("locals", []) => {
+                self.locals.extend(block.body.attributes().map(|local| {
+                    (local.key.as_str().into(), references::in_expression(&local.value))
+                }))
+            }
+            ("variable", [_]) => {
+                let ephemeral = argument(&block.body, "ephemeral");
+                self.has_ephemeral_variable |=
+                    ephemeral.is_some_and(|it| it.as_bool() != Some(false));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Resource {
+    fn at(location: Location) -> Self {
+        let (attributes, dynamic) = Default::default();
+        Self { location, attributes, dynamic, replace_triggered_by: None }
+    }
+
+    /// What `body` sets replaces what an earlier file set, as in an override file.
+    fn merge(&mut self, body: &Body, lines: &Lines) {
+        let mut seen = HashSet::default();
+        for structure in body {
+            let (name, start) = match structure {
+                Structure::Attribute(attribute) => (attribute.key.as_str(), &attribute.key),
+                Structure::Block(block) => {
+                    (references::dynamic_name(block).unwrap_or(block.ident.as_str()), &block.ident)
+                }
+            };
+            if seen.insert(name) {
+                self.attributes.insert(name.into(), lines.locate(start));
+                self.dynamic.remove(name);
+            }
+            if let Some(found) = structure.as_block().and_then(references::in_dynamic_blocks) {
+                self.dynamic.entry(name.into()).or_default().extend(found);
+            }
+        }
+        let mut lifecycles = body.get_blocks("lifecycle");
+        if let Some(list) = lifecycles.find_map(|it| argument(&it.body, "replace_triggered_by")) {
+            let mut triggers = references::in_expression(list);
+            // These only choose the instance.
+            triggers.retain(|it| !matches!(it.as_str(), "each.key" | "count.index"));
+            self.replace_triggered_by = Some(triggers);
+        }
+    }
+}
+
+impl Lines<'_> {
+    fn locate(&self, item: &impl Span) -> Location {
+        let offset = item.span().map_or(0, |span| span.start);
+        Location {
+            file: self.file.into(),
+            line: 1 + self.breaks.partition_point(|&at| at < offset),
+        }
+    }
+}
+
+/// `x.tofu` stands in for `x.tf`, and override files come last.
+fn in_loading_order(mut files: Vec<File>) -> Vec<File> {
+    let is_tofu = |file: &File| file.path.extension().is_some_and(|it| it == "tofu");
+    files.sort_by_cached_key(|file| {
+        let stem = file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        (stem == "override" || stem.ends_with("_override"), stem, !is_tofu(file))
+    });
+    files.dedup_by(|a, b| a.path.file_stem() == b.path.file_stem());
+    files
+}
+
+fn argument<'a>(body: &'a Body, name: &str) -> Option<&'a Expression> {
+    body.get_attribute(name).map(|attribute| &attribute.value)
+}
+
+fn local_path(source: &Expression) -> Option<PathBuf> {
+    let path = source.as_str()?.replace('\\', "/");
+    (path.starts_with("./") || path.starts_with("../")).then(|| path.into())
+}
