@@ -1,7 +1,36 @@
-pub mod value;
-pub mod diff;
-pub mod plan;
-pub mod noise;
-pub mod source;
-pub mod host;
-pub mod review;
+//! tfsift shows what a Terraform or OpenTofu plan really changes, apart from its noise.
+//!
+//! This is a program, not a library: [`run`] is its only public item.
+//!
+//! ```text
+//! bytes -> Plan -> Diff -> findings -> Review -> Lines -> terminal or report
+//! ```
+//!
+//! Each arrow is a plain function, and each module uses only those above it:
+//!
+//! | module | its one job |
+//! |---|---|
+//! | `value` | Hold data exactly, and keep secrets |
+//! | `diff` | Say what differs, with no opinion on it |
+//! | `plan` | Turn what the engine wrote into one `Plan` |
+//! | `noise` | Judge each change |
+//! | `source` | Find blocks and attributes in `.tf` text |
+//! | `review` | Build everything that a reviewer is told |
+//! | `layout` | Turn a `Review` into lines |
+//! | `report`, `tui` | Write a review out, or let a person walk it |
+//! | `host` | Fetch from outside |
+//! | `cli` | Wire the commands, and choose the exit code |
+
+mod cli;
+mod diff;
+mod host;
+mod layout;
+mod noise;
+mod plan;
+mod report;
+mod review;
+mod source;
+mod tui;
+mod value;
+
+pub use cli::run;

@@ -1,6 +1,8 @@
 //! Fetches from outside: files, processes and the environment.
 
+pub mod config;
 pub mod engine;
+pub mod input;
 mod private;
 pub mod source;
 pub mod state;

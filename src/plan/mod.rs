@@ -17,7 +17,7 @@ pub use action::{Action, Reason, Replacement, Totals};
 pub use address::{Address, Call, Key, Mode};
 pub use configuration::{Block, Configuration, Expression};
 pub use problem::Problem;
-pub use references::{NoSource, Source, Target, Trace};
+pub use references::{NoSource, Source, Target};
 
 use crate::value::{Path, Text, Value};
 

@@ -70,8 +70,11 @@ impl Runner {
     }
 
     pub fn workspace(&self) -> String {
-        let chosen = env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty());
-        chosen.unwrap_or_else(|| folder::workspace(&self.folder, self.kind))
+        workspace_of(&self.folder, self.kind)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The JSON of a saved plan.
@@ -140,6 +143,19 @@ impl Runner {
     fn cannot_run(&self) -> String {
         format!("cannot run {}", self.program.display())
     }
+}
+
+/// The workspace that is selected in a folder, found without running anything.
+pub fn workspace(folder: &Path) -> String {
+    workspace_of(
+        folder,
+        if folder::is_terragrunt_unit(folder) { Kind::Terragrunt } else { Kind::Direct },
+    )
+}
+
+fn workspace_of(folder: &Path, kind: Kind) -> String {
+    let chosen = env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty());
+    chosen.unwrap_or_else(|| folder::workspace(folder, kind))
 }
 
 const ENGINES: [Engine; 2] = [Engine::OpenTofu, Engine::Terraform];

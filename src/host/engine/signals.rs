@@ -100,10 +100,9 @@ fn watch() -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
-    // Raw mode means that the explorer is open. It answers these two, to restore the terminal.
+    // Raw mode means that the explorer is open. It answers these, to restore the terminal.
     let is_for_explorer = |signal: &i32| {
-        matches!(*signal, SIGINT | SIGTERM)
-            && crossterm::terminal::is_raw_mode_enabled().unwrap_or(false)
+        *signal != SIGHUP && crossterm::terminal::is_raw_mode_enabled().unwrap_or(false)
     };
     let watcher = move || signals.forever().filter(|it| !is_for_explorer(it)).for_each(react);
     std::thread::Builder::new().spawn(watcher).map(drop)

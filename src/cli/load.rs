@@ -1,0 +1,136 @@
+//! From arguments to a review.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::args::Options;
+use super::memory::History;
+use crate::host::input::{Origin, Showing};
+use crate::host::{config, source};
+use crate::noise::Applied;
+use crate::noise::rules::Rules;
+use crate::plan::{self, Plan};
+use crate::review::{Input, Review};
+use crate::source::Sources;
+
+const DEMO: &str = include_str!("../../assets/demo.json");
+
+/// A plan, what to call it, and the folder that its file is in.
+pub struct Named {
+    pub name: String,
+    pub plan: Plan,
+    pub folder: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn working_folder(&self) -> &Path {
+        self.chdir.as_deref().unwrap_or(Path::new("."))
+    }
+
+    pub fn showing(&self) -> Showing<'_> {
+        Showing {
+            engine: self.engine.as_deref().filter(|it| !it.is_empty()),
+            folder: self.chdir.as_deref(),
+        }
+    }
+}
+
+pub fn rules(options: &Options) -> Result<Rules> {
+    let found = || config::find(options.working_folder()).filter(|_| !options.no_config);
+    options.config.clone().or_else(found).map_or(Ok(Rules::default()), |file| config::load(&file))
+}
+
+pub fn demo(options: &Options) -> Result<Review> {
+    let input =
+        |plan| Input { name: "demo".into(), plan, sources: Sources::default(), applied: None };
+    let rules = if options.config.is_some() { rules(options)? } else { Rules::default() };
+    Ok(Review::new(plan::read(DEMO)?.into_iter().map(input).collect(), rules, Vec::new()))
+}
+
+pub fn files(arguments: &[PathBuf], options: &Options) -> Result<Review> {
+    let rules = rules(options)?;
+    let stdin = [PathBuf::from("-")];
+    let plans = read(if arguments.is_empty() { &stdin } else { arguments }, options)?;
+    review(plans, rules, &History::here(options), options)
+}
+
+fn read(arguments: &[PathBuf], options: &Options) -> Result<Vec<Named>> {
+    let mut named = Vec::new();
+    for argument in arguments {
+        let (origins, is_folder) = (Origin::expand(argument)?, argument.is_dir());
+        for mut origin in origins {
+            if is_folder && arguments.len() > 1 && Path::new(&origin.name) != argument {
+                origin.name = argument.join(&origin.name).display().to_string();
+            }
+            let plans = origin.read(&options.showing())?;
+            let is_alone = plans.len() == 1;
+            for (position, mut plan) in plans.into_iter().enumerate() {
+                let name = match plan.name.take() {
+                    Some(name) if arguments.len() == 1 => name,
+                    Some(name) => format!("{} {name}", origin.name),
+                    None if is_alone => origin.name.clone(),
+                    None => format!("{} #{}", origin.name, position + 1),
+                };
+                named.push(Named { name, plan, folder: origin.folder().map(Path::to_path_buf) });
+            }
+        }
+    }
+    Ok(named)
+}
+
+pub fn review(
+    plans: Vec<Named>,
+    rules: Rules,
+    history: &History,
+    options: &Options,
+) -> Result<Review> {
+    if let Some(folder) = &options.source {
+        ensure!(folder.is_dir(), "--source: {} is not a folder", folder.display());
+    }
+    let previous = options
+        .since
+        .as_ref()
+        .map(|it| read(std::slice::from_ref(it), options))
+        .transpose()
+        .context("--since")?;
+    let (mut notices, is_alone) = (Vec::new(), plans.len() == 1);
+    let mut inputs = Vec::new();
+    for Named { name, plan, folder } in plans {
+        let applied = match previous.as_deref() {
+            Some([only]) if is_alone => {
+                Some(Applied::from_plan(&only.plan, &plan).context("--since")?)
+            }
+            Some([_]) => {
+                bail!("--since: several units need a folder of previous plans, one for each")
+            }
+            Some(several) => {
+                let previous = several.iter().find(|it| it.name == name);
+                ensure!(
+                    previous.is_some() || !is_alone,
+                    "--since: it holds several plans; pass the one that was applied last"
+                );
+                previous
+                    .map(|it| Applied::from_plan(&it.plan, &plan))
+                    .transpose()
+                    .with_context(|| format!("--since: {name}"))?
+            }
+            None if is_alone => history.recall(&plan).unwrap_or_else(|error| {
+                notices.push(format!("History is not used: {error:#}"));
+                None
+            }),
+            None => None,
+        };
+        let unit_folder = options.source.as_deref().unwrap_or(options.working_folder()).join(&name);
+        let folders: Vec<&Path> = match (&options.source, is_alone) {
+            (Some(source), true) => vec![source],
+            (Some(source), false) => vec![&unit_folder, source],
+            (None, true) => {
+                folder.as_deref().into_iter().chain([options.working_folder()]).collect()
+            }
+            (None, false) => folder.as_deref().into_iter().chain([unit_folder.as_path()]).collect(),
+        };
+        inputs.push(Input { sources: source::find(&folders, &plan), name, plan, applied });
+    }
+    Ok(Review::new(inputs, rules, notices))
+}

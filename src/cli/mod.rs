@@ -1,0 +1,86 @@
+//! Wires the commands, and chooses the exit code.
+
+mod args;
+mod load;
+mod memory;
+mod present;
+mod progress;
+mod wrapper;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+
+use crate::layout::Line;
+use crate::report;
+use args::{Cli, Command};
+
+const FAILED: u8 = 1;
+const TRIPPED: u8 = 2;
+
+/// Runs tfsift with the process's own arguments.
+pub fn run() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => dispatch(&cli),
+        Err(error) => usage(&error),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        complain(&format!("{error:#}"));
+        FAILED
+    }))
+}
+
+fn dispatch(Cli { plans, demo, options, command }: &Cli) -> Result<u8> {
+    ensure!(
+        command.is_none() || plans.is_empty() && !demo,
+        "a plan cannot come before a command; see `tfsift --help`"
+    );
+    match command {
+        None if *demo => present::show(load::demo(options)?, options),
+        None if plans.is_empty() && io::stdin().is_terminal() => {
+            bail!(
+                "no plan given; run `tfsift PLAN`, `tofu show -json PLANFILE | tfsift`, `tfsift plan` or `tfsift --demo`"
+            )
+        }
+        None => present::show(progress::during(|| load::files(plans, options))?, options),
+        Some(Command::Plan(planning)) => wrapper::plan(planning, options),
+        Some(Command::Apply { saved, planning }) => {
+            wrapper::apply(saved.as_deref(), planning, options)
+        }
+        Some(Command::Rules { resource_type }) => {
+            let rules = load::rules(options)?;
+            present::print_styled(|out| report::rules::write(rules, resource_type.as_deref(), out))
+                .map(|()| 0)
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "tfsift", &mut script);
+            present::print(|out| out.write_all(&script)).map(|()| 0)
+        }
+        Some(Command::Man) => {
+            present::print(|out| clap_mangen::Man::new(Cli::command()).render(out)).map(|()| 0)
+        }
+    }
+}
+
+/// clap would exit 2, which is kept for a tripped gate, and write several lines.
+fn usage(error: &clap::Error) -> Result<u8> {
+    if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+        return present::print_styled(|out| write!(out, "{}", error.render().ansi())).map(|()| 0);
+    }
+    let text = error.render().to_string();
+    let lines = text
+        .lines()
+        .map(str::trim)
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    let message = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    bail!("{}; see `tfsift --help`", message.trim_start_matches("error: "))
+}
+
+/// One line on stderr, whatever is in the message.
+fn complain(message: &str) {
+    _ = writeln!(io::stderr(), "tfsift: {}", Line::plain(message));
+}

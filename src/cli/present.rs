@@ -1,0 +1,91 @@
+//! Shows a review: in the explorer, or as a report with its gate.
+
+use std::env;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use anstream::AutoStream;
+use anyhow::{Context, Result};
+
+use super::args::{Format, Options};
+use super::{FAILED, TRIPPED, complain, memory};
+use crate::layout::{Line, summary};
+use crate::report;
+use crate::review::Review;
+use crate::review::gate::{self, Outcome};
+use crate::tui::{self, Ending, Purpose};
+use crate::value::secret::Reveal;
+
+pub fn has_terminal() -> bool {
+    io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+pub fn show(review: Review, options: &Options) -> Result<u8> {
+    // Freeing a large review value by value would only delay the exit.
+    let review = std::mem::ManuallyDrop::new(review);
+    if options.format.is_none() && options.fail_on.is_empty() && has_terminal() {
+        return explore(&review, Purpose::Review, options).map(Ending::exit_code);
+    }
+    let outcome = (!options.fail_on.is_empty()).then(|| gate::check(&review, &options.fail_on));
+    let (gate, format) = (outcome.as_ref(), options.format.unwrap_or(Format::Text));
+    match format {
+        Format::Text => print_styled(|out| report::text::write(&review, gate, out)),
+        Format::Json => print(|out| report::json::write(&review, gate, out)),
+        Format::Markdown => {
+            print(|out| report::markdown::write(&review, gate, options.max_size, out))
+        }
+    }?;
+    let Some(outcome) = outcome else { return Ok(0) };
+    // Where the report goes to a file, the log should still say why the job failed.
+    if format != Format::Text || matches!(outcome, Outcome::Undecided) {
+        summary::gate(&review, &outcome).iter().for_each(|line| complain(&line.to_string()));
+    }
+    Ok(match outcome {
+        Outcome::Passed { .. } => 0,
+        Outcome::Tripped(_) => TRIPPED,
+        Outcome::Undecided => FAILED,
+    })
+}
+
+/// Every way out of the explorer leaves the counts on the screen.
+pub fn explore(review: &Review, purpose: Purpose, options: &Options) -> Result<Ending> {
+    let store = memory::marks(options);
+    let (marks, problem) = match store.as_ref().map(|store| store.load()) {
+        Some(Err(error)) => {
+            (Vec::new(), Some(format!("Earlier review marks are not used: {error:#}")))
+        }
+        loaded => (loaded.and_then(Result::ok).unwrap_or_default(), None),
+    };
+    let setup = tui::Setup {
+        purpose,
+        reveal: Reveal::from_flag(options.show_sensitive),
+        marks,
+        notice: problem,
+        now: jiff::Timestamp::now(),
+    };
+    let save = |marks: &[String]| store.as_ref().context("there is no state folder")?.save(marks);
+    let (ending, farewell) =
+        tui::explore(review, setup, &save).context("cannot use the terminal; try --format text")?;
+    let mut lines: Vec<Line> =
+        farewell.iter().flat_map(|text| text.lines().chain([""])).map(Line::plain).collect();
+    lines.extend([summary::totals(review), summary::headline(review)]);
+    print_styled(|out| report::text::paint(&lines, out))?;
+    Ok(ending)
+}
+
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    finish(BufWriter::new(io::stdout().lock()), write)
+}
+
+/// Keeps ANSI styles only for a terminal that wants them.
+pub fn print_styled(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let buffered: Box<dyn Write> = Box::new(BufWriter::new(io::stdout()));
+    finish(AutoStream::new(buffered, AutoStream::choice(&io::stdout())), write)
+}
+
+/// A reader that has seen enough is no error, and changes no exit code. A full disk is one.
+fn finish(mut out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the report"),
+    }
+}

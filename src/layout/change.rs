@@ -1,0 +1,220 @@
+//! One change as lines: `~ rule[name="ssh"].port   22 -> 2222`.
+
+use super::value::{self, MAX_CHARACTERS, inline};
+use super::{Line, Role, counted, text_diff};
+use crate::diff::{Edit, Reorder};
+use crate::value::secret::Reveal;
+use crate::value::{Path, Value, hcl};
+
+/// A container that is longer than this on one line is written leaf by leaf.
+const MAX_INLINE: usize = 90;
+const MAX_MOVES: usize = 24;
+
+/// The first line's value, and the lines below it.
+pub struct Shown {
+    pub value: Line,
+    pub below: Vec<Line>,
+}
+
+impl From<Line> for Shown {
+    fn from(value: Line) -> Self {
+        Self { value, below: Vec::new() }
+    }
+}
+
+pub fn sign(edit: &Edit) -> Line {
+    match edit {
+        Edit::Added(_) => Line::of(Role::Add, "+"),
+        Edit::Removed(_) => Line::of(Role::Remove, "-"),
+        Edit::Replaced(old, new) if new.is_null() && !old.is_null() => Line::of(Role::Remove, "-"),
+        Edit::Replaced(old, new) if old.is_null() && !new.is_null() => Line::of(Role::Add, "+"),
+        _ => Line::of(Role::Update, "~"),
+    }
+}
+
+/// On one line, with each value in about `limit` characters.
+pub fn brief(edit: &Edit, limit: usize) -> String {
+    match edit {
+        Edit::Added(value) | Edit::Removed(value) => inline(value, limit),
+        Edit::Replaced(old, new)
+            if old.is_wholly_secret() && !old.is_null() && !new.is_null() && !new.is_unknown() =>
+        {
+            if old == new { "(sensitive, same)" } else { "(sensitive, changed)" }.into()
+        }
+        Edit::Replaced(old, new) if old == new => {
+            format!("{} (no change shows)", inline(old, limit))
+        }
+        Edit::Replaced(old, new) => format!("{} -> {}", inline(old, limit), inline(new, limit)),
+        Edit::Reordered(reorder) => moves_in_brief(reorder),
+        Edit::Respelled(Value::Document(old), Value::Document(new))
+            if !old.has_same_comments(new) =>
+        {
+            "comments differ".into()
+        }
+        Edit::Respelled(Value::Document(old), _) => {
+            format!("the same {}, in another layout", old.format)
+        }
+        Edit::Respelled(..) => "the same, in another layout".into(),
+        Edit::Remarked(_, new) => format!(
+            "(sensitive, same) {} marked",
+            if new.is_marked() { "now" } else { "no longer" }
+        ),
+    }
+}
+
+pub fn full(edit: &Edit) -> Shown {
+    let texts = edit.before().and_then(value::text).zip(edit.after().and_then(value::text));
+    match (edit, texts) {
+        (Edit::Added(value) | Edit::Removed(value), _) => whole(value, &sign(edit)),
+        (Edit::Reordered(reorder), _) => {
+            Shown { value: Line::plain(moves_in_brief(reorder)), below: moves(reorder) }
+        }
+        (Edit::Replaced(before, after), Some((old, new))) if old == new && before != after => {
+            Line::plain(format!("{} (a sensitive part changes)", inline(after, MAX_INLINE))).into()
+        }
+        (Edit::Replaced(..), Some((old, new))) if old != new => strings(old, new),
+        (Edit::Respelled(Value::Document(a), Value::Document(b)), Some((old, new)))
+            if !a.has_same_comments(b) =>
+        {
+            strings(old, new)
+        }
+        (Edit::Replaced(old, new), _)
+            if !new.is_unknown() && [old, new].into_iter().any(is_long) =>
+        {
+            let sides = [(old, Line::of(Role::Remove, "-")), (new, Line::of(Role::Add, "+"))];
+            let sides = sides.into_iter().filter(|(value, _)| !value.is_null());
+            Shown {
+                value: Line::default(),
+                below: sides.flat_map(|(value, sign)| leaves(value, &sign)).collect(),
+            }
+        }
+        (Edit::Replaced(_, new), _) if new.is_unknown() => {
+            Line::plain(brief(edit, MAX_INLINE)).into()
+        }
+        _ => Line::plain(brief(edit, MAX_CHARACTERS)).into(),
+    }
+}
+
+/// The same edit with its secrets in clear.
+pub fn revealed(edit: &Edit, leave: Reveal) -> Edit {
+    fn open(value: &Value, leave: Reveal) -> Value {
+        match value.opened() {
+            Value::Secret(secret) => open(secret.reveal(leave), leave),
+            tree => tree
+                .edit_children(|_, _, child| Some(open(child, leave)))
+                .unwrap_or_else(|| tree.clone()),
+        }
+    }
+    match (edit.before(), edit.after()) {
+        (Some(old), Some(new)) => Edit::Replaced(open(old, leave), open(new, leave)),
+        (Some(old), None) => Edit::Removed(open(old, leave)),
+        (None, new) => Edit::Added(open(new.unwrap_or(&Value::Null), leave)),
+    }
+}
+
+fn is_long(value: &Value) -> bool {
+    match value::text(value.opened()) {
+        Some(text) => text.trim_end().contains('\n'),
+        None => value.opened().is_container() && inline(value, MAX_INLINE).len() >= MAX_INLINE,
+    }
+}
+
+fn whole(value: &Value, sign: &Line) -> Shown {
+    if is_long(value) {
+        Shown { value: Line::default(), below: leaves(value, sign) }
+    } else {
+        Line::plain(inline(value, MAX_CHARACTERS)).into()
+    }
+}
+
+fn leaves(value: &Value, sign: &Line) -> Vec<Line> {
+    let (mut lines, mut empty) = (Vec::new(), 0);
+    let start = || sign.clone().and(" ").hanging();
+    value.for_each_leaf(&Path::default(), &mut |path, leaf| {
+        let label = if path.is_empty() { start() } else { start().and(format!("{path} = ")) };
+        match value::text(leaf).filter(|_| is_long(leaf)) {
+            _ if leaf.is_null() && !path.is_empty() => empty += 1,
+            Some(text) => {
+                lines.extend((!path.is_empty()).then_some(label));
+                lines.extend(
+                    text.lines()
+                        .map(|line| start().and("| ").and(value::cut(line, MAX_CHARACTERS))),
+                );
+            }
+            None if leaf.as_list().is_some() && is_long(leaf) => {
+                lines.extend((!path.is_empty()).then_some(label));
+                lines.extend(
+                    leaf.children().map(|item| start().and("  ").and(inline(item, MAX_CHARACTERS))),
+                );
+            }
+            None => lines.push(label.and(inline(leaf, MAX_CHARACTERS))),
+        }
+    });
+    lines.extend((empty > 0).then(|| Line::plain(format!("  ({empty} null)"))));
+    lines
+}
+
+fn strings(old: &str, new: &str) -> Shown {
+    if old.trim_end().contains('\n') || new.trim_end().contains('\n') {
+        return Shown { value: Line::default(), below: text_diff::lines(old, new) };
+    }
+    let [old, new] = text_diff::spans(&hcl::quote(old), &hcl::quote(new));
+    if old.width() + new.width() <= MAX_INLINE {
+        return old.and(" -> ").then(new).into();
+    }
+    let signed = |role, sign, text| Line::of(role, sign).and(" ").hanging().then(text);
+    Shown {
+        value: Line::default(),
+        below: vec![signed(Role::Remove, "-", old), signed(Role::Add, "+", new)],
+    }
+}
+
+/// The elements that are out of their old order, whatever was added or removed around them.
+fn moved(reorder: &Reorder) -> Vec<(usize, usize)> {
+    let mut old_order = reorder.pairs.clone();
+    old_order.sort_unstable();
+    reorder
+        .pairs
+        .iter()
+        .zip(old_order)
+        .filter(|(now, then)| *now != then)
+        .map(|(now, _)| *now)
+        .collect()
+}
+
+fn moves_in_brief(reorder: &Reorder) -> String {
+    let noun = if reorder.after.is_blocks() { "block" } else { "element" };
+    let (count, all) = (moved(reorder).len(), counted(reorder.after.children().count(), noun));
+    format!("{count} of {all} {}", if count == 2 { "swapped" } else { "moved" })
+}
+
+fn moves(reorder: &Reorder) -> Vec<Line> {
+    let (moved, elements) = (moved(reorder), reorder.after.as_list().unwrap_or_default());
+    // Blocks are told apart by the fields that not all of them share.
+    let telling = |element: &Value| match element.as_map() {
+        Some(block) => {
+            let is_shared = |key: &str, field| {
+                moved.iter().take(MAX_MOVES).all(|(_, to)| elements[*to].get(key) == Some(field))
+            };
+            Value::map(
+                block
+                    .iter()
+                    .filter(|(key, field)| !field.is_empty() && !is_shared(key, field))
+                    .map(|(key, field)| (key.clone(), field.clone())),
+            )
+        }
+        None => element.clone(),
+    };
+    let line = |(from, to): &(usize, usize)| {
+        Line::plain(format!("[{from}] -> [{to}]  "))
+            .hanging()
+            .and(inline(&telling(&elements[*to]), MAX_INLINE))
+    };
+    let more = moved.len().saturating_sub(MAX_MOVES);
+    moved
+        .iter()
+        .take(MAX_MOVES)
+        .map(line)
+        .chain((more > 0).then(|| Line::plain(format!("and {more} more"))))
+        .collect()
+}

@@ -1,0 +1,232 @@
+//! The sentences of a detail: what happens, why, what it starts from, and on what evidence.
+
+use super::row::{name_of, verdict_role};
+use super::value::inline;
+use super::{Line, Role, counted, some_of};
+use crate::noise::{Finding, Hint, Judged, Verdict};
+use crate::plan::{Action, Replacement};
+use crate::review::{Chain, Rename, Resource, Review, TrailEnd};
+use crate::value::hcl;
+
+/// Links of a chain that are spelt out.
+const MAX_LINKS: usize = 8;
+
+fn said(label: &str, text: impl AsRef<str>) -> Line {
+    Line::labelled(Role::Heading, label, text)
+}
+
+/// What the engine does, and what is lost by it.
+pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
+    let entry = &resource.entry;
+    let replace = if resource.is_needless() { "NEEDLESS REPLACEMENT" } else { "REPLACE" };
+    let (role, label, text) = match &entry.action {
+        Action::Delete => (Role::Danger, "DESTROY", "the object is deleted"),
+        Action::Replace(Replacement::DestroyFirst) => (
+            Role::Danger,
+            replace,
+            "the old object is destroyed first, then the new one is created",
+        ),
+        Action::Replace(Replacement::CreateFirst) => (
+            Role::Danger,
+            replace,
+            "the new object is created first, then the old one is destroyed",
+        ),
+        Action::Replace(Replacement::ForgetOld) => (
+            Role::Danger,
+            replace,
+            "a new object is created; the old one leaves the state, and stays",
+        ),
+        Action::Other(_) => (
+            Role::Danger,
+            "UNKNOWN ACTION",
+            "tfsift does not know what it does, so it counts as real",
+        ),
+        Action::Forget => {
+            (Role::Heading, "FORGET", "the object leaves the state, and is not destroyed")
+        }
+        Action::Update if resource.changes.is_empty() => (
+            Role::Heading,
+            "UPDATE",
+            "in place, with no change to show, as when a write-only argument changes",
+        ),
+        Action::Update => (Role::Heading, "UPDATE", "in place"),
+        Action::Invoke => (Role::Heading, "INVOKE", "the action runs during apply"),
+        Action::Create => (Role::Heading, "CREATE", "a new object"),
+        Action::Import => {
+            (Role::Heading, "IMPORT", "an existing object enters the state, unchanged")
+        }
+        Action::Move => (Role::Heading, "MOVE", "only its address in the state changes"),
+        Action::Read => (Role::Heading, "READ", "the data source is read only during apply"),
+    };
+    let opening = match resource.verdict() {
+        Verdict::Real => Line::labelled(role, label, text),
+        verdict => Line::labelled(
+            verdict_role(verdict),
+            &verdict.name().to_uppercase(),
+            kinds(&resource.changes),
+        ),
+    };
+    let place = review.location(resource).map(|place| format!("   at {place}")).unwrap_or_default();
+    let import = entry.import.as_ref().map(|id| {
+        if id.is_null() { "by its identity".into() } else { format!("from {}", inline(id, 200)) }
+    });
+    let lines = [
+        Some(opening.and(place)),
+        resource.data_lost().map(|what| {
+            Line::labelled(
+                Role::Danger,
+                "HOLDS DATA",
+                format!("{what}, which an apply does not bring back"),
+            )
+        }),
+        import.map(|text| said("IMPORTED", text)),
+        entry.moved_from.as_ref().map(|from| said("MOVED", format!("from {from}"))),
+        review.reason(resource).or_else(|| forced(resource)).map(|reason| said("WHY", reason)),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+pub fn kinds<'a>(changes: impl IntoIterator<Item = &'a Judged>) -> String {
+    let mut names: Vec<_> =
+        changes.into_iter().filter_map(|judged| Some(judged.kind()?.name())).collect();
+    names.sort_unstable_by_key(|name| (*name == "computed", *name));
+    names.dedup();
+    names.join(", ")
+}
+
+fn forced(resource: &Resource) -> Option<String> {
+    let triggers = || resource.triggers.iter();
+    triggers().next()?;
+    let is_undeclared = |change: usize| resource.changes[change].hint == Some(Hint::NotConfigured);
+    Some(if resource.is_needless() {
+        "only noise forces it: the two values mean the same".into()
+    } else if triggers().all(|it| it.change.is_some_and(is_undeclared)) {
+        "the live object has what the configuration leaves out".into()
+    } else if triggers().all(|it| it.edit.turns_unknown()) {
+        "a value that cannot change in place is known only after apply".into()
+    } else {
+        "the provider cannot make this change in place".into()
+    })
+}
+
+/// Where it starts, what it forces, and which other resource it seems to be.
+pub fn relations(review: &Review, resource: &Resource) -> Vec<Line> {
+    let lines = [
+        chain(review, resource).map(|text| said("CHAIN", text)),
+        rename(review, resource),
+        shift(resource),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+fn chain(review: &Review, resource: &Resource) -> Option<String> {
+    match &resource.chain {
+        Some(Chain::From { upstream, origin, .. }) => {
+            let next = |at: &usize| match review.resources[*at].chain {
+                Some(Chain::From { upstream, .. }) if at != origin => Some(upstream),
+                _ => None,
+            };
+            let mut walked: Vec<usize> =
+                std::iter::successors(Some(*upstream), next).take(MAX_LINKS).collect();
+            let gap = if walked.last() == Some(origin) {
+                walked.pop().map(|_| "")
+            } else {
+                Some("... > ")
+            };
+            let middle: String =
+                walked.iter().rev().map(|&at| format!("{} > ", link(review, at))).collect();
+            Some(format!("{} > {}{middle}here", link(review, *origin), gap.unwrap_or_default()))
+        }
+        Some(Chain::Ends { path, end, same_id }) => {
+            let end = match end {
+                TrailEnd::NoConfiguration => "this plan has no configuration to follow".into(),
+                TrailEnd::At(reference) => format!("it comes from {reference}, which only the .tf files can explain: see --source"),
+                TrailEnd::Unexplained => "the plan shows no changing resource behind it, as with a dynamic block or a function like timestamp()".into(),
+            };
+            let clue = same_id.map(|at| {
+                format!(". Its old value is the id of {}, which is replaced", name_of(review, at))
+            });
+            Some(format!("the trail ends at {path}: {end}{}", clue.unwrap_or_default()))
+        }
+        None => match review.groups[resource.group].consequences {
+            0 => None,
+            count => Some(format!("starts here, and forces {}", counted(count, "more change"))),
+        },
+    }
+}
+
+fn link(review: &Review, at: usize) -> String {
+    let resource = &review.resources[at];
+    let how = match (resource.triggers.first(), &resource.entry.action) {
+        (Some(trigger), _) => format!("! {}", trigger.path),
+        (None, Action::Read) => "(read during apply)".into(),
+        (None, action) => format!("({})", action.name()),
+    };
+    format!("{} {how}", resource.entry.address)
+}
+
+fn rename(review: &Review, resource: &Resource) -> Option<Line> {
+    let address = |at: &usize| &review.resources[*at].entry.address;
+    let text = match resource.rename.as_ref()? {
+        Rename::To { create, differs } if differs.is_empty() => format!("{} is created with the same arguments", address(create)),
+        Rename::To { create, differs } => format!("{} is created with the same name, and differs in {}", address(create), differs.join(", ")),
+        Rename::From { delete } => format!("{} is destroyed, and seems to be this same object", address(delete)),
+        Rename::Ambiguous(1) => "it is ambiguous: another destroyed object fits the new one as well, so no moved block is offered".into(),
+        Rename::Ambiguous(count) => format!("it is ambiguous: {count} new objects fit it equally, so no moved block is offered"),
+        Rename::TooManyToPair => "not looked for: too many of this type are both created and destroyed".into(),
+    };
+    Some(said("RENAME?", text))
+}
+
+fn shift(resource: &Resource) -> Option<Line> {
+    let shift = resource.shift.as_ref()?;
+    let dropped = match some_of(shift.dropped().map(|name| hcl::quote(name)), 5) {
+        none if none.is_empty() => "nothing really goes".into(),
+        names => format!("all that really goes is {names}"),
+    };
+    Some(said(
+        "COUNT SHIFT",
+        format!(
+            "the list behind count changed, so instances take a neighbour's {}; {dropped}",
+            shift.path
+        ),
+    ))
+}
+
+/// Each distinct finding once, with its source and what it leaves open.
+pub fn evidence<'a>(changes: impl Iterator<Item = &'a Judged>, members: usize) -> Vec<Line> {
+    let mut findings: Vec<(Finding, bool)> = Vec::new();
+    for finding in
+        changes.filter_map(|judged| Some((judged.finding?, judged.overruled_by.is_some())))
+    {
+        if !findings.contains(&finding) {
+            findings.push(finding);
+        }
+    }
+    findings.sort_by_key(|(finding, _)| finding.kind == crate::noise::Kind::Computed);
+    let checked =
+        if members > 1 { format!("checked on each of the {members}") } else { String::new() };
+    let mut lines = Vec::from_iter((!findings.is_empty()).then(|| said("EVIDENCE", checked)));
+    for (finding, is_of_project) in findings {
+        let by = finding
+            .rule
+            .filter(|_| is_of_project)
+            .map(|rule| format!(" ({} by {})", finding.kind.name(), rule.place));
+        lines.push(Line::plain("  * ").hanging().and(finding.evidence).and(by.unwrap_or_default()));
+        lines.extend(
+            finding
+                .rule
+                .and_then(|rule| rule.source.as_ref())
+                .map(|source| Line::plain(source).indented(4)),
+        );
+        lines.extend(finding.doubt.map(|doubt| {
+            let settles = if finding.rule.is_some() {
+                " Checking this object against the source would settle it."
+            } else {
+                ""
+            };
+            Line::of(Role::LikelyNoise, "NOT PROVED: ").and(doubt).and(settles).indented(4)
+        }));
+    }
+    lines
+}

@@ -1,0 +1,31 @@
+//! Turns a review into lines. It names roles, not colours: the explorer, the text report and
+//! Markdown each paint the same lines in their own way.
+
+mod change;
+pub mod detail;
+mod explanation;
+mod fix;
+mod line;
+pub mod markdown;
+pub mod row;
+pub mod summary;
+mod text_diff;
+pub mod value;
+
+pub use line::{Line, Role};
+
+/// `1 row`, `2 rows`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few, and how many more there are.
+fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let first: Vec<_> = items.by_ref().take(most).collect();
+    let first = first.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}

@@ -1,0 +1,283 @@
+//! The one line that stands for some resources that are alike.
+
+use super::change::{brief, sign};
+use super::value::inline;
+use super::{Line, Role, counted, some_of};
+use crate::diff::Change;
+use crate::noise::{Judged, Verdict};
+use crate::plan::{Action, Entry, Reason, Replacement};
+use crate::review::{Observed, Rename, Resource, Review};
+use crate::value::{Value, words};
+
+/// Characters of a value, and changes, in a summary. The detail has the rest.
+const MAX_VALUE: usize = 32;
+const MAX_CHANGES: usize = 3;
+
+pub struct Row {
+    pub sign: Line,
+    pub label: String,
+    /// `x60`, or nothing.
+    pub count: String,
+    pub summary: Line,
+}
+
+impl Row {
+    /// `members` are of one group.
+    pub fn of(review: &Review, members: &[usize]) -> Self {
+        let first = &review.resources[members[0]];
+        Self {
+            sign: action_sign(&first.entry.action),
+            label: label(review, members),
+            count: if members.len() > 1 { format!("x{}", members.len()) } else { String::new() },
+            summary: summary(review, first, members),
+        }
+    }
+
+    pub fn observed(review: &Review, observed: &Observed) -> Self {
+        let Observed { unit, entry, changes } = observed;
+        let summary = match changes.as_slice() {
+            _ if entry.after.is_null() => "deleted outside".into(),
+            [only] if only.path.len() == 1 && only.path.attribute() == entry.address.as_str() => {
+                brief(&only.edit, MAX_VALUE)
+            }
+            _ => some_of(changes.iter().map(in_brief), MAX_CHANGES),
+        };
+        Self {
+            sign: action_sign(&entry.action),
+            label: name(review, *unit, entry),
+            count: String::new(),
+            summary: Line::plain(summary),
+        }
+    }
+
+    /// Without its summary.
+    pub fn title(&self) -> Line {
+        let count = if self.count.is_empty() { String::new() } else { format!("  {}", self.count) };
+        self.sign.clone().and(" ").hanging().with(Role::Heading, &self.label).and(count)
+    }
+}
+
+pub fn action_sign(action: &Action) -> Line {
+    let (role, sign) = match action {
+        Action::Delete => (Role::Danger, "-"),
+        Action::Replace(Replacement::DestroyFirst) => (Role::Danger, "-/+"),
+        Action::Replace(Replacement::CreateFirst) => (Role::Danger, "+/-"),
+        Action::Replace(Replacement::ForgetOld) => (Role::Danger, "+/."),
+        Action::Other(_) => (Role::Danger, "?"),
+        Action::Forget => (Role::Update, "."),
+        Action::Update => (Role::Update, "~"),
+        Action::Invoke => (Role::Update, "*"),
+        Action::Create => (Role::Add, "+"),
+        Action::Import => (Role::Add, "<-"),
+        Action::Move => (Role::Plain, "->"),
+        Action::Read => (Role::Plain, "<="),
+    };
+    Line::of(role, sign)
+}
+
+/// An object's full name: its unit, its address and which deposed one it is.
+pub fn name(review: &Review, unit: usize, entry: &Entry) -> String {
+    let unit = review.unit_name(unit).map(|name| format!("{name}: ")).unwrap_or_default();
+    let deposed = entry.deposed.as_ref().map(|key| format!(" (deposed {key})")).unwrap_or_default();
+    format!("{unit}{}{deposed}", entry.address)
+}
+
+pub fn name_of(review: &Review, resource: usize) -> String {
+    let resource = &review.resources[resource];
+    name(review, resource.unit, &resource.entry)
+}
+
+/// The address that they share, with `*` for each part in which they differ.
+fn label(review: &Review, members: &[usize]) -> String {
+    let first = &review.resources[members[0]];
+    if members.len() == 1 {
+        return name_of(review, members[0]);
+    }
+    let all = || members.iter().map(|&member| &review.resources[member]);
+    let address = &first.entry.address;
+    let unit = match review.unit_name(first.unit) {
+        Some(name) if all().all(|it| it.unit == first.unit) => format!("{name}: "),
+        Some(_) => format!(
+            "{}: ",
+            counted(
+                members
+                    .chunk_by(|a, b| review.resources[*a].unit == review.resources[*b].unit)
+                    .count(),
+                "unit"
+            )
+        ),
+        None => String::new(),
+    };
+    let module: String = if all()
+        .all(|it| it.entry.address.module_names().eq(address.module_names()))
+    {
+        let call = |(depth, call): (usize, &crate::plan::Call)| {
+            let is_shared = all().all(|it| it.entry.address.module[depth] == *call);
+            if is_shared { format!("module.{call}.") } else { format!("module.{}[*].", call.name) }
+        };
+        address.module.iter().enumerate().map(call).collect()
+    } else {
+        "*.".into()
+    };
+    let name = match &address.key {
+        _ if !all().all(|it| it.entry.address.name == address.name) => "*".into(),
+        key if !all().all(|it| it.entry.address.key == *key) => format!("{}[*]", address.name),
+        Some(key) => format!("{}[{key}]", address.name),
+        None => address.name.to_string(),
+    };
+    format!("{unit}{module}{}{}.{name}", address.mode.prefix(), address.resource_type)
+}
+
+fn summary(review: &Review, first: &Resource, members: &[usize]) -> Line {
+    let (entry, group) = (&first.entry, &review.groups[first.group]);
+    let mut parts: Vec<Line> = Vec::new();
+    let mut say = |role, text: String| parts.push(Line::of(role, text));
+    if first.is_new {
+        say(Role::Heading, "NEW".into());
+    }
+    if let Some(among) = group.outlier_among {
+        let verb = if group.members.len() == 1 { "differs" } else { "differ" };
+        say(Role::Heading, format!("{} of {among} {verb}:", group.members.len()));
+    }
+    match &entry.action {
+        Action::Update if first.verdict() != Verdict::Real => parts.push(noise(first)),
+        Action::Update => say(Role::Plain, edits(first)),
+        Action::Replace(_) if !first.triggers.is_empty() => {
+            let mut names: Vec<_> = first.triggers.iter().map(|it| it.path.attribute()).collect();
+            names.dedup();
+            let forced = match (first.triggers.as_slice(), members) {
+                ([only], [_]) if !only.edit.turns_unknown() => {
+                    format!("{:#} {}", only.path, brief(&only.edit, MAX_VALUE))
+                }
+                _ => names.join(", "),
+            };
+            let needless = if first.is_needless() { "NEEDLESS " } else { "" };
+            parts.push(Line::of(Role::Danger, format!("! {needless}")).and(forced));
+        }
+        Action::Create | Action::Invoke if members.len() == 1 && first.rename.is_none() => {
+            say(Role::Plain, naming(&entry.after))
+        }
+        Action::Other(name) => say(Role::Danger, format!("unknown action {name}")),
+        _ => say(Role::Plain, circumstance(review, first, members)),
+    }
+    let notes = [
+        (first.data_lost().is_some(), Role::Danger, "HOLDS DATA".to_owned()),
+        (first.shift.is_some(), Role::Plain, "(count shifted)".into()),
+        (group.consequences > 0, Role::Heading, format!("forces {} more", group.consequences)),
+        (
+            entry.import.is_some() && entry.action != Action::Import,
+            Role::Plain,
+            "(imported)".into(),
+        ),
+        (entry.moved_from.is_some() && entry.action != Action::Move, Role::Plain, "(moved)".into()),
+    ];
+    parts.extend(
+        notes
+            .into_iter()
+            .filter(|(applies, ..)| *applies)
+            .map(|(_, role, text)| Line::of(role, text)),
+    );
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .reduce(|line, part| line.and("  ").then(part))
+        .unwrap_or_default()
+}
+
+fn in_brief(Change { path, edit }: &Change) -> String {
+    let sign = if edit.before().is_some() && edit.after().is_some() {
+        String::new()
+    } else {
+        format!("{} ", sign(edit))
+    };
+    let is_text = edit.values().any(|value| {
+        value
+            .opened()
+            .as_str()
+            .is_some_and(|text| text.len() > 4 * MAX_VALUE || text.contains('\n'))
+    });
+    format!("{sign}{path:#} {}", if is_text { "(text)".into() } else { brief(edit, MAX_VALUE) })
+}
+
+fn edits(resource: &Resource) -> String {
+    if !resource.entry.unread.is_empty() {
+        return format!("{} not understood", counted(resource.entry.unread.len(), "line"));
+    }
+    let leading: Vec<&Judged> = resource.leading_changes().collect();
+    let hint =
+        leading.iter().find_map(|judged| judged.hint).map(|hint| format!("  ({})", hint.text()));
+    match some_of(
+        leading.iter().take(MAX_CHANGES).map(|judged| in_brief(&judged.change)),
+        MAX_CHANGES,
+    ) {
+        none if none.is_empty() => "no change shows: perhaps a write-only argument".into(),
+        some if leading.len() > MAX_CHANGES => {
+            format!("{some} and {} more{}", leading.len() - MAX_CHANGES, hint.unwrap_or_default())
+        }
+        all => all + &hint.unwrap_or_default(),
+    }
+}
+
+fn noise(resource: &Resource) -> Line {
+    let Some((judged, finding)) = resource.leading_changes().find_map(|it| Some((it, it.finding?)))
+    else {
+        return Line::default();
+    };
+    let more = match resource.leading_changes().count() - 1 {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    let why = match finding.rule {
+        Some(rule) if judged.overruled_by.is_some() => format!(" by {}", rule.place),
+        _ => format!(": {}", finding.evidence),
+    };
+    let change = &judged.change;
+    sign(&change.edit)
+        .and(format!(" {:#}{more}  ", change.path))
+        .with(verdict_role(resource.verdict()), finding.kind.name())
+        .and(why)
+}
+
+pub fn verdict_role(verdict: Verdict) -> Role {
+    match verdict {
+        Verdict::Real => Role::Heading,
+        Verdict::LikelyNoise => Role::LikelyNoise,
+        Verdict::Noise => Role::Noise,
+    }
+}
+
+/// What best says which new object this is.
+fn naming(object: &Value) -> String {
+    let attributes = || object.as_map().into_iter().flat_map(|map| map.iter());
+    let shown = || {
+        attributes()
+            .filter(|(_, value)| !value.is_zero() && !value.is_unknown() && !value.is_secret())
+    };
+    let best = shown().min_by_key(|(key, value)| {
+        (*key != "name", !words::ends_in(key, "name"), value.as_str().is_none())
+    });
+    best.map(|(key, value)| format!("{key} {}", inline(value, 2 * MAX_VALUE))).unwrap_or_default()
+}
+
+fn circumstance(review: &Review, first: &Resource, members: &[usize]) -> String {
+    let other = |resource: usize| match members {
+        [_] => review.resources[resource].entry.address.to_string(),
+        _ => "other addresses".into(),
+    };
+    match (&first.rename, &first.entry) {
+        (Some(Rename::To { create, .. }), _) => format!("looks renamed to {}", other(*create)),
+        (Some(Rename::From { delete }), _) => format!("looks renamed from {}", other(*delete)),
+        (_, Entry { action: Action::Move, moved_from: Some(from), .. }) if members.len() == 1 => {
+            format!("moved from {from}")
+        }
+        (_, Entry { action: Action::Move, .. }) => "moved".into(),
+        (_, Entry { action: Action::Import, .. }) => "imported, with no change".into(),
+        (_, Entry { action: Action::Forget, .. }) => {
+            "forgotten: it leaves the state, and stays".into()
+        }
+        (_, Entry { action: Action::Read, .. }) => "read during apply".into(),
+        (_, Entry { reason: Some(Reason::Tainted), .. }) => "tainted".into(),
+        (_, Entry { deposed: Some(_), .. }) => "left over from a replacement".into(),
+        _ => review.reason(first).unwrap_or_default(),
+    }
+}

@@ -1,0 +1,127 @@
+//! What is said of a review as a whole.
+
+use super::row::{name_of, verdict_role};
+use super::{Line, Role, counted, some_of};
+use crate::noise::Verdict;
+use crate::plan::Action;
+use crate::review::gate::{Outcome, Trip};
+use crate::review::{Counts, Review, Severity, Warning};
+
+/// The plan's name and engine, or how many units there are.
+pub fn title(review: &Review) -> Line {
+    let [unit] = review.units.as_slice() else {
+        let unchanged = review.unchanged_units().count();
+        return Line::of(Role::Heading, counted(review.units.len(), "unit"))
+            .and(format!("   {unchanged} unchanged"));
+    };
+    let engine = unit.plan.engine.map(|engine| engine.name());
+    let made_by: Vec<_> = engine.into_iter().chain(unit.plan.version.as_deref()).collect();
+    let title = Line::of(Role::Heading, &unit.name);
+    if made_by.is_empty() { title } else { title.and("   ").and(made_by.join(" ")) }
+}
+
+pub fn totals(review: &Review) -> Line {
+    Line::plain(format!("Plan: {}", review.totals()))
+}
+
+pub fn counts(counts: Counts) -> Line {
+    let part = |verdict: Verdict| {
+        let role = if counts.of(verdict) == 0 { Role::Plain } else { verdict_role(verdict) };
+        Line::of(role, format!("{} {}", counts.of(verdict), verdict.name()))
+    };
+    Verdict::ALL
+        .into_iter()
+        .map(part)
+        .reduce(|line, part| line.and("   ").then(part))
+        .unwrap_or_default()
+}
+
+/// The counts, and what is at stake.
+pub fn headline(review: &Review) -> Line {
+    let stakes = [
+        (review.count(|action| *action == Action::Delete), "DESTROYED"),
+        (review.count(Action::is_replace), "REPLACED"),
+        (review.count(|action| matches!(action, Action::Other(_))), "UNKNOWN"),
+    ];
+    let stakes: Vec<_> = stakes
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, word)| format!("{count} {word}"))
+        .collect();
+    let line = counts(review.counts()).and("   |   ");
+    match stakes.as_slice() {
+        [] if review.is_partial() => line.with(Role::Danger, "NOT THE WHOLE PLAN"),
+        [] => line.and("nothing destroyed or replaced"),
+        _ => line.with(Role::Danger, stakes.join(", ")),
+    }
+}
+
+/// Says plainly that there is nothing real, where that is so.
+pub fn all_clear(review: &Review) -> Option<Line> {
+    let counts = review.counts();
+    let outputs = match review.outputs.len() {
+        0 => String::new(),
+        count => format!(" The plan changes {}.", counted(count, "output")),
+    };
+    let text = match Verdict::ALL.map(|verdict| counts.of(verdict)) {
+        _ if review.is_partial() => return None,
+        [0, 0, 0] if review.outputs.is_empty() => "No changes.",
+        [0, 0, 0] => "No resource changes.",
+        [0, 0, _] => "Only noise: no resource really changes.",
+        [0, ..] => "No real change found, but some of the noise is not proved.",
+        _ => return None,
+    };
+    Some(Line::of(Role::Heading, text).and(outputs))
+}
+
+pub fn banner(warning: &Warning) -> Line {
+    let (role, label) = match warning.severity {
+        Severity::Error => (Role::Danger, "ERROR"),
+        Severity::Warning => (Role::Danger, "WARNING"),
+        Severity::FailedCheck => (Role::Danger, "FAILED CHECK"),
+        Severity::Note => (Role::Heading, "NOTE"),
+    };
+    Line::labelled(role, label, &warning.text)
+}
+
+pub fn section(review: &Review, verdict: Verdict) -> Line {
+    let groups = || review.groups.iter().filter(|group| group.verdict == verdict);
+    let size = match groups().map(|group| group.members.len()).sum() {
+        0 => "none".into(),
+        resources => {
+            let sent =
+                if verdict == Verdict::Real { "" } else { "; apply still sends these updates" };
+            format!(
+                "{} in {}{sent}",
+                counted(resources, "resource"),
+                counted(groups().count(), "row")
+            )
+        }
+    };
+    Line::labelled(verdict_role(verdict), &verdict.name().to_uppercase(), size)
+}
+
+pub fn gate(review: &Review, outcome: &Outcome) -> Vec<Line> {
+    const MAX_NAMED: usize = 20;
+    let tripped = |Trip { gate, resources, outputs }: &Trip| {
+        let names = resources.iter().map(|&resource| name_of(review, resource));
+        let causes = some_of(
+            names.chain((*outputs > 0).then(|| counted(*outputs, "changed output"))),
+            MAX_NAMED,
+        );
+        Line::labelled(Role::Danger, "GATE TRIPPED", format!("--fail-on {}: {causes}", gate.name()))
+    };
+    match outcome {
+        Outcome::Tripped(trips) => trips.iter().map(tripped).collect(),
+        Outcome::Undecided => vec![Line::labelled(
+            Role::Danger,
+            "GATE FAILED",
+            "changes may be missing from the plan",
+        )],
+        Outcome::Passed { likely_noise: Some(count) } => {
+            let text = format!("it let {} of likely noise through", counted(*count, "resource"));
+            vec![Line::labelled(Role::Noise, "GATE PASSED", text)]
+        }
+        Outcome::Passed { likely_noise: None } => vec![Line::of(Role::Noise, "GATE PASSED")],
+    }
+}

@@ -1,0 +1,88 @@
+//! The report for a pipe or a CI log: short first, then real changes in full, then the noise.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::{asides, in_full, on_one_line};
+use crate::layout::row::{Row, name_of};
+use crate::layout::{Line, Role, summary};
+use crate::noise::Verdict;
+use crate::review::gate::Outcome;
+use crate::review::{Group, Review};
+
+/// Titles up to this wide share a column.
+const MAX_TITLE_COLUMN: usize = 64;
+
+/// Writes ANSI styles. The caller's stream removes them where they are not wanted.
+pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io::Result<()> {
+    let mut head = vec![summary::title(review).and("   ").then(summary::totals(review))];
+    head.extend(review.warnings.iter().map(summary::banner));
+    head.push(summary::headline(review));
+    head.extend(summary::all_clear(review));
+    paint(&head, out)?;
+
+    let has_rows = |verdict: &Verdict| review.groups.iter().any(|group| group.verdict == *verdict);
+    let overview =
+        Verdict::ALL.into_iter().filter(has_rows).map(|verdict| section(review, verdict));
+    let details = review.groups.iter().map(|group| in_full(review, group));
+    let verdict = gate.map(|outcome| summary::gate(review, outcome));
+    for paragraph in overview.chain(details).chain(asides(review)).chain(verdict) {
+        writeln!(out)?;
+        paint(&paragraph, out)?;
+    }
+    Ok(())
+}
+
+fn section(review: &Review, verdict: Verdict) -> Vec<Line> {
+    let groups = || review.groups.iter().filter(|group| group.verdict == verdict);
+    let indent =
+        |group: &Group, row: &Row| 4 + 2 * usize::from(group.cause.is_some()) - row.sign.width();
+    let rows: Vec<_> = groups().map(|group| (group, Row::of(review, &group.members))).collect();
+    let widths = rows.iter().map(|(group, row)| indent(group, row) + row.title().width());
+    let column = widths.filter(|width| *width <= MAX_TITLE_COLUMN).max().unwrap_or(0);
+    let mut lines = vec![summary::section(review, verdict)];
+    for (group, row) in rows {
+        let indent = indent(group, &row);
+        lines.push(on_one_line(row, column.saturating_sub(indent)).indented(indent));
+        if group.members.len() > 1 && review.first_of(group).entry.action.is_destructive() {
+            lines.extend(
+                group
+                    .members
+                    .iter()
+                    .map(|&member| Line::plain(name_of(review, member)).indented(9)),
+            );
+        }
+    }
+    lines
+}
+
+pub fn paint(lines: &[Line], out: &mut dyn Write) -> io::Result<()> {
+    for line in lines {
+        let spans: Vec<_> = line.spans().collect();
+        for (position, (role, text)) in spans.iter().enumerate() {
+            let text = if position + 1 == spans.len() && *role != Role::Changed {
+                text.trim_end()
+            } else {
+                text
+            };
+            write!(out, "{0}{text}{0:#}", style(*role))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn style(role: Role) -> Style {
+    match role {
+        Role::Plain => Style::new(),
+        Role::Heading => Style::new().bold(),
+        Role::Danger => AnsiColor::Red.on_default().bold(),
+        Role::Add => AnsiColor::Green.on_default(),
+        Role::Remove => AnsiColor::Red.on_default(),
+        Role::Update => AnsiColor::Yellow.on_default(),
+        Role::LikelyNoise => AnsiColor::Cyan.on_default(),
+        Role::Noise => AnsiColor::Green.on_default(),
+        Role::Changed | Role::Match => Style::new().bold().underline(),
+    }
+}

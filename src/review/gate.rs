@@ -1,0 +1,89 @@
+//! `--fail-on`: whether a review may pass unattended. In any doubt it may not.
+
+use super::{Resource, Review};
+use crate::noise::Verdict;
+use crate::plan::Action;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Gate {
+    /// Any real change, invoked actions included
+    Real,
+    /// Any change that is not proved to be noise
+    LikelyNoise,
+    /// Any replacement
+    Replace,
+    /// Any delete or replacement
+    Destroy,
+    /// Any object that leaves the state and stays
+    Forget,
+    /// Any change at all, noise and outputs included
+    Any,
+}
+
+impl Gate {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Real => "real",
+            Self::LikelyNoise => "likely-noise",
+            Self::Replace => "replace",
+            Self::Destroy => "destroy",
+            Self::Forget => "forget",
+            Self::Any => "any",
+        }
+    }
+
+    fn is_tripped_by(self, resource: &Resource) -> bool {
+        let action = &resource.entry.action;
+        matches!(action, Action::Other(_))
+            || match self {
+                Self::Real => resource.verdict() == Verdict::Real,
+                Self::LikelyNoise => resource.verdict() != Verdict::Noise,
+                Self::Replace => action.is_replace(),
+                Self::Destroy => action.is_destructive(),
+                Self::Forget => action.forgets(),
+                Self::Any => true,
+            }
+    }
+}
+
+#[derive(Debug)]
+pub enum Outcome {
+    /// With how many resources of likely noise a `real` gate let through.
+    Passed {
+        likely_noise: Option<usize>,
+    },
+    Tripped(Vec<Trip>),
+    /// Changes may be missing, so nothing can be said.
+    Undecided,
+}
+
+#[derive(Debug)]
+pub struct Trip {
+    pub gate: Gate,
+    /// Indexes into the review's resources.
+    pub resources: Vec<usize>,
+    pub outputs: usize,
+}
+
+pub fn check(review: &Review, gates: &[Gate]) -> Outcome {
+    if review.is_partial() {
+        return Outcome::Undecided;
+    }
+    let trip = |&gate: &Gate| {
+        let all = 0..review.resources.len();
+        let resources: Vec<_> =
+            all.filter(|&at| gate.is_tripped_by(&review.resources[at])).collect();
+        let outputs = if gate == Gate::Any { review.outputs.len() } else { 0 };
+        (resources.len() + outputs > 0).then_some(Trip { gate, resources, outputs })
+    };
+    let trips: Vec<_> = gates.iter().filter_map(trip).collect();
+    if trips.is_empty() {
+        Outcome::Passed {
+            likely_noise: gates
+                .contains(&Gate::Real)
+                .then(|| review.counts().of(Verdict::LikelyNoise)),
+        }
+    } else {
+        Outcome::Tripped(trips)
+    }
+}

@@ -1,0 +1,191 @@
+//! Builds everything that a reviewer is told. A [`Review`] never changes once it is built.
+
+mod cascade;
+pub mod fix;
+pub mod gate;
+mod group;
+mod rename;
+mod resource;
+mod shift;
+mod stateful;
+mod trigger;
+mod warning;
+
+use std::ops::Range;
+
+pub use cascade::{Chain, TrailEnd};
+pub use group::Group;
+pub use rename::Rename;
+pub use resource::Resource;
+pub use shift::Shift;
+pub use trigger::Trigger;
+pub use warning::{Severity, Warning};
+
+use crate::diff::{Change, Diff};
+use crate::noise::rules::Rules;
+use crate::noise::{Applied, Judge, Verdict};
+use crate::plan::{Action, Entry, Plan, Totals};
+use crate::source::{Location, Sources};
+
+/// One plan, with what is known beside it.
+pub struct Input {
+    pub name: String,
+    pub plan: Plan,
+    pub sources: Sources,
+    pub applied: Option<Applied>,
+}
+
+/// One or more plans. Resources are sorted by unit and address, groups in reading order.
+pub struct Review {
+    pub units: Vec<Unit>,
+    pub resources: Vec<Resource>,
+    pub groups: Vec<Group>,
+    pub drift: Vec<Observed>,
+    pub outputs: Vec<Observed>,
+    pub warnings: Vec<Warning>,
+    rules: Rules,
+    families: fix::Families,
+}
+
+pub struct Unit {
+    pub name: String,
+    /// Its entries, drift and outputs have moved into the review.
+    pub plan: Plan,
+    pub resources: Range<usize>,
+    /// Whether the plan that was applied last is known, and so what is new since.
+    pub has_previous: bool,
+    sources: Sources,
+}
+
+/// Drift, or a changed output: shown, and not judged.
+pub struct Observed {
+    pub unit: usize,
+    pub entry: Entry,
+    pub changes: Vec<Change>,
+}
+
+/// Resources, by verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts([usize; 3]);
+
+impl Counts {
+    pub fn of(self, verdict: Verdict) -> usize {
+        self.0[verdict as usize]
+    }
+}
+
+impl FromIterator<Verdict> for Counts {
+    fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
+        let mut counts = Self::default();
+        verdicts.into_iter().for_each(|verdict| counts.0[verdict as usize] += 1);
+        counts
+    }
+}
+
+impl Review {
+    pub fn new(inputs: Vec<Input>, rules: Rules, notices: Vec<String>) -> Self {
+        let mut review = Self {
+            units: Vec::new(),
+            resources: Vec::new(),
+            groups: Vec::new(),
+            drift: Vec::new(),
+            outputs: Vec::new(),
+            warnings: Vec::new(),
+            rules,
+            families: fix::Families::default(),
+        };
+        inputs.into_iter().for_each(|input| review.add(input));
+        review.groups = group::fold(&mut review.resources);
+        review.families = fix::Families::of(&review);
+        review.warnings = warning::all(&review, notices);
+        review
+    }
+
+    fn add(&mut self, Input { name, mut plan, sources, applied }: Input) {
+        let (unit, first) = (self.units.len(), self.resources.len());
+        for entries in [&mut plan.entries, &mut plan.drift, &mut plan.outputs] {
+            entries.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
+        }
+        let judge = Judge::new(&plan, self.rules, applied.as_ref());
+        let previous = applied.as_ref().filter(|applied| applied.is_whole_plan());
+        let judged: Vec<_> =
+            plan.entries.iter().map(|entry| resource::judge(entry, &judge)).collect();
+        let entries = std::mem::take(&mut plan.entries).into_iter().zip(judged);
+        self.resources
+            .extend(entries.map(|(entry, judged)| Resource::new(unit, entry, judged, previous)));
+
+        let resources = &mut self.resources[first..];
+        cascade::link(resources, first, &plan, &sources);
+        shift::find(resources, &plan.unchanged.siblings);
+        rename::find(resources, first);
+
+        let observe = |entry: Entry| Observed {
+            unit,
+            changes: Diff::between(&entry.before, &entry.after).changes,
+            entry,
+        };
+        self.drift.extend(plan.drift.drain(..).map(observe));
+        self.outputs.extend(plan.outputs.drain(..).map(observe));
+        let (resources, has_previous) = (first..self.resources.len(), previous.is_some());
+        self.units.push(Unit { name, plan, resources, has_previous, sources });
+    }
+
+    pub fn totals(&self) -> Totals {
+        self.resources.iter().map(|resource| &resource.entry).sum()
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.resources.iter().map(Resource::verdict).collect()
+    }
+
+    pub fn count(&self, test: impl Fn(&Action) -> bool) -> usize {
+        self.resources.iter().filter(|resource| test(&resource.entry.action)).count()
+    }
+
+    /// Whether changes may be missing from some plan.
+    pub fn is_partial(&self) -> bool {
+        self.units
+            .iter()
+            .flat_map(|unit| &unit.plan.problems)
+            .any(|problem| problem.loses_changes())
+    }
+
+    /// A unit's name, where there are several to tell apart.
+    pub fn unit_name(&self, unit: usize) -> Option<&str> {
+        (self.units.len() > 1).then(|| self.units[unit].name.as_str())
+    }
+
+    /// The units in which nothing at all changes.
+    pub fn unchanged_units(&self) -> impl Iterator<Item = usize> {
+        (0..self.units.len()).filter(|&index| {
+            let unit = &self.units[index];
+            self.units.len() > 1
+                && unit.resources.is_empty()
+                && unit.plan.problems.is_empty()
+                && self.outputs.binary_search_by_key(&index, |output| output.unit).is_err()
+        })
+    }
+
+    /// The resource that stands for a group.
+    pub fn first_of(&self, group: &Group) -> &Resource {
+        &self.resources[group.members[0]]
+    }
+
+    pub fn members<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = &'a Resource> {
+        group.members.iter().map(|&member| &self.resources[member])
+    }
+
+    /// Where the resource's first trigger or change is written, or else its block.
+    pub fn location(&self, resource: &Resource) -> Option<Location> {
+        let changed = resource.leading_changes().next().map(|judged| &judged.change.path);
+        let path = resource.triggers.first().map(|trigger| &trigger.path).or(changed);
+        let attribute = path.filter(|_| resource.is_edited()).map(|path| path.attribute());
+        self.units[resource.unit].sources.locate(&resource.entry.address, attribute)
+    }
+
+    /// Why the engine destroys, replaces or defers it, where no attribute says so.
+    pub fn reason(&self, resource: &Resource) -> Option<String> {
+        let unit = &self.units[resource.unit];
+        resource::reason(resource, &unit.plan, &unit.sources)
+    }
+}

@@ -1,0 +1,197 @@
+//! One resource under review.
+
+use std::rc::Rc;
+
+use sha2::{Digest, Sha256};
+
+use super::{Chain, Rename, Review, Shift, Trigger, stateful, trigger};
+use crate::diff::Diff;
+use crate::noise::{self, Applied, Judge, Judged, Kind, Verdict};
+use crate::plan::{Action, Entry, Expression, Plan, Reason};
+use crate::source::Sources;
+use crate::value::Value;
+
+pub struct Resource {
+    pub unit: usize,
+    pub group: usize,
+    pub entry: Entry,
+    pub changes: Vec<Judged>,
+    /// Some list was too large to pair, so its elements read as removed and added.
+    pub has_unpaired: bool,
+    pub triggers: Vec<Trigger>,
+    pub chain: Option<Chain>,
+    pub rename: Option<Rename>,
+    pub shift: Option<Rc<Shift>>,
+    /// Whether the plan that was applied last lacks some of this. False where that is not known.
+    pub is_new: bool,
+}
+
+pub(super) struct JudgedDiff {
+    changes: Vec<Judged>,
+    has_unpaired: bool,
+}
+
+pub(super) fn judge(entry: &Entry, judge: &Judge) -> JudgedDiff {
+    let diff = match entry.action {
+        // The object is not touched, so its attributes do not change.
+        Action::Forget => Diff::default(),
+        _ => Diff::between(&entry.before, &entry.after),
+    };
+    JudgedDiff { has_unpaired: diff.has_unpaired, changes: judge.judge(entry, diff) }
+}
+
+impl Resource {
+    pub(super) fn new(
+        unit: usize,
+        entry: Entry,
+        diff: JudgedDiff,
+        previous: Option<&Applied>,
+    ) -> Self {
+        let JudgedDiff { changes, has_unpaired } = diff;
+        let is_new = previous.is_some_and(|previous| {
+            let is_repeated = |judged: &Judged| {
+                judged.change.edit.turns_unknown()
+                    || judged.kind() == Some(Kind::SecretRoundTrip)
+                    || previous.holds(&entry, &judged.change)
+            };
+            previous.written(&entry).is_none()
+                || changes.is_empty()
+                || !changes.iter().all(is_repeated)
+        });
+        let triggers = trigger::find(&entry, &changes);
+        Self {
+            unit,
+            group: 0,
+            entry,
+            changes,
+            has_unpaired,
+            triggers,
+            chain: None,
+            rename: None,
+            shift: None,
+            is_new,
+        }
+    }
+
+    /// Only a plain update can be noise. One that shows no change has a write-only argument.
+    pub fn verdict(&self) -> Verdict {
+        let Entry { action, import, moved_from, unread, .. } = &self.entry;
+        let is_plain_update = *action == Action::Update
+            && import.is_none()
+            && moved_from.is_none()
+            && unread.is_empty();
+        let worst = self.changes.iter().map(Judged::verdict).min();
+        worst.filter(|_| is_plain_update).unwrap_or(Verdict::Real)
+    }
+
+    /// Whether it exists both before and after, so that its changes are edits.
+    pub fn is_edited(&self) -> bool {
+        self.entry.action == Action::Update || self.entry.action.is_replace()
+    }
+
+    /// The changes that best say what happens: the real ones or else the noise, causes first.
+    pub fn leading_changes(&self) -> impl Iterator<Item = &Judged> {
+        let rank = |judged: &Judged| {
+            (
+                judged.kind() == Some(Kind::Computed),
+                !judged.is_real(),
+                judged.change.edit.turns_unknown(),
+            )
+        };
+        let best = self.changes.iter().map(rank).min();
+        self.changes.iter().filter(move |judged| Some(rank(judged)) == best)
+    }
+
+    /// Whether nothing but noise forces its replacement.
+    pub fn is_needless(&self) -> bool {
+        let is_noise =
+            |trigger: &Trigger| trigger.change.is_some_and(|it| !self.changes[it].is_real());
+        matches!(self.entry.reason, None | Some(Reason::CannotUpdate))
+            && !self.triggers.is_empty()
+            && self.triggers.iter().all(is_noise)
+    }
+
+    /// What is lost with it, where it is destroyed and its type is known to hold data.
+    pub fn data_lost(&self) -> Option<&'static str> {
+        self.entry.action.destroys().then(|| stateful::holds(&self.entry.address.resource_type))?
+    }
+}
+
+impl Review {
+    /// Stands for this very diff in stored review marks. `None` where it must be looked at anew
+    /// in every plan: it destroys, or holds a secret or an argument that is not known yet.
+    pub fn mark_of(&self, resource: &Resource) -> Option<String> {
+        let Resource { entry, unit, .. } = resource;
+        let is_invisible = entry.action == Action::Update && resource.changes.is_empty();
+        if entry.action.is_destructive() || is_invisible || !entry.unread.is_empty() {
+            return None;
+        }
+        let configuration = self.units[*unit].plan.configuration.as_ref();
+        let block = configuration.and_then(|it| it.block(&entry.address));
+        let import =
+            entry.import.as_ref().map_or(Some(String::new()), crate::value::json::write)?;
+        let moved_from = entry.moved_from.as_ref().map_or("", |from| from.as_str());
+        let subject = [
+            self.unit_name(*unit).unwrap_or_default(),
+            entry.address.as_str(),
+            entry.action.name(),
+            moved_from,
+            &import,
+        ];
+        let mut mark = Sha256::new_with_prefix(serde_json::to_vec(&subject).ok()?);
+        for judged in resource.changes.iter().filter(|judged| judged.kind() != Some(Kind::Computed))
+        {
+            let change = &judged.change;
+            let may_be_set =
+                resource.is_edited() || block.is_none_or(|block| block.sets(&change.path));
+            if may_be_set && change.edit.after().is_some_and(Value::has_unknown) {
+                return None;
+            }
+            mark.update(noise::digest(entry, change)?);
+        }
+        Some(format!("{:.32x}", mark.finalize()))
+    }
+}
+
+pub(super) fn reason(resource: &Resource, plan: &Plan, sources: &Sources) -> Option<String> {
+    let entry = &resource.entry;
+    let block = plan.configuration.as_ref().map(|it| it.block(&entry.address));
+    Some(match (&entry.action, &entry.reason) {
+        (_, Some(Reason::CannotUpdate)) if !resource.triggers.is_empty() => return None,
+        (_, Some(reason @ Reason::Triggered)) => {
+            match sources.replace_triggered_by(&entry.address).join(", ") {
+                named if named.is_empty() => reason.to_string(),
+                named => format!("{reason}: {named}"),
+            }
+        }
+        (_, Some(reason)) => reason.to_string(),
+        (Action::Delete, None) if entry.deposed.is_some() => {
+            "it is left over from a create-before-destroy replacement that did not finish".into()
+        }
+        (Action::Delete, None) => match block {
+            Some(Some(_)) if entry.address.key.is_none() => {
+                "its block is still in the configuration, so this is a destroy plan".into()
+            }
+            Some(Some(_)) => "this is a destroy plan, or its key has left count or for_each".into(),
+            Some(None) => Reason::NoResource.to_string(),
+            None => "the plan gives no reason, as in a destroy plan".into(),
+        },
+        (Action::Replace(_), None) if resource.triggers.is_empty() => {
+            let ignored = block.flatten().into_iter().flat_map(|block| {
+                block.argument_names().filter(move |name| {
+                    let planned = entry.after.get(name).and_then(Value::as_scalar);
+                    let Some(Expression::Constant(written)) = block.argument(name) else {
+                        return false;
+                    };
+                    planned
+                        .zip(written.as_scalar())
+                        .is_some_and(|(planned, written)| planned != written)
+                })
+            });
+            let clue = ignored
+                .map(|name| format!("; {name} is configured with another value than is planned"));
+            format!("the plan names no attribute and no reason{}", clue.collect::<String>())
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,103 @@
+//! What a banner says.
+
+use std::collections::BTreeMap;
+
+use super::Review;
+use crate::plan::{Form, Problem};
+use crate::value::Value;
+use crate::value::secret::PLACEHOLDER;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// Changes may be missing from the review.
+    Error,
+    Warning,
+    FailedCheck,
+    Note,
+}
+
+#[derive(Debug)]
+pub struct Warning {
+    pub severity: Severity,
+    pub text: String,
+}
+
+pub fn all(review: &Review, notices: Vec<String>) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for (index, unit) in review.units.iter().enumerate() {
+        let prefix = review.unit_name(index).map(|name| format!("{name}: ")).unwrap_or_default();
+        let problems = unit.plan.problems.iter().map(describe);
+        warnings.extend(
+            problems.map(|(severity, text)| Warning { severity, text: format!("{prefix}{text}") }),
+        );
+    }
+    warnings.extend(notices.into_iter().map(|text| Warning { severity: Severity::Warning, text }));
+    let has_form = |form| review.units.iter().any(|unit| unit.plan.form == form);
+    let notes = [
+        has_form(Form::Text).then(|| {
+            "Read from text, which hides context and secrets, so less can be called noise. \
+             For more, pass the output of `show -json PLANFILE`."
+                .into()
+        }),
+        has_form(Form::Redacted).then(|| {
+            "This JSON is redacted: it has no configuration, and each sensitive value counts as changed.".into()
+        }),
+        overruled(review),
+    ];
+    warnings
+        .extend(notes.into_iter().flatten().map(|text| Warning { severity: Severity::Note, text }));
+    warnings.sort_by_key(|warning| warning.severity);
+    warnings
+}
+
+fn describe(problem: &Problem) -> (Severity, String) {
+    let quoted = |messages: &[Value]| -> String {
+        let shown = |message: &Value| match message {
+            Value::Secret(secret) => secret.redacted().unwrap_or(PLACEHOLDER).to_owned(),
+            other => other.as_str().unwrap_or(PLACEHOLDER).to_owned(),
+        };
+        messages.iter().map(|message| format!(" {}", shown(message))).collect()
+    };
+    match problem {
+        Problem::Errored(message) => (
+            Severity::Error,
+            format!(
+                "The plan errored, so resources are missing and it cannot be applied.{}",
+                quoted(message.as_slice())
+            ),
+        ),
+        Problem::CutOff => (
+            Severity::Error,
+            "The text is cut off before its \"Plan:\" line, so changes may be missing.".into(),
+        ),
+        Problem::Miscounted { stated, found } => (
+            Severity::Error,
+            format!(
+                "The \"Plan:\" line says {stated}, but the text holds {found}, so changes may be missing."
+            ),
+        ),
+        Problem::Incomplete => (
+            Severity::Warning,
+            "The plan is incomplete, as after -target: other changes may be waiting.".into(),
+        ),
+        Problem::Deferred(count) => (
+            Severity::Warning,
+            format!("The plan is incomplete: changes to {count} more are deferred."),
+        ),
+        Problem::FailedCheck { name, messages } => {
+            (Severity::FailedCheck, format!("{name} failed.{}", quoted(messages)))
+        }
+    }
+}
+
+fn overruled(review: &Review) -> Option<String> {
+    let mut by_rule: BTreeMap<_, usize> = BTreeMap::new();
+    for rule in
+        review.resources.iter().flat_map(|it| &it.changes).filter_map(|judged| judged.overruled_by)
+    {
+        *by_rule.entry((rule.place.line, rule.place.to_string())).or_default() += 1;
+    }
+    let places: Vec<_> =
+        by_rule.iter().map(|((_, place), count)| format!("{count} by {place}")).collect();
+    (!places.is_empty()).then(|| format!("Project rules changed verdicts: {}.", places.join(", ")))
+}

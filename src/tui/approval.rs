@@ -1,0 +1,54 @@
+//! `a`: the whole plan summed up, whatever the search, and the word that approves it.
+
+use super::marks::Marks;
+use crate::layout::row::Row;
+use crate::layout::{Line, Role, counted, summary};
+use crate::noise::Verdict;
+use crate::plan::Action;
+use crate::review::Review;
+
+/// Typing a count cannot become a habit, as `yes` does.
+pub fn answer(review: &Review) -> String {
+    match review.count(Action::is_destructive) {
+        0 => "yes".into(),
+        count => count.to_string(),
+    }
+}
+
+pub fn prompt(review: &Review) -> &'static str {
+    match review.count(Action::is_destructive) {
+        0 => "Type yes to apply: ",
+        _ => "Type how many are destroyed or replaced, to apply: ",
+    }
+}
+
+pub fn lines(review: &Review, marks: &Marks) -> Vec<Line> {
+    let mut lines = vec![summary::totals(review)];
+    lines.extend(review.warnings.iter().map(summary::banner));
+    let noise = review.resources.len() - review.counts().of(Verdict::Real);
+    lines.push(Line::plain(format!("{} will also be applied.", counted(noise, "noise update"))));
+    let row_line = |members: &[usize]| {
+        let row = Row::of(review, members);
+        row.title().and("  ").then(row.summary).indented(2)
+    };
+    let members = review.groups.iter().flat_map(|group| &group.members);
+    let destroyed: Vec<_> =
+        members.filter(|&&it| review.resources[it].entry.action.is_destructive()).collect();
+    lines.push(Line::default());
+    lines.push(match destroyed.len() {
+        0 => Line::plain("Nothing is destroyed or replaced."),
+        count => Line::of(Role::Danger, format!("{count} DESTROYED OR REPLACED")),
+    });
+    lines.extend(destroyed.into_iter().map(|member| row_line(std::slice::from_ref(member))));
+    let open: Vec<_> = marks.open_rows(review).collect();
+    if !open.is_empty() {
+        lines.extend([
+            Line::default(),
+            Line::labelled(Role::Heading, "NOT MARKED REVIEWED", counted(open.len(), "row")),
+        ]);
+        lines.extend(
+            open.into_iter().map(|group| Row::of(review, &group.members).title().indented(2)),
+        );
+    }
+    lines
+}

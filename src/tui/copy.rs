@@ -1,0 +1,56 @@
+//! `Y`: what else there is to copy from a row.
+
+use crate::layout::Line;
+use crate::layout::detail::{self, Options};
+use crate::layout::markdown::{diff_line, fenced};
+use crate::layout::row::Row;
+use crate::review::Review;
+use crate::review::fix::{project_rule, shell_word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    Address,
+    Target,
+    Rule,
+    Markdown,
+}
+
+pub const MENU: [(char, Item); 4] =
+    [('a', Item::Address), ('t', Item::Target), ('r', Item::Rule), ('m', Item::Markdown)];
+
+impl Item {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Address => "the address",
+            Self::Target => "a -target flag",
+            Self::Rule => "a project rule that folds it",
+            Self::Markdown => "the detail as Markdown",
+        }
+    }
+
+    /// `shown` is the one of `members` whose detail is on the screen.
+    pub fn text(self, review: &Review, members: &[usize], shown: usize) -> Option<String> {
+        let address = |&member: &usize| &review.resources[member].entry.address;
+        match self {
+            Self::Address => Some(Line::plain(address(&shown).as_str()).to_string()),
+            Self::Target => {
+                let flag =
+                    |member| Some(format!("-target={}", shell_word(&address(member).to_hcl()?)?));
+                Some(members.iter().map(flag).collect::<Option<Vec<_>>>()?.join(" "))
+            }
+            Self::Rule => project_rule(&review.resources[shown]),
+            Self::Markdown => {
+                let detail = detail::lines(
+                    review,
+                    members,
+                    shown,
+                    Options { is_report: true, ..Options::default() },
+                );
+                let lines = [Row::of(review, members).title()]
+                    .into_iter()
+                    .chain(detail.into_iter().map(|it| it.indented(4)));
+                Some(fenced(&lines.map(|line| diff_line(&line)).collect::<Vec<_>>()))
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Everything that the explorer knows beside the review.
+
+use std::cell::OnceCell;
+
+use ratatui::layout::Rect;
+use tui_input::Input;
+
+use super::marks::Marks;
+use super::panes::{self, Focus, Panes};
+use super::search::{Found, Index};
+use super::tree::{Node, Tree};
+use super::{Purpose, Setup, content};
+use crate::layout::Line;
+use crate::layout::detail::{Depth, Options};
+use crate::review::Review;
+use crate::value::secret::Reveal;
+
+pub struct State<'a> {
+    pub review: &'a Review,
+    pub purpose: Purpose,
+    pub leave: Option<Reveal>,
+    pub now: jiff::Timestamp,
+    pub screen: Rect,
+    pub panes: Panes,
+    pub focus: Focus,
+    pub overlay: Option<Overlay>,
+
+    pub tree: Tree,
+    /// The other of the two trees, once it has been seen.
+    pub other_tree: Option<Tree>,
+    /// An index into the tree's rows.
+    pub cursor: usize,
+    /// The first of the visible rows that is on the screen.
+    pub top: usize,
+
+    pub depth: Depth,
+    pub detail: Detail,
+
+    pub query: Input,
+    pub found: Option<Found>,
+    pub index: OnceCell<Index>,
+    pub marks: Marks,
+
+    /// Said in place of the footer until the next key.
+    pub status: Option<String>,
+    pub to_print: Option<String>,
+    pub has_mouse: bool,
+}
+
+pub enum Overlay {
+    Search,
+    Help { top: usize },
+    CopyMenu,
+    Approval { top: usize, typed: Input },
+}
+
+/// What the detail pane shows. It starts afresh on each row.
+#[derive(Default)]
+pub struct Detail {
+    /// Which of the row's resources, and which of its fixes.
+    pub member: usize,
+    pub fix: usize,
+    pub revealed: Option<usize>,
+    pub cursor: usize,
+    pub top: usize,
+    pub lines: Vec<Line>,
+    /// What `lines` were laid out for.
+    laid_out: Option<(usize, usize, Option<usize>, Depth, u16)>,
+}
+
+impl<'a> State<'a> {
+    pub fn new(review: &'a Review, setup: Setup, screen: Rect) -> Self {
+        let tree = Tree::by_verdict(review);
+        let is_content = |&row: &usize| tree.rows[row].parent.is_some();
+        let mut state = Self {
+            review,
+            purpose: setup.purpose,
+            leave: setup.reveal,
+            now: setup.now,
+            screen,
+            panes: Panes::default(),
+            focus: Focus::Tree,
+            overlay: None,
+            cursor: tree.visible.iter().copied().find(is_content).unwrap_or(0),
+            tree,
+            other_tree: None,
+            top: 0,
+            depth: Depth::default(),
+            detail: Detail::default(),
+            query: Input::default(),
+            found: None,
+            index: OnceCell::new(),
+            marks: Marks::new(review, setup.marks),
+            status: setup.notice,
+            to_print: None,
+            has_mouse: true,
+        };
+        state.settle();
+        state
+    }
+
+    /// `None` where a search hides every row.
+    pub fn node(&self) -> Option<&Node> {
+        (!self.tree.visible.is_empty()).then(|| &self.tree.rows[self.cursor].node)
+    }
+
+    /// The resources of the selected row.
+    pub fn members(&self) -> &[usize] {
+        self.node().map_or(&[], Node::resources)
+    }
+
+    /// The one of them whose detail is shown.
+    pub fn resource(&self) -> Option<usize> {
+        self.members().get(self.detail.member).copied()
+    }
+
+    pub fn options(&self) -> Options {
+        Options {
+            depth: self.depth,
+            fix: self.detail.fix,
+            reveal: self.detail.revealed.zip(self.leave),
+            is_report: false,
+        }
+    }
+
+    pub fn select(&mut self, row: usize) {
+        if row != self.cursor {
+            self.cursor = row;
+            self.detail = Detail::default();
+        }
+    }
+
+    pub fn row_height(&self, row: usize) -> usize {
+        let has_summary =
+            matches!(self.tree.rows[row].node, Node::Alike(_) | Node::Drift(_) | Node::Output(_));
+        1 + usize::from(has_summary && panes::is_narrow(self.screen.width))
+    }
+
+    /// The rows that are on the screen, each with its first line in the pane.
+    pub fn window(&self) -> Vec<(usize, usize)> {
+        let mut line = 0;
+        let placed = self.tree.visible.iter().skip(self.top).map(|&row| {
+            line += self.row_height(row);
+            (row, line - self.row_height(row))
+        });
+        placed.take_while(|(_, line)| *line < usize::from(self.panes.tree.height)).collect()
+    }
+
+    /// Brings all that follows from the rest up to date, after any event.
+    pub fn settle(&mut self) {
+        if let Some(&row) = self.tree.visible.get(self.tree.position(self.cursor)) {
+            self.select(row);
+        }
+        let heights = self
+            .tree
+            .visible
+            .iter()
+            .take(self.screen.height.into())
+            .map(|&row| self.row_height(row));
+        self.panes = Panes::of(self.screen, content::header(self).len(), heights.sum(), self.focus);
+        self.scroll_tree();
+        self.lay_out_detail();
+    }
+
+    fn scroll_tree(&mut self) {
+        let height = usize::from(self.panes.tree.height);
+        // The highest top from which the row at `position` still shows whole.
+        let top_for = |position: usize| {
+            let mut used = 0;
+            let fits = |row: &&usize| {
+                used += self.row_height(**row);
+                used <= height
+            };
+            let count = self.tree.visible.iter().take(position + 1).rev().take_while(fits).count();
+            (position + 1).saturating_sub(count.max(1))
+        };
+        let (position, last) =
+            (self.tree.position(self.cursor), self.tree.visible.len().saturating_sub(1));
+        // A line of context above the cursor keeps a section's heading in view.
+        let lowest = top_for(position);
+        self.top = self.top.min(top_for(last)).min(position.saturating_sub(1)).max(lowest);
+    }
+
+    fn lay_out_detail(&mut self) {
+        let width =
+            if self.panes.detail.is_empty() { self.screen.width } else { self.panes.detail.width };
+        let wanted =
+            Some((self.detail.member, self.detail.fix, self.detail.revealed, self.depth, width));
+        if self.detail.laid_out != wanted || self.node().is_none() {
+            let lines = content::detail(self).into_iter();
+            self.detail.lines =
+                lines.flat_map(|line| line.wrapped(usize::from(width).saturating_sub(2))).collect();
+            self.detail.laid_out = wanted.filter(|_| self.node().is_some());
+        }
+        let (detail, height) = (&mut self.detail, self.panes.detail_height().max(1));
+        detail.cursor = detail.cursor.min(detail.lines.len().saturating_sub(1));
+        let top = detail.top.min(detail.lines.len().saturating_sub(height));
+        detail.top = top.clamp((detail.cursor + 1).saturating_sub(height), detail.cursor);
+    }
+}

@@ -1,0 +1,169 @@
+//! Reads events, performs effects, and restores the terminal on every way out.
+
+use std::io::{self, Write};
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
+use std::{env, panic};
+
+use anyhow::{Context, Result};
+use crossterm::cursor::Show;
+use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, MouseEventKind};
+use crossterm::execute;
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use ratatui::backend::CrosstermBackend;
+use ratatui::layout::Rect;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::clipboard::Clipboard;
+use super::state::State;
+use super::theme::Theme;
+use super::update::{Effect, update};
+use super::view::view;
+use super::{Ending, Setup};
+use crate::review::Review;
+use crate::source::Location;
+
+/// How long a signal may wait to be noticed.
+const IDLE: Duration = Duration::from_millis(200);
+/// With `use-dev-tty`, crossterm misses waiting keys if asked not to wait at all.
+const BURST: Duration = Duration::from_millis(1);
+
+type Terminal = ratatui::Terminal<CrosstermBackend<io::BufWriter<io::Stdout>>>;
+type SaveMarks<'a> = &'a dyn Fn(&[String]) -> Result<()>;
+
+/// Returns how it ended, and the fix that the user asked to have printed.
+pub fn explore(review: &Review, setup: Setup, save: SaveMarks) -> Result<(Ending, Option<String>)> {
+    let signal = catch_signals()?;
+    let previous_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        leave();
+        previous_hook(info);
+    }));
+    let (width, height) = terminal::size()?;
+    let mut state = State::new(review, setup, Rect::new(0, 0, width, height));
+    let ending = run(&mut state, &signal, save);
+    leave();
+    Ok((ending?, state.to_print))
+}
+
+fn catch_signals() -> io::Result<Arc<AtomicUsize>> {
+    let caught = Arc::new(AtomicUsize::new(0));
+    // SIGHUP is left alone: there is no terminal to restore then, and crossterm spins on it.
+    #[cfg(unix)]
+    let signals = [SIGINT, SIGTERM, signal_hook::consts::SIGQUIT];
+    #[cfg(not(unix))]
+    let signals = [SIGINT, SIGTERM];
+    for signal in signals {
+        signal_hook::flag::register_usize(
+            signal,
+            Arc::clone(&caught),
+            signal.unsigned_abs() as usize,
+        )?;
+    }
+    Ok(caught)
+}
+
+fn run(state: &mut State, signal: &AtomicUsize, save: SaveMarks) -> Result<Ending> {
+    let has_colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let theme = if has_colour { Theme::Colour } else { Theme::Monochrome };
+    let (mut terminal, mut clipboard) = (enter(state)?, Clipboard::default());
+    let mut is_stale = true;
+    loop {
+        if let number @ 1.. = signal.load(Ordering::Relaxed) {
+            return Ok(Ending::Signal(u8::try_from(number)?));
+        }
+        // Keys that are already waiting come before the next frame.
+        if !event::poll(if is_stale { BURST } else { IDLE })? {
+            if std::mem::take(&mut is_stale) {
+                terminal.draw(|frame| {
+                    if frame.area() != state.screen {
+                        update(state, &Event::Resize(frame.area().width, frame.area().height));
+                    }
+                    view(state, theme, frame);
+                })?;
+            }
+            continue;
+        }
+        let event = event::read()?;
+        if matches!(event, Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved) {
+            continue;
+        }
+        is_stale = true;
+        match update(state, &event) {
+            Some(Effect::End(ending)) => return Ok(ending),
+            Some(Effect::Copy { text, what }) => state.status = Some(clipboard.copy(&text, &what)?),
+            Some(Effect::CaptureMouse(true)) => execute!(io::stdout(), EnableMouseCapture)?,
+            Some(Effect::CaptureMouse(false)) => execute!(io::stdout(), DisableMouseCapture)?,
+            Some(Effect::SaveMarks) => {
+                let problem = save(state.marks.stored()).err();
+                state.status = problem
+                    .map(|error| format!("Marks are not saved: {error:#}"))
+                    .or(state.status.take());
+            }
+            Some(effect @ (Effect::Edit(_) | Effect::Suspend)) => {
+                leave();
+                let outcome =
+                    if let Effect::Edit(location) = effect { edit(&location) } else { suspend() };
+                state.status = outcome.err().map(|error| format!("{error:#}"));
+                // A Ctrl-C in the editor was meant for the editor.
+                _ = signal.compare_exchange(
+                    SIGINT.unsigned_abs() as usize,
+                    0,
+                    Ordering::Relaxed,
+                    Ordering::Relaxed,
+                );
+                terminal = enter(state)?;
+            }
+            None => {}
+        }
+    }
+}
+
+static IS_ENTERED: AtomicBool = AtomicBool::new(false);
+
+fn enter(state: &State) -> io::Result<Terminal> {
+    terminal::enable_raw_mode()?;
+    IS_ENTERED.store(true, Ordering::Relaxed);
+    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
+    if state.has_mouse {
+        execute!(io::stdout(), EnableMouseCapture)?;
+    }
+    Terminal::new(CrosstermBackend::new(io::BufWriter::with_capacity(1 << 16, io::stdout())))
+}
+
+fn leave() {
+    if IS_ENTERED.swap(false, Ordering::Relaxed) {
+        _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
+        _ = terminal::disable_raw_mode();
+        _ = io::stdout().flush();
+    }
+}
+
+fn edit(Location { file, line }: &Location) -> Result<()> {
+    let named = ["VISUAL", "EDITOR"]
+        .iter()
+        .find_map(|name| env::var(name).ok().filter(|it| !it.trim().is_empty()));
+    let words =
+        shlex::split(&named.context("Set $EDITOR to open the source.")?).unwrap_or_default();
+    let (program, arguments) = words.split_first().context("$EDITOR is not a command.")?;
+    let file = std::path::absolute(file)?;
+    let place = format!("{}:{line}", file.display());
+    let mut command = Command::new(program);
+    match std::path::Path::new(program).file_stem().and_then(|name| name.to_str()) {
+        Some("code" | "codium" | "cursor") => command.args(arguments).args(["--goto", &place]),
+        Some("subl" | "zed" | "hx") => command.args(arguments).arg(place),
+        _ => command.args(arguments).arg(format!("+{line}")).arg(file),
+    };
+    // The plan may have come through standard input.
+    #[cfg(unix)]
+    command.stdin(std::fs::File::options().read(true).write(true).open("/dev/tty")?);
+    command.status().with_context(|| format!("Cannot run {program}")).map(drop)
+}
+
+fn suspend() -> Result<()> {
+    #[cfg(unix)]
+    signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
+    Ok(())
+}

@@ -1,0 +1,170 @@
+//! Doing something with the selected row: its fix, its tick, its source, its secret.
+
+use tui_input::Input;
+
+use super::Effect;
+use crate::layout::counted;
+use crate::noise::Verdict;
+use crate::review::fix::Fix;
+use crate::tui::panes::Focus;
+use crate::tui::state::{Overlay, State};
+use crate::tui::tree::Node;
+use crate::tui::{Purpose, copy};
+use crate::value::Value;
+
+impl<'a> State<'a> {
+    fn say<T>(&mut self, status: &str) -> Option<T> {
+        self.status = Some(status.into());
+        None
+    }
+
+    fn fixes(&self) -> &'a [Fix] {
+        self.resource().map_or(&[], |resource| self.review.fixes(resource))
+    }
+
+    fn fix_text(&mut self) -> Option<&'a str> {
+        match self.fixes().get(self.detail.fix) {
+            Some(fix) => fix.text().or_else(|| {
+                self.say("This fix is advice, with no text to paste. f shows the next.")
+            }),
+            None => self.say("This row has no fix. Y copies other things."),
+        }
+    }
+
+    pub(super) fn next_fix(&mut self) {
+        let count = self.fixes().len();
+        if count == 0 {
+            self.say::<()>("This row has no fix.");
+            return;
+        }
+        self.show_detail();
+        self.settle();
+        // The first press only brings the fix into view, if it is not there yet.
+        let fix_line = |state: &Self| {
+            state.detail.lines.iter().position(|line| line.to_string().starts_with("FIX "))
+        };
+        if fix_line(self).is_none_or(|line| line < self.detail.top + self.panes.detail_height()) {
+            self.detail.fix = (self.detail.fix + 1) % count;
+            self.settle();
+        }
+        if let Some(line) = fix_line(self) {
+            (self.detail.top, self.detail.cursor) = (line, line);
+        }
+    }
+
+    pub(super) fn copy_fix(&mut self) -> Option<Effect> {
+        let text = self.fix_text()?;
+        let what =
+            format!("fix {} ({})", self.detail.fix + 1, counted(text.lines().count(), "line"));
+        Some(Effect::Copy { text: text.into(), what })
+    }
+
+    pub(super) fn print_fix(&mut self) {
+        if let Some(text) = self.fix_text() {
+            self.to_print = Some(text.into());
+            self.status =
+                Some(format!("Fix {} will be printed when you quit.", self.detail.fix + 1));
+        }
+    }
+
+    pub(super) fn open_copy_menu(&mut self) {
+        self.overlay = self
+            .resource()
+            .map(|_| Overlay::CopyMenu)
+            .or_else(|| self.say("Select a resource to copy from."));
+    }
+
+    pub(super) fn copy(&mut self, item: copy::Item) -> Option<Effect> {
+        match item.text(self.review, self.members(), self.resource()?) {
+            Some(text) => {
+                let what = format!("{} ({})", item.name(), counted(text.lines().count(), "line"));
+                Some(Effect::Copy { text, what })
+            }
+            None => self.say("There is none for this row."),
+        }
+    }
+
+    pub(super) fn edit(&mut self) -> Option<Effect> {
+        let location = self
+            .resource()
+            .and_then(|resource| self.review.location(&self.review.resources[resource]));
+        location.map(Effect::Edit).or_else(|| {
+            self.say("No .tf file for this row was found. --source DIR says where they are.")
+        })
+    }
+
+    /// Ticks the row and goes on to the next one that has no tick.
+    pub(super) fn tick(&mut self) -> Option<Effect> {
+        let review = self.review;
+        let has_box = |members: &[usize]| {
+            members.first().is_some_and(|&it| review.resources[it].verdict() != Verdict::Noise)
+        };
+        let members = self.members().to_vec();
+        if !has_box(&members) {
+            return self.say("Only real and likely-noise rows are marked reviewed.");
+        }
+        let is_ticked = !self.marks.are_ticked(&members);
+        if !self.marks.set(review, &members, is_ticked) && is_ticked {
+            self.say::<()>("Marked for now only: it destroys, or holds a secret or an unknown.");
+        }
+        let is_open = |row: &&usize| {
+            let members = self.tree.rows[**row].node.resources();
+            **row > self.cursor && has_box(members) && !self.marks.are_ticked(members)
+        };
+        if let Some(&next) = self.tree.visible.iter().find(is_open).filter(|_| is_ticked) {
+            self.select(next);
+        }
+        Some(Effect::SaveMarks)
+    }
+
+    /// Shows the secret under the detail's cursor, or else the next one, until the cursor moves.
+    pub(super) fn reveal(&mut self) {
+        if self.leave.is_none() {
+            self.say::<()>("Start tfsift with --show-sensitive to reveal a secret.");
+            return;
+        }
+        if self.detail.revealed.take().is_some() {
+            return;
+        }
+        let review = self.review;
+        let edit = |change: usize| match self.node()? {
+            Node::Drift(drift) => Some(&review.drift[*drift].changes.get(change)?.edit),
+            Node::Output(output) => Some(&review.outputs[*output].changes.get(change)?.edit),
+            _ => Some(&review.resources[self.resource()?].changes.get(change)?.change.edit),
+        };
+        let mut lines = self.detail.lines.iter().enumerate().skip(self.detail.cursor);
+        let secret = lines.find_map(|(at, line)| {
+            Some((
+                at,
+                line.change
+                    .filter(|&it| edit(it).is_some_and(|it| it.values().any(Value::has_secret)))?,
+            ))
+        });
+        match secret {
+            Some((line, change)) => {
+                (self.detail.cursor, self.detail.revealed) = (line, Some(change));
+                self.focus = if self.focus == Focus::Tree { Focus::Detail } else { self.focus };
+            }
+            None => _ = self.say::<()>("No change at or below the cursor holds a secret."),
+        }
+    }
+
+    pub(super) fn ask_approval(&mut self) {
+        self.overlay = match self.purpose {
+            Purpose::Approve => Some(Overlay::Approval { top: 0, typed: Input::default() }),
+            Purpose::Review => {
+                self.say("This is only a review. `tfsift apply` plans, reviews and applies.")
+            }
+        };
+    }
+
+    pub(super) fn toggle_mouse(&mut self) -> Effect {
+        self.has_mouse = !self.has_mouse;
+        self.say::<()>(if self.has_mouse {
+            "The mouse selects rows again."
+        } else {
+            "The mouse now selects text. M takes it back."
+        });
+        Effect::CaptureMouse(self.has_mouse)
+    }
+}

@@ -1,0 +1,173 @@
+//! Turns an event into a new state, and perhaps something for the terminal to do.
+
+mod acting;
+mod navigation;
+
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use ratatui::layout::{Position, Rect};
+use tui_input::backend::crossterm::EventHandler;
+
+use super::keys::{self, Command, Direction, Motion};
+use super::panes::Focus;
+use super::state::{Overlay, State};
+use super::{Ending, approval, copy, view};
+use crate::layout::detail::Depth;
+use crate::source::Location;
+
+#[derive(Debug, PartialEq)]
+pub enum Effect {
+    Copy { text: String, what: String },
+    Edit(Location),
+    SaveMarks,
+    CaptureMouse(bool),
+    Suspend,
+    End(Ending),
+}
+
+pub fn update(state: &mut State, event: &Event) -> Option<Effect> {
+    let effect = match event {
+        Event::Key(key) if !key.is_release() => {
+            state.status = None;
+            press(state, *key)
+        }
+        Event::Mouse(mouse) => point(state, *mouse),
+        Event::Resize(width, height) => {
+            state.screen = Rect::new(0, 0, *width, *height);
+            None
+        }
+        _ => None,
+    };
+    state.settle();
+    effect
+}
+
+fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
+    if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) {
+        return Some(Effect::End(Ending::Quit));
+    }
+    let command = keys::command(key);
+    // While text is typed, only keys that are not characters keep their meaning.
+    let motion = match command {
+        Some(Command::Move(motion))
+            if !matches!(key.code, KeyCode::Char(_) | KeyCode::Home | KeyCode::End) =>
+        {
+            Some(motion)
+        }
+        _ => None,
+    };
+    match (&mut state.overlay, key.code) {
+        (None, _) => return run(state, command?),
+        (Some(Overlay::Search), KeyCode::Esc) => state.clear_search(),
+        (Some(_), KeyCode::Esc) | (Some(Overlay::Search), KeyCode::Enter) => state.overlay = None,
+        (Some(Overlay::Search), _) => match motion {
+            Some(motion) => state.move_in_tree(motion),
+            None if state.query.handle_event(&Event::Key(key)).is_some_and(|it| it.value) => {
+                state.search()
+            }
+            None => {}
+        },
+        (Some(Overlay::Approval { typed, .. }), KeyCode::Enter) => {
+            if typed.value_and_reset().trim() == approval::answer(state.review) {
+                return Some(Effect::End(Ending::Approved));
+            }
+            state.status = Some("That is not it.".into());
+        }
+        (Some(Overlay::Approval { typed, .. }), _) => match motion {
+            Some(motion) => scroll_page(state, motion),
+            None => _ = typed.handle_event(&Event::Key(key)),
+        },
+        (Some(Overlay::Help { .. }), _) => match command {
+            Some(Command::Move(motion)) => scroll_page(state, motion),
+            _ => state.overlay = None,
+        },
+        (Some(Overlay::CopyMenu), code) => {
+            state.overlay = None;
+            let (_, item) =
+                copy::MENU.into_iter().find(|(letter, _)| code == KeyCode::Char(*letter))?;
+            return state.copy(item);
+        }
+    }
+    None
+}
+
+fn run(state: &mut State, command: Command) -> Option<Effect> {
+    if command != Command::Reveal {
+        state.detail.revealed = None;
+    }
+    let toggled = |depth| if state.depth == depth { Depth::Changes } else { depth };
+    match command {
+        Command::Move(motion) if state.focus == Focus::Tree => state.move_in_tree(motion),
+        Command::Move(motion) => state.move_in_detail(motion),
+        Command::Unfold => state.unfold(),
+        Command::Fold => state.fold(),
+        Command::UnfoldAll => state.set_all_open(true),
+        Command::FoldAll => state.set_all_open(false),
+        Command::Open => state.open(),
+        Command::Back if state.focus == Focus::Tree => state.clear_search(),
+        Command::OtherPane if state.focus == Focus::Tree => state.focus = Focus::Detail,
+        Command::Back | Command::OtherPane => state.focus = Focus::Tree,
+        Command::Section(verdict) => state.go_to_section(verdict),
+        Command::NextDestroy => state.go_to_destroy(),
+        Command::Member(direction) => state.go_to_member(direction),
+        Command::Origin => state.go_to_origin(),
+        Command::Search => (state.overlay, state.focus) = (Some(Overlay::Search), Focus::Tree),
+        Command::Hit(direction) => state.go_to_hit(direction),
+        Command::ByModule => state.switch_tree(),
+        Command::Context => state.deepen(toggled(Depth::Context)),
+        Command::Raw => state.deepen(toggled(Depth::Raw)),
+        Command::Reveal => state.reveal(),
+        Command::Edit => return state.edit(),
+        Command::Tick => return state.tick(),
+        Command::NextFix => state.next_fix(),
+        Command::CopyFix => return state.copy_fix(),
+        Command::PrintFix => state.print_fix(),
+        Command::CopyMenu => state.open_copy_menu(),
+        Command::Approve => state.ask_approval(),
+        Command::Mouse => return Some(state.toggle_mouse()),
+        Command::Help => state.overlay = Some(Overlay::Help { top: 0 }),
+        Command::Suspend => return Some(Effect::Suspend),
+        Command::Quit => return Some(Effect::End(Ending::Quit)),
+    }
+    None
+}
+
+fn scroll_page(state: &mut State, motion: Motion) {
+    let height = usize::from(state.panes.body.height);
+    let tops = view::page_lines(state).len().saturating_sub(height) + 1;
+    if let Some(Overlay::Help { top } | Overlay::Approval { top, .. }) = &mut state.overlay {
+        *top = motion.from(*top, tops, height);
+    }
+}
+
+fn point(state: &mut State, mouse: MouseEvent) -> Option<Effect> {
+    let (at, panes) = (Position::new(mouse.column, mouse.row), state.panes);
+    let wheel = match mouse.kind {
+        MouseEventKind::ScrollDown => Some(Motion::Line(Direction::Forward)),
+        MouseEventKind::ScrollUp => Some(Motion::Line(Direction::Back)),
+        MouseEventKind::Down(MouseButton::Left) => None,
+        _ => return None,
+    };
+    state.detail.revealed = None;
+    match (wheel, &state.overlay) {
+        (Some(motion), Some(Overlay::Help { .. } | Overlay::Approval { .. })) => {
+            scroll_page(state, motion)
+        }
+        (_, Some(Overlay::Help { .. } | Overlay::Approval { .. } | Overlay::CopyMenu)) => {}
+        (Some(motion), _) if panes.detail.contains(at) => {
+            (0..3).for_each(|_| state.scroll_detail(motion))
+        }
+        (Some(motion), _) => state.move_in_tree(motion),
+        (None, _) if panes.tree.contains(at) => {
+            return state.click(usize::from(at.y - panes.tree.y), at.x - panes.tree.x);
+        }
+        (None, _) if panes.detail.contains(at) => {
+            state.focus = if state.focus == Focus::Tree { Focus::Detail } else { state.focus };
+            state.detail.cursor =
+                state.detail.top + usize::from(at.y - panes.detail.y).saturating_sub(1);
+        }
+        (None, _) => {}
+    }
+    None
+}
