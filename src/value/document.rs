@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{Text, Value, json, yaml};
+use super::{Elided, Text, Value, json, yaml};
 
 /// The deepest nesting of lists and maps, documents included.
 pub const MAX_DEPTH: usize = 128;
@@ -37,17 +37,30 @@ pub struct Document {
     pub format: Format,
     tree: Value,
     pub(super) source: Text,
+    /// Stands for the text where a text plan prints only the tree. `source` is then empty.
+    pub(super) elided: Option<Elided>,
     holds_secret: bool,
 }
 
 impl Document {
+    /// JSON that is known only by its tree. It equals only its own clones.
+    pub fn without_text(tree: Value) -> Value {
+        Value::Document(Rc::new(Self {
+            format: Format::Json,
+            tree,
+            source: Text::default(),
+            elided: Some(Elided::default()),
+            holds_secret: false,
+        }))
+    }
+
     pub fn tree(&self) -> &Value {
         &self.tree
     }
 
-    /// The exact text, unless a secret is in it.
+    /// The exact text, unless it is not known or a secret is in it.
     pub fn text(&self) -> Option<&str> {
-        (!self.holds_secret).then_some(&self.source)
+        (!self.holds_secret && self.elided.is_none()).then_some(&self.source)
     }
 
     pub fn holds_secret(&self) -> bool {
@@ -56,8 +69,8 @@ impl Document {
 
     /// The same document with the secrets in its tree wrapped, and so with its text withheld.
     pub(super) fn concealed(&self, tree: Value) -> Value {
-        let source = self.source.clone();
-        Value::Document(Rc::new(Self { format: self.format, tree, source, holds_secret: true }))
+        let (format, source, elided) = (self.format, self.source.clone(), self.elided.clone());
+        Value::Document(Rc::new(Self { format, tree, source, elided, holds_secret: true }))
     }
 
     /// Whether the two trees mean the same kind of thing. JSON is a subset of YAML.
@@ -110,6 +123,7 @@ pub fn open(text: &str, depth: Depth) -> Value {
             format,
             tree,
             source: text.into(),
+            elided: None,
             holds_secret: false,
         })),
         None => text.into(),

@@ -13,7 +13,7 @@ mod yaml;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-pub use document::{Document, Format};
+pub use document::{Document, Format, MAX_DEPTH};
 pub use map::Map;
 pub use path::{Element, Path, Side, Step};
 pub use pattern::Pattern;

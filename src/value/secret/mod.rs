@@ -152,7 +152,7 @@ impl PartialEq for Value {
             (Self::Number(a), Self::Number(b)) | (Self::String(a), Self::String(b)) => a == b,
             (Self::List(a), Self::List(b)) => Rc::ptr_eq(a, b) || a == b,
             (Self::Map(a), Self::Map(b)) => a == b,
-            (Self::Document(a), Self::Document(b)) => a.source == b.source,
+            (Self::Document(a), Self::Document(b)) => a.source == b.source && a.elided == b.elided,
             (Self::Elided(a), Self::Elided(b)) => a == b,
             _ => false,
         }
@@ -169,7 +169,7 @@ impl Hash for Value {
             Self::Number(text) | Self::String(text) => text.hash(state),
             Self::List(items) => items.hash(state),
             Self::Map(map) => map.hash(state),
-            Self::Document(document) => document.source.hash(state),
+            Self::Document(document) => (&document.source, &document.elided).hash(state),
             Self::Elided(elided) => elided.hash(state),
             Self::Null | Self::Unknown | Self::Secret(_) => {}
         }

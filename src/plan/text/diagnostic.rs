@@ -1,0 +1,80 @@
+//! The engine's errors and warnings, boxed or, under `-no-color`, plain.
+
+use super::landmark::Landmark;
+use super::line::{Line, Lines};
+use super::token;
+use crate::plan::Problem;
+use crate::value::Value;
+
+/// A plain diagnostic has no end mark, so its detail is looked for in this many lines.
+const MAX_LINES: usize = 40;
+
+#[derive(Debug)]
+pub struct Diagnostic<'a> {
+    severity: Severity,
+    summary: &'a str,
+    is_boxed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Severity {
+    Error,
+    Warning,
+}
+
+impl<'a> Diagnostic<'a> {
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let boxed = text.strip_prefix("│ ");
+        let (severity, summary) = match boxed.unwrap_or(text).split_once(": ")? {
+            // Under `-detailed-exitcode`, 2 means a good plan with changes.
+            ("Error", summary) if summary.ends_with(" code 2.") => return None,
+            ("Error", summary) => (Severity::Error, summary),
+            ("Warning", summary) => (Severity::Warning, summary),
+            _ => return None,
+        };
+        Some(Self { severity, summary, is_boxed: boxed.is_some() })
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Whether it is laid out as an engine's is. Other programs print "Error:" too.
+    pub fn is_from_engine(&self, mut below: Lines) -> bool {
+        self.is_boxed || below.next().is_some_and(|line| line.is_blank()) && below.next().is_some()
+    }
+
+    pub fn problem(&self, below: Lines) -> Option<Problem> {
+        match self.summary {
+            summary if self.is_error() => Some(Problem::Errored(Some(summary.into()))),
+            "Resource targeting is in effect" => Some(Problem::Incomplete),
+            "Check block assertion failed" => Some(self.failed_check(below)),
+            _ => None,
+        }
+    }
+
+    /// The detail is an indented quote of the source, then the check's own message.
+    fn failed_check(&self, below: Lines) -> Problem {
+        let lines = below.take(MAX_LINES).map_while(|line| self.detail(line));
+        let lines: Vec<&str> = lines.skip_while(|text| text.is_empty()).collect();
+        let name = lines.iter().find_map(|text| token::quoted(text.split_once(", in check ")?.1));
+        let indent = |text: &str| text.len() - text.trim_start().len();
+        let quote = lines.first().map_or(0, |text| indent(text));
+        let message = lines.iter().skip_while(|text| text.is_empty() || indent(text) >= quote);
+        let message: Vec<_> = message.take_while(|it| !it.is_empty()).map(|it| it.trim()).collect();
+        Problem::FailedCheck {
+            name: name.map_or("check".into(), |(name, _)| format!("check.{name}").into()),
+            messages: Vec::from_iter(
+                (!message.is_empty()).then(|| Value::from(&*message.join(" "))),
+            ),
+        }
+    }
+
+    fn detail<'l>(&self, line: Line<'l>) -> Option<&'l str> {
+        if self.is_boxed {
+            line.body.strip_prefix('│')
+        } else {
+            Landmark::of(&line).is_none().then(|| line.text.trim_end())
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A line's sign, its column and the rest of it.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    Add,
+    Remove,
+    Update,
+    DestroyThenCreate,
+    CreateThenDestroy,
+    ForgetAndCreate,
+    Forget,
+    Read,
+}
+
+/// Atlantis and its like write `!` for `~`, which Markdown's `diff` does not colour.
+const SIGNS: [(&str, Sign); 11] = [
+    ("+", Sign::Add),
+    ("-", Sign::Remove),
+    ("~", Sign::Update),
+    ("!", Sign::Update),
+    ("!~", Sign::Update),
+    ("-/+", Sign::DestroyThenCreate),
+    ("+/-", Sign::CreateThenDestroy),
+    ("./+", Sign::ForgetAndCreate),
+    ("+/.", Sign::ForgetAndCreate),
+    (".", Sign::Forget),
+    ("<=", Sign::Read),
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub sign: Option<Sign>,
+    /// Where `body` starts. Shifting the sign to the margin, as Atlantis does, leaves it there.
+    pub column: usize,
+    pub body: &'a str,
+}
+
+impl<'a> Line<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let unindented = text.trim_ascii_start();
+        let signed = unindented.split_once(' ').and_then(|(word, rest)| {
+            let (_, sign) = SIGNS.iter().find(|(symbol, _)| *symbol == word)?;
+            Some((*sign, rest.trim_ascii_start()))
+        });
+        let body = signed.map_or(unindented, |(_, rest)| rest);
+        let sign = signed.map(|(sign, _)| sign);
+        Self { text, sign, column: text.len() - body.len(), body: body.trim_end() }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.sign.is_none() && self.body.is_empty()
+    }
+
+    /// Whether its sign is one that an attribute can have.
+    pub fn is_edit(&self) -> bool {
+        matches!(self.sign, Some(Sign::Add | Sign::Remove | Sign::Update))
+    }
+
+    /// What follows the `#` of a comment.
+    pub fn comment(&self) -> Option<&'a str> {
+        self.body.strip_prefix('#').map(str::trim_start)
+    }
+}
+
+/// The lines yet to be read. A copy looks ahead.
+#[derive(Clone)]
+pub struct Lines<'a>(&'a str);
+
+impl<'a> Lines<'a> {
+    pub fn of(text: &'a str) -> Self {
+        Self(text)
+    }
+
+    /// The lines that `later`, a copy of these, has taken since.
+    pub fn until(&self, later: &Self) -> Self {
+        Self(&self.0[..self.0.len() - later.0.len()])
+    }
+
+    /// Passes blank lines, and gives the next line without taking it.
+    pub fn peek_filled(&mut self) -> Option<Line<'a>> {
+        while self.next_if(Line::is_blank).is_some() {}
+        self.clone().next()
+    }
+
+    pub fn next_if(&mut self, test: impl FnOnce(&Line<'a>) -> bool) -> Option<Line<'a>> {
+        let mut ahead = self.clone();
+        let line = ahead.next().filter(test)?;
+        *self = ahead;
+        Some(line)
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        let text = self.0.split_inclusive('\n').next()?;
+        self.0 = &self.0[text.len()..];
+        Some(Line::of(text.trim_end_matches('\n')))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shifted_sign_keeps_the_column() {
+        for text in ["      ~ a = 1", "!       a = 1", "!~      a = 1"] {
+            let line = Line::of(text);
+            assert_eq!((line.sign, line.column, line.body), (Some(Sign::Update), 8, "a = 1"));
+        }
+    }
+
+    #[test]
+    fn a_minus_is_no_sign() {
+        assert_eq!(Line::of("  -1,").sign, None);
+        assert_eq!(Line::of("  - -1,").body, "-1,");
+    }
+}

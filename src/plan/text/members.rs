@@ -1,0 +1,87 @@
+//! Gathers attributes, keys and nested blocks into the two sides of a map.
+
+use std::collections::BTreeMap;
+
+use super::line::Sign;
+use super::sequence::Sequence;
+use super::sides::Sides;
+use super::token::Name;
+use crate::value::{Elided, Map, Step, Text, Value};
+
+/// What stands between two braces.
+#[derive(Default)]
+pub struct Members {
+    values: BTreeMap<Text, Sides>,
+    blocks: BTreeMap<Text, Sequence>,
+    labelled: BTreeMap<Text, Members>,
+    pub hides: bool,
+    pub hides_blocks: bool,
+}
+
+impl Members {
+    pub fn steps(&self, name: &Name, sign: Option<Sign>) -> Vec<Step> {
+        let key = |key: &Text| Step::Key(key.clone());
+        match name {
+            Name::Attribute(name) | Name::Key(name) => vec![key(name)],
+            Name::LabelledBlock(name, label) => vec![key(name), key(label)],
+            Name::Block(name) => {
+                let first = Sequence::default();
+                vec![key(name), self.blocks.get(name).unwrap_or(&first).next_step(sign)]
+            }
+        }
+    }
+
+    /// Whether a member of this name would overwrite another, as in a mangled excerpt.
+    pub fn has(&self, name: &Name) -> bool {
+        let (is_value, is_block) =
+            (|it| self.values.contains_key(it), |it| self.blocks.contains_key(it));
+        match name {
+            Name::Attribute(name) | Name::Key(name) => {
+                is_value(name) || is_block(name) || self.labelled.contains_key(name)
+            }
+            Name::Block(name) => is_value(name) || self.labelled.contains_key(name),
+            Name::LabelledBlock(name, label) => {
+                let siblings = self.labelled.get(name);
+                is_value(name)
+                    || is_block(name)
+                    || siblings.is_some_and(|it| it.values.contains_key(label))
+            }
+        }
+    }
+
+    pub fn insert(&mut self, name: Name, sides: Sides) {
+        match name {
+            Name::Attribute(name) | Name::Key(name) => _ = self.values.insert(name, sides),
+            Name::Block(name) => self.blocks.entry(name).or_default().push(sides),
+            Name::LabelledBlock(name, label) => {
+                self.labelled.entry(name).or_default().values.insert(label, sides);
+            }
+        }
+    }
+
+    pub fn finish(self) -> Sides {
+        let Self { mut values, blocks, labelled, hides, hides_blocks } = self;
+        for (name, blocks) in blocks {
+            let mut sides = if hides_blocks { blocks.with_gaps() } else { blocks }.finish();
+            if sides.after.as_ref().and_then(Value::as_list) == Some(&[Value::Unknown]) {
+                sides.after = Some(Value::Unknown);
+            }
+            values.insert(name, sides);
+        }
+        for (name, blocks) in labelled {
+            values.insert(name, Self { hides: hides_blocks, ..blocks }.finish());
+        }
+        let hides = hides || hides_blocks || values.values().any(|sides| sides.hides);
+        let rest = hides.then(Elided::default);
+        let side = |pick: fn(&Sides) -> Option<Value>| {
+            let entries = values.iter().filter_map(|(key, it)| Some((key.clone(), pick(it)?)));
+            Some(entries.collect::<Map>().with_elided(rest.clone()).into())
+        };
+        Sides {
+            before: side(|sides| sides.before.clone()),
+            after: side(|sides| sides.after.clone()),
+            is_changed: values.values().any(|sides| sides.is_changed),
+            hides,
+        }
+    }
+}

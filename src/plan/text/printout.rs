@@ -1,0 +1,121 @@
+//! One plan while it is being read, and whether all of it was.
+
+use foldhash::HashSet;
+
+use crate::plan::{Action, Entry, Form, Plan, Problem, Totals};
+use crate::value::Text;
+
+/// How far back a problem is looked for, which keeps the time linear.
+const MAX_REPEATS: usize = 16;
+
+/// The parts of a plan, in the order in which the engine prints them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    #[default]
+    Preparing,
+    Refreshing,
+    Drift,
+    Legend,
+    Actions,
+    /// Past the "Plan:" line or its like. Outputs and diagnostics can still follow.
+    Ended,
+}
+
+#[derive(Default)]
+pub struct Printout {
+    pub plan: Plan,
+    pub stage: Stage,
+    /// What its "Plan:" line says.
+    pub stated: Option<Totals>,
+    pub says_no_changes: bool,
+    /// Some part of it was left open.
+    pub is_cut: bool,
+    /// It has an error that is surely the engine's.
+    pub has_engine_error: bool,
+    pub deferred: usize,
+    /// The data sources that the apply will read.
+    reads: HashSet<Text>,
+}
+
+impl Printout {
+    pub fn new(name: Option<String>) -> Self {
+        Self { plan: Plan { name, form: Form::Text, ..Plan::default() }, ..Self::default() }
+    }
+
+    pub fn add_entry(&mut self, entry: Entry) {
+        self.reads.extend((entry.action == Action::Read).then(|| entry.address.as_str().into()));
+        self.plan.entries.push(entry);
+    }
+
+    pub fn reads_on_apply(&self, address: &str) -> bool {
+        self.reads.contains(address)
+    }
+
+    /// Keeps the first error that has a message, since later ones tend to repeat it.
+    pub fn add_problem(&mut self, problem: Problem) {
+        let problems = &mut self.plan.problems;
+        // An apply repeats the warnings of its plan.
+        let is_repeat = problems.iter().rev().take(MAX_REPEATS).any(|known| *known == problem);
+        match (problems.first_mut(), problem) {
+            (Some(Problem::Errored(first)), Problem::Errored(next)) => {
+                *first = first.take().or(next)
+            }
+            (_, error @ Problem::Errored(_)) => problems.insert(0, error),
+            _ if is_repeat => {}
+            (_, other) => problems.push(other),
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self.plan.problems.first(), Some(Problem::Errored(_)))
+    }
+
+    pub fn has_changes(&self) -> bool {
+        let Plan { entries, drift, outputs, .. } = &self.plan;
+        !(entries.is_empty() && drift.is_empty() && outputs.is_empty() && self.deferred == 0)
+    }
+
+    fn has_content(&self) -> bool {
+        self.has_changes() || self.stated.is_some() || self.says_no_changes
+    }
+
+    /// Whether this is a plan, whole or not, rather than some other program's output.
+    pub fn is_evident(&self) -> bool {
+        self.has_content() || self.has_engine_error
+    }
+
+    pub fn is_only_an_error(&self) -> bool {
+        self.has_failed() && !self.has_content()
+    }
+
+    pub fn is_only_prepared(&self) -> bool {
+        self.stage == Stage::Preparing && !self.has_content() && !self.has_failed()
+    }
+
+    /// A "Plan:" line with no plan above it, as a pull-request comment puts before the plan.
+    pub fn is_only_a_summary(&self) -> bool {
+        self.stated.is_some()
+            && !self.has_changes()
+            && self.plan.problems.is_empty()
+            && !self.is_cut
+    }
+
+    pub fn into_plan(mut self) -> Plan {
+        let found: Totals = self.plan.entries.iter().sum();
+        // Terraform never counts what it forgets, and OpenTofu did not at first.
+        let counted = |stated: &Totals| Totals {
+            forget: if stated.forget == 0 { 0 } else { found.forget },
+            ..found
+        };
+        if let Some(stated) = self.stated.filter(|stated| *stated != counted(stated)) {
+            self.plan.problems.push(Problem::Miscounted { stated, found });
+        }
+        if self.is_cut || self.stage != Stage::Ended && !self.has_failed() {
+            self.plan.problems.push(Problem::CutOff);
+        }
+        if self.deferred > 0 {
+            self.plan.problems.push(Problem::Deferred(self.deferred));
+        }
+        self.plan
+    }
+}

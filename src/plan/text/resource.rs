@@ -1,0 +1,95 @@
+//! One resource or output, from its first line to its last.
+
+use anyhow::Result;
+
+use super::body::{Body, Findings};
+use super::header::{Header, Opener};
+use super::landmark::Landmark;
+use super::line::{Line, Lines, Sign};
+use super::sides::Sides;
+use super::token::Comment;
+use crate::plan::{Action, Entry};
+use crate::value::{Map, Value};
+
+pub struct Printed {
+    pub entry: Entry,
+    pub is_cut: bool,
+}
+
+/// What follows a header. `None` where that was some other comment.
+pub fn below_header<'a>(header: &Header, lines: &mut Lines<'a>) -> Result<Option<Printed>> {
+    let mut notes = Vec::new();
+    while let Some(note) = lines.peek_filled().and_then(|line| note(&line, header)) {
+        notes.push(note);
+        lines.next();
+    }
+    let opened = lines.peek_filled().and_then(|line| Some((line, Opener::parse(&line)?)));
+    let opener = opened.as_ref().map(|(_, opener)| opener);
+    if header.section().is_none() && !opener.is_some_and(|opener| header.describes(opener)) {
+        return Ok(None);
+    }
+    let entry = header.entry(&notes, opener);
+    let Some((line, opener)) = opened else {
+        let nothing = Sides::same(Map::default().with_elided(Some(Default::default())).into());
+        return Ok(Some(fill(entry, nothing, Findings { is_cut: true, ..Findings::default() })));
+    };
+    lines.next();
+    let (sides, found) = Body::new(lines, line).resource(opener.rest)?;
+    Ok(Some(fill(entry, sides, found)))
+}
+
+/// A comment between a header and its resource. OpenTofu prints one without its `#`.
+fn note<'a>(line: &Line<'a>, header: &Header) -> Option<&'a str> {
+    let is_rival = header.section().is_none() && Header::parse(line).is_some();
+    let comment = line.comment().or(Some(line.body).filter(|it| it.starts_with("(because ")));
+    comment.filter(|_| !is_rival && Landmark::of(line).is_none())
+}
+
+/// A resource in an excerpt that starts below its header, or an action that a resource triggers.
+pub fn without_header<'a>(
+    opener: Opener<'a>,
+    line: Line<'a>,
+    lines: &mut Lines<'a>,
+) -> Result<Printed> {
+    let action = opener.action().unwrap_or(Action::Invoke);
+    let (sides, found) = Body::new(lines, line).resource(opener.rest)?;
+    Ok(fill(Entry::new(opener.address, action, Value::Null, Value::Null), sides, found))
+}
+
+/// `text` follows the equals sign.
+pub fn output<'a>(
+    (name, text): (&str, &'a str),
+    warnings: Vec<Comment>,
+    line: Line<'a>,
+    lines: &mut Lines<'a>,
+) -> Result<Printed> {
+    let (sides, found) = Body::new(lines, line).output(text, warnings)?;
+    let action = match line.sign {
+        Some(Sign::Add) => Action::Create,
+        Some(Sign::Remove) => Action::Delete,
+        _ => Action::Update,
+    };
+    Ok(with_findings(Entry::output(name, action, sides.before, sides.after), found))
+}
+
+fn fill(mut entry: Entry, sides: Sides, found: Findings) -> Printed {
+    let (before, after) = (sides.before.unwrap_or_default(), sides.after.unwrap_or_default());
+    (entry.before, entry.after) = match entry.action {
+        Action::Create | Action::Read => (Value::Null, after),
+        Action::Delete | Action::Forget => (before, Value::Null),
+        Action::Invoke => {
+            let config = after.get("config").and_then(|blocks| blocks.children().next());
+            (Value::Null, config.unwrap_or(&after).clone())
+        }
+        _ => (before, after),
+    };
+    with_findings(entry, found)
+}
+
+fn with_findings(entry: Entry, found: Findings) -> Printed {
+    let Findings { mut unread, replace_paths, is_cut } = found;
+    // One line can be wrong in several ways.
+    unread.dedup_by(|a, b| std::ptr::eq(*a, *b));
+    let unread = unread.into_iter().map(|text| text.trim().into()).collect();
+    Printed { entry: Entry { unread, replace_paths, ..entry }, is_cut }
+}

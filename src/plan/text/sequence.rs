@@ -1,0 +1,102 @@
+//! Gathers the elements of a list into its two sides.
+
+use foldhash::{HashMap, HashSet};
+
+use super::line::Sign;
+use super::sides::{Sides, print, set_apart};
+use crate::value::{Element, Map, Step, Text, Value};
+
+/// The elements of a list or set, or the blocks of one name.
+#[derive(Default)]
+pub struct Sequence {
+    items: Vec<Sides>,
+    lengths: (usize, usize),
+}
+
+impl Sequence {
+    /// Where an element with this sign is about to go.
+    pub fn next_step(&self, sign: Option<Sign>) -> Step {
+        let before = (sign != Some(Sign::Add)).then_some(self.lengths.0);
+        let after = (sign != Some(Sign::Remove)).then_some(self.lengths.1);
+        Step::Element(Element { before, after, identity: None })
+    }
+
+    pub fn push(&mut self, item: Sides) {
+        self.lengths.0 += usize::from(item.before.is_some());
+        self.lengths.1 += usize::from(item.after.is_some());
+        self.items.push(item);
+    }
+
+    pub fn finish(mut self) -> Sides {
+        cover_moved_secrets(&mut self.items);
+        self.items.split_mut(stays).for_each(set_twins_apart);
+        let items = || self.items.iter();
+        Sides {
+            before: Some(items().filter_map(|item| item.before.clone()).collect()),
+            after: Some(items().filter_map(|item| item.after.clone()).collect()),
+            is_changed: items().any(|item| item.is_changed),
+            hides: items().any(|item| item.hides),
+        }
+    }
+
+    /// The engine does not name the blocks that it hides. Where a name is seen to repeat, they
+    /// may be more of the same, anywhere among those that stay.
+    pub fn with_gaps(self) -> Self {
+        if self.lengths.0 < 2 && self.lengths.1 < 2 {
+            return self;
+        }
+        let mut spaced = Self::default();
+        for item in self.items {
+            if stays(&item) && spaced.items.last().is_some_and(stays) {
+                spaced.push(Sides::hidden());
+            }
+            spaced.push(item);
+        }
+        spaced.push(Sides::hidden());
+        spaced
+    }
+}
+
+fn stays(item: &Sides) -> bool {
+    item.before.is_some() && item.after.is_some()
+}
+
+/// An element that is removed and added in one place has not moved: it differs in some way that
+/// is not printed.
+fn set_twins_apart(run: &mut [Sides]) {
+    if run.iter().all(|item| item.before.is_some()) {
+        return;
+    }
+    let removed: HashSet<u64> = run.iter().filter_map(|it| it.before.as_ref().map(print)).collect();
+    for item in run.iter_mut().filter(|_| !removed.is_empty()) {
+        if let Some(twin) = item.after.take_if(|added| removed.contains(&print(added))) {
+            item.after = Some(set_apart(twin));
+        }
+    }
+}
+
+/// The engine keeps marks by position, so an element that moves can be printed in clear where it
+/// is removed and hidden where it is added. What one hides is hidden in all that are like it.
+fn cover_moved_secrets(items: &mut [Sides]) {
+    let one_sided = items.iter_mut().filter(|item| !stays(item));
+    let mut moved: Vec<_> =
+        one_sided.filter_map(|item| item.before.as_mut().or(item.after.as_mut())).collect();
+    let members = moved.iter().filter_map(|value| value.as_map()).flat_map(Map::iter);
+    let secret_keys: HashSet<Text> =
+        members.filter(|(_, value)| value.is_secret()).map(|(key, _)| key.clone()).collect();
+    if secret_keys.is_empty() {
+        return;
+    }
+    let likeness = |value: &Value| {
+        let blank = |key: Option<&Text>| secret_keys.contains(key?).then_some(Value::Null);
+        value.edit_children(|key, _, _| blank(key)).as_ref().map(print)
+    };
+    let marked = moved.iter().filter(|value| value.children().any(Value::is_secret));
+    let marked: HashMap<u64, Value> =
+        marked.filter_map(|value| Some((likeness(value)?, Value::clone(value)))).collect();
+    for value in &mut moved {
+        if let Some(covered) = likeness(value).and_then(|it| value.covered_by(marked.get(&it)?)) {
+            **value = covered;
+        }
+    }
+}

@@ -1,0 +1,284 @@
+//! Splits the lines of one unit into plans.
+//!
+//! A plan starts at the first sign of one, and any step back in [`Stage`] starts the next. So a
+//! plan that dies while refreshing is still there, to be reported as cut off.
+
+use std::mem;
+
+use anyhow::{Result, bail};
+
+use super::diagnostic::Diagnostic;
+use super::header::{Header, Section};
+use super::heredoc::{self, Heredoc};
+use super::landmark::{self, Landmark};
+use super::line::{Line, Lines};
+use super::log::Stream;
+use super::printout::{Printout, Stage};
+use super::resource::{self, Printed};
+use super::token::{self, Comment, Name};
+use crate::plan::{Action, Address, Problem, Totals};
+
+#[derive(Default)]
+pub struct Transcript {
+    pub printouts: Vec<Printout>,
+    /// The units and projects that the log says it will plan.
+    pub announced: Vec<String>,
+    name: Option<String>,
+    current: Option<Printout>,
+    /// Under "Changes to Outputs:", the warnings above the next output.
+    outputs: Option<Vec<Comment>>,
+}
+
+impl Transcript {
+    pub fn read(stream: &Stream) -> Result<Self> {
+        let mut transcript = Self { name: stream.unit.clone(), ..Self::default() };
+        let mut lines = Lines::of(stream.text());
+        while let Some(line) = lines.next() {
+            match Landmark::of(&line) {
+                Some(landmark) => transcript.pass(landmark, line, &mut lines)?,
+                None if line.is_blank() => {}
+                None => transcript.other(line, &mut lines)?,
+            }
+        }
+        transcript.finish();
+        Ok(transcript)
+    }
+
+    fn pass<'a>(
+        &mut self,
+        mark: Landmark<'a>,
+        line: Line<'a>,
+        lines: &mut Lines<'a>,
+    ) -> Result<()> {
+        if !matches!(mark, Landmark::Diagnostic(_)) {
+            self.end_outputs();
+        }
+        match mark {
+            Landmark::Start(stage, engine) => {
+                let plan = &mut self.enter(stage).plan;
+                plan.engine = plan.engine.or(engine);
+            }
+            Landmark::Reading(address) => {
+                if !self.current.as_ref().is_some_and(|it| it.reads_on_apply(address)) {
+                    self.enter(Stage::Refreshing);
+                }
+            }
+            Landmark::Header(header) => self.resource(&header, lines)?,
+            Landmark::Opener(opener) => {
+                self.add(resource::without_header(opener, line, lines)?, Section::Planned);
+            }
+            Landmark::Summary(totals) => self.summary(totals),
+            Landmark::Outputs => self.start_outputs(),
+            Landmark::NoChanges => self.no_changes(lines),
+            Landmark::Closing => {
+                if let Some(printout) = self.current.as_mut().filter(|it| it.stage < Stage::Legend)
+                {
+                    printout.stage = Stage::Ended;
+                }
+            }
+            Landmark::Failure => self.failure(line),
+            Landmark::Diagnostic(diagnostic) => self.diagnostic(&diagnostic, lines),
+            Landmark::Applying => {
+                self.current
+                    .take_if(|it| it.stage < Stage::Drift && !it.is_evident() && !it.has_failed());
+            }
+            Landmark::Project(name) => {
+                self.finish();
+                self.announced.push(name.clone());
+                self.name = Some(name);
+            }
+            Landmark::Unit(name) => self.announced.push(name.into()),
+            Landmark::Fence | Landmark::Rule => {}
+        }
+        Ok(())
+    }
+
+    /// A line that is no landmark: an output, a header in new words, a leftover, or just log.
+    fn other<'a>(&mut self, line: Line<'a>, lines: &mut Lines<'a>) -> Result<()> {
+        if let Some(header) = Header::parse(&line) {
+            return self.resource(&header, lines);
+        }
+        if is_legacy(&line, lines, self.stage()) {
+            bail!(
+                "this plan is in the format of Terraform 0.11 or earlier; \
+                 tfsift reads the plans of Terraform 0.12 and later, and of OpenTofu"
+            );
+        }
+        let member = token::name(line.body);
+        if let Some(warnings) = &mut self.outputs {
+            warnings.extend(line.comment().and_then(Comment::parse));
+            if let Some((Name::Attribute(name) | Name::Key(name), text)) = &member
+                && line.is_edit()
+            {
+                let printed = resource::output((name, text), mem::take(warnings), line, lines)?;
+                self.printout().is_cut |= printed.is_cut;
+                self.printout().plan.outputs.push(printed.entry);
+                return Ok(());
+            }
+        }
+        self.leftover(line);
+        // The outputs of an apply, or a printed state, can hold any text.
+        let value = member.map_or(line.body, |(_, text)| text);
+        if let Some((tag, _)) = heredoc::opening(value)
+            && Heredoc::read(lines, tag, line.column).rest.is_none()
+        {
+            self.printout().is_cut = true;
+        }
+        Ok(())
+    }
+
+    /// A change between resources means that the one above was closed too early.
+    fn leftover(&mut self, line: Line) {
+        let is_among_outputs = self.outputs.is_some() && line.text.starts_with(' ');
+        let Some(Printout { plan, stage, .. }) = &mut self.current else { return };
+        let entries = match stage {
+            _ if is_among_outputs => &mut plan.outputs,
+            Stage::Actions => &mut plan.entries,
+            _ => return,
+        };
+        if let Some(entry) = entries.last_mut().filter(|_| line.is_edit()) {
+            entry.unread.push(line.text.trim().into());
+        }
+    }
+
+    fn resource(&mut self, header: &Header, lines: &mut Lines) -> Result<()> {
+        if let Some(printed) = resource::below_header(header, lines)? {
+            self.add(printed, header.section().unwrap_or(Section::Planned));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, Printed { entry, is_cut }: Printed, section: Section) {
+        // A refresh-only plan lists its moves among the drift.
+        let is_drift = entry.action == Action::Move && self.stage() == Some(Stage::Drift);
+        let section = if is_drift { Section::Drift } else { section };
+        let stage = if section == Section::Planned { Stage::Actions } else { Stage::Drift };
+        // Actions invoked from the command line come after the "Plan:" line.
+        let follows = entry.action == Action::Invoke && self.stage() == Some(Stage::Ended);
+        if self.stage() != Some(stage) && !follows {
+            self.enter(stage);
+        }
+        let printout = self.printout();
+        printout.is_cut |= is_cut;
+        match section {
+            Section::Planned => printout.add_entry(entry),
+            Section::Drift => printout.plan.drift.push(entry),
+            Section::Deferred => printout.deferred += 1,
+        }
+    }
+
+    fn summary(&mut self, totals: Totals) {
+        // A pull-request comment repeats the line below the plan.
+        if self.current.as_ref().is_none_or(|it| it.stated != Some(totals)) {
+            self.enter(Stage::Ended).stated = Some(totals);
+        }
+    }
+
+    fn no_changes(&mut self, lines: &mut Lines) {
+        let is_repeat =
+            self.name.is_some() && self.current.as_ref().is_some_and(|it| it.says_no_changes);
+        if is_repeat {
+            return;
+        }
+        if self
+            .current
+            .as_ref()
+            .is_some_and(|it| it.stage > Stage::Drift || !it.plan.outputs.is_empty())
+        {
+            self.finish();
+        }
+        let words = lines.peek_filled().into_iter().flat_map(|line| line.body.split([' ', '.']));
+        let engine = words.take(32).find_map(landmark::engine);
+        let printout = self.enter(Stage::Ended);
+        printout.says_no_changes = true;
+        printout.plan.engine = printout.plan.engine.or(engine);
+    }
+
+    fn failure(&mut self, line: Line) {
+        let engine = line.body.split(' ').find_map(landmark::engine);
+        let lists_actions = line.body.ends_with("problem:");
+        let printout = if lists_actions { self.enter(Stage::Actions) } else { self.printout() };
+        printout.plan.engine = printout.plan.engine.or(engine);
+        printout.has_engine_error = true;
+        printout.add_problem(Problem::Errored(None));
+    }
+
+    fn diagnostic(&mut self, diagnostic: &Diagnostic, lines: &Lines) {
+        let Some(problem) = diagnostic.problem(lines.clone()) else { return };
+        let has_begun = self.current.is_some();
+        let printout = self.printout();
+        printout.has_engine_error |=
+            diagnostic.is_error() && (has_begun || diagnostic.is_from_engine(lines.clone()));
+        printout.add_problem(problem);
+    }
+
+    fn start_outputs(&mut self) {
+        if self.current.as_ref().is_some_and(|it| it.says_no_changes || !it.plan.outputs.is_empty())
+        {
+            self.finish();
+        }
+        let printout = self.printout();
+        printout.stage = printout.stage.max(Stage::Drift);
+        self.outputs = Some(Vec::new());
+    }
+
+    fn end_outputs(&mut self) {
+        // Terraform 0.14 can print no more than a count of hidden outputs.
+        if self.outputs.take().is_some_and(|comments| comments.is_empty()) {
+            let printout = self.printout();
+            printout.is_cut |= printout.plan.outputs.is_empty();
+        }
+    }
+
+    fn stage(&self) -> Option<Stage> {
+        self.current.as_ref().map(|printout| printout.stage)
+    }
+
+    fn printout(&mut self) -> &mut Printout {
+        self.current.get_or_insert_with(|| Printout::new(self.name.clone()))
+    }
+
+    /// Moves on to `stage`, in a new plan if the current one is past it or is over.
+    fn enter(&mut self, stage: Stage) -> &mut Printout {
+        let is_over = |it: &Printout| {
+            let repeats = it.stage == stage && stage > Stage::Refreshing;
+            let has_only_outputs = it.stage == Stage::Drift && !it.plan.outputs.is_empty();
+            it.stage > stage
+                || repeats
+                || has_only_outputs
+                || it.is_only_an_error() && it.stage < Stage::Legend
+        };
+        if self.current.as_ref().is_some_and(is_over) {
+            self.finish();
+        }
+        let printout = self.printout();
+        printout.stage = stage;
+        printout
+    }
+
+    fn finish(&mut self) {
+        self.end_outputs();
+        let Some(printout) = self.current.take() else { return };
+        self.printouts.pop_if(|above| {
+            above.is_only_a_summary()
+                && above.stated == printout.stated
+                && above.plan.name == printout.plan.name
+        });
+        self.printouts.push(printout);
+    }
+}
+
+/// Terraform 0.11 put the address itself after the sign, with `name: "old" => "new"` below.
+fn is_legacy(line: &Line, below: &Lines, stage: Option<Stage>) -> bool {
+    let (word, rest) = line.body.split_once(' ').unwrap_or((line.body, ""));
+    let is_address = || Address::parse(word).is_some_and(|it| it.resource_type.contains('_'));
+    let is_attribute = |line: Line| {
+        line.body
+            .split_once(": ")
+            .is_some_and(|(_, value)| value.trim_start().starts_with(['"', '<']))
+    };
+    line.sign.is_some()
+        && (rest.is_empty() || rest.starts_with('('))
+        && is_address()
+        && (stage == Some(Stage::Actions) || below.clone().next().is_some_and(is_attribute))
+}
