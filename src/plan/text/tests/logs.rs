@@ -1,10 +1,12 @@
 //! How whole logs split into plans, and what is wrong with those.
 
 use std::fs;
+use std::path::PathBuf;
 
 use super::{case, changes, fixtures, log, loses_changes, only_plan};
 use crate::diff::Diff;
-use crate::plan::{self, Action, Engine, Entry, Form, Plan, Problem, Totals};
+use crate::noise::{Judge, Judged, rules::Rules};
+use crate::plan::{self, Action, Address, Engine, Entry, Form, Plan, Problem, Totals};
 
 const NO_CHANGES: &str = "No changes. Your infrastructure matches the configuration.\n";
 
@@ -13,6 +15,39 @@ fn outline(text: &str) -> Vec<(String, usize, bool)> {
     let is_whole = |plan: &Plan| !plan.problems.iter().any(Problem::loses_changes);
     let row = |it: &Plan| (it.name.clone().unwrap_or_default(), it.entries.len(), is_whole(it));
     plan::read(text).unwrap().iter().map(row).collect()
+}
+
+/// Each case that has both forms: its folder, the plan from its text and that from its JSON.
+fn both_forms() -> Vec<(PathBuf, Plan, Plan)> {
+    let folders = fs::read_dir(fixtures("cases")).unwrap().map(|entry| entry.unwrap().path());
+    let both = |folder: PathBuf| {
+        let read = |name| fs::read_to_string(folder.join(name)).ok().map(|text| only_plan(&text));
+        Some((folder.clone(), read("plan.txt")?, read("plan.json")?))
+    };
+    let cases: Vec<_> = folders.filter_map(both).collect();
+    assert!(!cases.is_empty());
+    cases
+}
+
+#[test]
+fn text_never_calls_noise_what_json_calls_real() {
+    let noise = |plan: &Plan| -> Vec<Address> {
+        let judge = Judge::new(plan, Rules::default(), None);
+        let is_noise = |entry: &&Entry| {
+            let judged = judge.judge(entry, Diff::between(&entry.before, &entry.after));
+            entry.action == Action::Update
+                && !judged.is_empty()
+                && !judged.iter().any(Judged::is_real)
+        };
+        plan.entries.iter().filter(is_noise).map(|entry| entry.address.clone()).collect()
+    };
+    let mut count = 0;
+    for (folder, text, json) in both_forms() {
+        let (claimed, known) = (noise(&text), noise(&json));
+        assert!(claimed.iter().all(|address| known.contains(address)), "{folder:?}");
+        count += claimed.len();
+    }
+    assert!(count > 0);
 }
 
 #[test]
@@ -26,12 +61,7 @@ fn text_and_json_agree() {
         facts.sort();
         (facts, entries.iter().sum::<Totals>())
     };
-    let folders = fs::read_dir(fixtures("cases")).unwrap().map(|entry| entry.unwrap().path());
-    let folders: Vec<_> = folders.filter(|folder| folder.join("plan.txt").exists()).collect();
-    assert!(!folders.is_empty());
-    for folder in folders {
-        let read = |name| only_plan(&fs::read_to_string(folder.join(name)).unwrap());
-        let (text, json) = (read("plan.txt"), read("plan.json"));
+    for (folder, text, json) in both_forms() {
         assert_eq!(text.form, Form::Text);
         assert_eq!(facts(&text.entries), facts(&json.entries), "{folder:?}");
         assert_eq!(facts(&text.outputs), facts(&json.outputs), "{folder:?}");
