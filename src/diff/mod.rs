@@ -228,5 +228,6 @@ impl Differ {
 /// stays whole, because there its mere presence can be the switch.
 fn is_labels(map: &Map) -> bool {
     let is_text = |value: &Value| matches!(value, Value::String(_) | Value::Document(_));
-    map.len() > 0 && map.values().all(|value| value.inspect(is_text) && !value.is_empty())
+    map.keys().next().is_some()
+        && map.values().all(|value| value.inspect(is_text) && !value.is_empty())
 }

@@ -22,7 +22,7 @@ pub fn write(rules: Rules, wanted: Option<&str>, out: &mut dyn Write) -> io::Res
     };
     let listed: Vec<&Rule> = rules.all().filter(is_wanted).collect();
     for rule in &listed {
-        paint(&describe(rule, rules.project().contains(rule)), out)?;
+        paint(&describe(rule, rules.project().contains(rule), wanted.is_some()), out)?;
     }
     paint(
         &[Line::plain(format!(
@@ -33,7 +33,7 @@ pub fn write(rules: Rules, wanted: Option<&str>, out: &mut dyn Write) -> io::Res
     )
 }
 
-fn describe(rule: &Rule, is_of_project: bool) -> Vec<Line> {
+fn describe(rule: &Rule, is_of_project: bool, has_example: bool) -> Vec<Line> {
     fn list<T: ToString>(items: &[T]) -> String {
         items.iter().map(T::to_string).collect::<Vec<_>>().join(", ")
     }
@@ -55,6 +55,10 @@ fn describe(rule: &Rule, is_of_project: bool) -> Vec<Line> {
         Some(rule.reason.clone()),
         rule.doubt.as_ref().map(|doubt| format!("Not proved: {doubt}")),
         rule.fix.as_ref().map(|fix| format!("Fix: {}", fix.title)),
+        rule.example.as_ref().filter(|_| has_example).map(|example| {
+            let on = example.resource_type.as_ref().map(|it| format!(" on {it}"));
+            format!("Example{}: {} -> {}", on.unwrap_or_default(), example.before, example.after)
+        }),
         rule.source.clone(),
         is_of_project.then(|| rule.place.to_string()),
     ];

@@ -16,7 +16,6 @@ const MAX_CANDIDATES: usize = 256;
 pub enum Chain {
     /// Indexes are into the review's resources.
     From {
-        path: Path,
         upstream: usize,
         origin: usize,
     },
@@ -72,7 +71,7 @@ pub fn link(resources: &mut [Resource], first: usize, plan: &Plan, sources: &Sou
         }
         let linked = feeds.iter().find_map(|feed| {
             let upstream = first + *feed.upstream.as_ref().ok()?;
-            Some(Chain::From { path: feed.path.clone(), upstream, origin: origin_of(feed)? })
+            Some(Chain::From { upstream, origin: origin_of(feed)? })
         });
         resource.chain = linked.or_else(|| {
             let Feed { path, old, upstream, .. } =

@@ -171,10 +171,6 @@ impl Review {
         &self.resources[group.members[0]]
     }
 
-    pub fn members<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = &'a Resource> {
-        group.members.iter().map(|&member| &self.resources[member])
-    }
-
     /// Where the resource's first trigger or change is written, or else its block.
     pub fn location(&self, resource: &Resource) -> Option<Location> {
         let changed = resource.leading_changes().next().map(|judged| &judged.change.path);

@@ -167,10 +167,6 @@ impl Found {
         self.hits.iter().enumerate().filter(|(_, hit)| **hit).map(|(index, _)| index)
     }
 
-    pub fn has(&self, resource: usize) -> bool {
-        self.hits[resource]
-    }
-
     pub fn count(&self, review: &Review) -> usize {
         self.hits[..review.resources.len()].iter().filter(|hit| **hit).count()
     }

@@ -35,6 +35,7 @@ impl From<serde_json::Error> for Error {
     }
 }
 
+#[cfg(test)]
 pub fn parse(source: &str) -> Result<Value, Error> {
     parse_raw(serde_json::from_str(source)?)
 }

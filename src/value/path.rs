@@ -116,7 +116,7 @@ impl Value {
     /// Calls `visit` with every scalar and empty container below this value, in order.
     pub fn for_each_leaf(&self, path: &Path, visit: &mut impl FnMut(Path, &Value)) {
         match self.opened() {
-            Self::Map(map) if map.len() > 0 => {
+            Self::Map(map) if map.keys().next().is_some() => {
                 for (key, value) in map.iter() {
                     value.for_each_leaf(&path.join(Step::Key(key.clone())), visit);
                 }

@@ -134,7 +134,8 @@ fn can_be_written(family: &Family, name: &str) -> bool {
     let Entry { before, after, .. } = &family.first.entry;
     let is_merge = name.strip_suffix("_all").is_some_and(|own| after.get(own).is_some());
     let is_unset = family.block().is_some_and(|block| block.argument(name).is_none());
-    !is_merge && !(is_unset && before.get(name).is_none_or(Value::is_null))
+    let is_default = is_unset && before.get(name).is_none_or(Value::is_null);
+    !is_merge && !is_default
 }
 
 /// Members get their old values, and the block's other instances keep their planned ones.
