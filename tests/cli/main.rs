@@ -1,0 +1,6 @@
+//! Tests of the real binary.
+
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers may fail as the test does")]
+
+mod demo;
+mod support;

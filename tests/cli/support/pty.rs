@@ -1,0 +1,96 @@
+//! Drives a program in a pseudo-terminal, waiting for text rather than for time.
+
+use std::io::{Read, Write};
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+/// Only ends a test that would otherwise hang.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Pty {
+    pub master: Box<dyn MasterPty + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    input: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    pub parser: vt100::Parser,
+    /// Every byte that the program has written.
+    pub bytes: Vec<u8>,
+}
+
+impl Pty {
+    pub fn spawn(command: &Command, columns: u16, rows: u16) -> Self {
+        let size = PtySize { rows, cols: columns, ..PtySize::default() };
+        let pair = native_pty_system().openpty(size).unwrap();
+        let mut builder = CommandBuilder::new(command.get_program());
+        builder.args(command.get_args());
+        builder.cwd(command.get_current_dir().unwrap());
+        builder.env("TERM", "xterm-256color");
+        // No test may write to the desktop's clipboard.
+        ["DISPLAY", "WAYLAND_DISPLAY"].iter().for_each(|name| builder.env_remove(name));
+        for (name, value) in command.get_envs() {
+            match value {
+                Some(value) => builder.env(name, value),
+                None => builder.env_remove(name),
+            }
+        }
+        let child = pair.slave.spawn_command(builder).unwrap();
+        drop(pair.slave);
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let (sender, output) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut buffer = [0; 1 << 14];
+            while let Ok(count @ 1..) = reader.read(&mut buffer) {
+                _ = sender.send(buffer[..count].to_vec());
+            }
+        });
+        let parser = vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0);
+        let input = pair.master.take_writer().unwrap();
+        Self { master: pair.master, child, input, output, parser, bytes: Vec::new() }
+    }
+
+    pub fn text(&self) -> String {
+        self.parser.screen().contents()
+    }
+
+    pub fn send(&mut self, keys: &str) -> &mut Self {
+        self.input.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    pub fn wait_for(&mut self, text: &str) -> &mut Self {
+        let deadline = Instant::now() + PATIENCE;
+        while !self.text().contains(text) {
+            assert!(self.read(deadline), "ended without showing {text:?}:\n{}", self.text());
+        }
+        self
+    }
+
+    /// Reads to the end, and gives the exit code.
+    pub fn finish(&mut self) -> u32 {
+        let deadline = Instant::now() + PATIENCE;
+        while self.read(deadline) {}
+        self.child.wait().unwrap().exit_code()
+    }
+
+    /// False at the end of the output.
+    fn read(&mut self, deadline: Instant) -> bool {
+        match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            Ok(bytes) => {
+                self.parser.process(&bytes);
+                self.bytes.extend(bytes);
+                true
+            }
+            Err(RecvTimeoutError::Disconnected) => false,
+            Err(RecvTimeoutError::Timeout) => panic!("stuck at:\n{}", self.text()),
+        }
+    }
+}
+
+impl Drop for Pty {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+    }
+}
