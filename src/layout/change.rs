@@ -3,7 +3,7 @@
 use super::value::{self, MAX_CHARACTERS, inline};
 use super::{Line, Role, counted, text_diff};
 use crate::diff::{Edit, Reorder};
-use crate::value::secret::Reveal;
+use crate::value::secret::{Reveal, signs};
 use crate::value::{Path, Value, hcl};
 
 /// A container that is longer than this on one line is written leaf by leaf.
@@ -39,7 +39,12 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
         Edit::Replaced(old, new)
             if old.is_wholly_secret() && !old.is_null() && !new.is_null() && !new.is_unknown() =>
         {
-            if old == new { "(sensitive, same)" } else { "(sensitive, changed)" }.into()
+            let is_mask = |old: &Value| old.as_str().is_some_and(signs::is_mask);
+            match old == new {
+                true => "(sensitive, same)".into(),
+                false if old.inspect(is_mask) => "(a mask) -> (sensitive)".into(),
+                false => "(sensitive, changed)".into(),
+            }
         }
         Edit::Replaced(old, new) if old == new => {
             format!("{} (no change shows)", inline(old, limit))
@@ -169,23 +174,37 @@ fn strings(old: &str, new: &str) -> Shown {
     }
 }
 
-/// The elements that are out of their old order, whatever was added or removed around them.
+/// The elements that move: the two of a swap, or else the fewest that explain the new order.
 fn moved(reorder: &Reorder) -> Vec<(usize, usize)> {
-    let mut old_order = reorder.pairs.clone();
+    let pairs = &reorder.pairs;
+    let mut old_order = pairs.clone();
     old_order.sort_unstable();
-    reorder
-        .pairs
+    let displaced: Vec<_> = pairs
         .iter()
         .zip(old_order)
         .filter(|(now, then)| *now != then)
         .map(|(now, _)| *now)
-        .collect()
+        .collect();
+    if displaced.len() == 2 {
+        return displaced;
+    }
+    // Those that stay are a longest increasing run of old indexes, found by patience sorting.
+    let (mut ends, mut previous) = (Vec::<usize>::new(), Vec::new());
+    for (at, pair) in pairs.iter().enumerate() {
+        let length = ends.partition_point(|&end| pairs[end] < *pair);
+        previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
+        if length == ends.len() { ends.push(at) } else { ends[length] = at }
+    }
+    let mut stays = vec![false; pairs.len()];
+    std::iter::successors(ends.last().copied(), |&at| previous[at]).for_each(|at| stays[at] = true);
+    pairs.iter().zip(stays).filter(|(_, stays)| !stays).map(|(pair, _)| *pair).collect()
 }
 
 fn moves_in_brief(reorder: &Reorder) -> String {
     let noun = if reorder.after.is_blocks() { "block" } else { "element" };
-    let (count, all) = (moved(reorder).len(), counted(reorder.after.children().count(), noun));
-    format!("{count} of {all} {}", if count == 2 { "swapped" } else { "moved" })
+    let (moved, all) = (moved(reorder), counted(reorder.after.children().count(), noun));
+    let is_swap = matches!(moved[..], [(a, b), (c, d)] if (a, b) == (d, c));
+    format!("{} of {all} {}", moved.len(), if is_swap { "swapped" } else { "moved" })
 }
 
 fn moves(reorder: &Reorder) -> Vec<Line> {
@@ -194,7 +213,7 @@ fn moves(reorder: &Reorder) -> Vec<Line> {
     let telling = |element: &Value| match element.as_map() {
         Some(block) => {
             let is_shared = |key: &str, field| {
-                moved.iter().take(MAX_MOVES).all(|(_, to)| elements[*to].get(key) == Some(field))
+                elements.iter().take(MAX_MOVES).all(|other| other.get(key) == Some(field))
             };
             Value::map(
                 block

@@ -4,17 +4,19 @@ use foldhash::HashSet;
 
 use super::change::{self, Shown};
 use super::row::name_of;
-use super::value::{self, MAX_CHARACTERS, UNKNOWN};
+use super::value::{self, MAX_CHARACTERS};
 use super::{Line, Role, counted, explanation, fix, some_of};
 use crate::diff::{Change, Edit};
 use crate::noise::rules::Paste;
-use crate::noise::{Judged, Kind, Verdict};
+use crate::noise::{Hint, Judged, Kind, Verdict};
 use crate::plan::{Action, Entry};
-use crate::review::fix::Body;
+use crate::review::fix::{Body, Fix};
 use crate::review::{Observed, Resource, Review};
 use crate::value::secret::Reveal;
 use crate::value::{Path, Side, Value};
 
+/// A row that destroys lists its members below it, up to this many. Past that its detail does.
+pub const MAX_LISTED_MEMBERS: usize = 8;
 /// Paths up to this wide share a column.
 const MAX_PATH_COLUMN: usize = 44;
 
@@ -29,10 +31,11 @@ pub enum Depth {
     Raw,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub depth: Depth,
-    pub fix: usize,
+    /// The fix that the user has asked for, if any.
+    pub fix: Option<usize>,
     /// The one change whose secrets are shown.
     pub reveal: Option<(usize, Reveal)>,
     /// A report cannot walk the members of a row, so it lists each one's own values.
@@ -45,7 +48,11 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
     if options.depth == Depth::Raw {
         return raw(&resource.entry);
     }
-    let detail = Detail { review, resource, members, options };
+    let has_cause = resource.changes.iter().any(|judged| judged.kind() != Some(Kind::Computed));
+    let dropped_blocks = resource.changes.iter().filter(|judged| is_dropped_block(judged)).count();
+    let folds_blocks =
+        resource.entry.action.is_replace() && dropped_blocks > 3 && !options.is_report;
+    let detail = Detail { review, resource, members, options, has_cause, folds_blocks };
     let mut lines = explanation::action(review, resource);
     lines.extend(detail.triggers());
     lines.extend(explanation::relations(review, resource));
@@ -57,11 +64,7 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
         .enumerate()
         .filter(|(index, judged)| !detail.is_folded(*index, judged));
     let evidence = explanation::evidence(explained.map(|(_, judged)| judged), members.len());
-    let fixes = review.fixes(shown);
-    // In a report, an offer to mute every intended change would only be clutter.
-    let is_worth_it = !options.is_report
-        || fixes.first().is_some_and(|fix| !matches!(fix.body, Body::Paste(Paste::Settings, _)));
-    for part in [evidence, if is_worth_it { fix::lines(fixes, options.fix) } else { Vec::new() }] {
+    for part in [evidence, detail.fixes(review.fixes(shown))] {
         lines.extend((!part.is_empty() && !options.is_report).then(Line::default));
         lines.extend(part);
     }
@@ -84,12 +87,40 @@ struct Detail<'a> {
     resource: &'a Resource,
     members: &'a [usize],
     options: Options,
+    /// Whether some change is more than an unknown that follows.
+    has_cause: bool,
+    /// A stub drops so many blocks that they would push its fix off the screen.
+    folds_blocks: bool,
+}
+
+fn is_dropped_block(judged: &Judged) -> bool {
+    let Change { path, edit } = &judged.change;
+    judged.hint == Some(Hint::NotConfigured)
+        && path.len() == 2
+        && matches!(edit, Edit::Removed(Value::Map(_)))
 }
 
 impl Detail<'_> {
     fn others(&self) -> impl Iterator<Item = (usize, &Resource)> {
         let all = self.members.iter().map(|&member| (member, &self.review.resources[member]));
         all.filter(|(_, other)| !std::ptr::eq(*other, self.resource))
+    }
+
+    /// A real update is most often meant, so nothing long is pressed on its reviewer unasked.
+    fn fixes(&self, fixes: &[Fix]) -> Vec<Line> {
+        let Some(first) = fixes.first() else { return Vec::new() };
+        let is_meant = self.resource.entry.action == Action::Update
+            && self.resource.verdict() == Verdict::Real;
+        let only_mutes = is_meant && matches!(first.body, Body::Paste(Paste::Settings, _));
+        let is_long = first.text().is_some_and(|text| text.lines().count() > fix::SHORT);
+        match self.options {
+            Options { fix: chosen @ Some(_), .. } => fix::lines(fixes, chosen),
+            Options { is_report: true, .. } if only_mutes => Vec::new(),
+            Options { is_report, .. } if only_mutes || is_meant && is_long && is_report => {
+                fix::lines(fixes, None)
+            }
+            _ => fix::lines(fixes, Some(0)),
+        }
     }
 
     fn triggers(&self) -> Vec<Line> {
@@ -143,9 +174,9 @@ impl Detail<'_> {
     fn members(&self) -> Vec<Line> {
         const MAX_NOISE_NAMED: usize = 5;
         let is_real = self.resource.verdict() == Verdict::Real;
-        if self.members.len() == 1
-            || !self.options.is_report && !self.resource.entry.action.is_destructive()
-        {
+        let is_in_tree = self.members.len() <= MAX_LISTED_MEMBERS
+            || !self.resource.entry.action.is_destructive();
+        if self.members.len() == 1 || !self.options.is_report && is_in_tree {
             return Vec::new();
         }
         let name = |&member: &usize| match &self.review.resources[member].entry.moved_from {
@@ -173,12 +204,9 @@ impl Detail<'_> {
         let resource = self.resource;
         let is_aside = match judged.kind() {
             Some(_) if resource.verdict() == Verdict::Real => !self.is_trigger(index),
-            Some(Kind::Computed) => {
-                resource.leading_changes().all(|it| it.kind() != Some(Kind::Computed))
-                    && judged.verdict() >= resource.verdict()
-                    && judged.verdict() == Verdict::Noise
-            }
+            Some(Kind::Computed) => self.has_cause && judged.verdict() == Verdict::Noise,
             Some(_) => false,
+            None if self.folds_blocks && is_dropped_block(judged) => true,
             None => {
                 !resource.is_edited() && judged.change.edit.after().is_some_and(Value::is_unknown)
             }
@@ -302,30 +330,28 @@ fn document_around(entry: &Entry, path: &Path) -> Option<(Path, crate::value::Fo
 
 fn fold_lines(folded: Vec<(usize, &Judged)>) -> Vec<Line> {
     const MAX_NAMED: usize = 6;
-    let (unknown, noise): (Vec<&Judged>, Vec<&Judged>) = folded
+    let (unknown, rest): (Vec<&Judged>, Vec<&Judged>) = folded
         .into_iter()
         .map(|(_, judged)| judged)
         .partition(|judged| judged.change.edit.turns_unknown());
-    let paths = |changes: &[&Judged]| {
-        some_of(changes.iter().map(|it| format!("{:#}", it.change.path)), MAX_NAMED)
-    };
-    let muted = noise
-        .iter()
-        .find_map(|it| it.overruled_by)
-        .map(|rule| format!(" by {}", rule.place))
-        .unwrap_or_default();
-    let summaries = [
-        (!noise.is_empty()).then(|| {
-            format!(
-                "{} of noise ({}{muted}): {}",
-                counted(noise.len(), "change"),
-                explanation::kinds(noise.iter().copied()),
-                paths(&noise)
-            )
-        }),
-        (!unknown.is_empty()).then(|| format!("{} {UNKNOWN}: {}", unknown.len(), paths(&unknown))),
+    let (blocks, noise): (Vec<&Judged>, Vec<&Judged>) =
+        rest.into_iter().partition(|judged| judged.is_real());
+    let by = noise.iter().find_map(|it| it.overruled_by).map(|rule| format!(" by {}", rule.place));
+    let kinds = explanation::kinds(noise.iter().copied()) + &by.unwrap_or_default();
+    let parts = [
+        (format!("{} removed, not in the configuration", counted(blocks.len(), "block")), blocks),
+        (format!("{} of noise ({kinds})", counted(noise.len(), "change")), noise),
+        (format!("{} known after apply", unknown.len()), unknown),
     ];
-    summaries.into_iter().flatten().map(|text| Line::plain("  > ").hanging().and(text)).collect()
+    let line = |(what, changes): (String, Vec<&Judged>)| {
+        let mut seen = HashSet::default();
+        let names = changes
+            .iter()
+            .map(|judged| judged.change.path.name())
+            .filter(|name| seen.insert(*name));
+        Line::plain("  > ").hanging().and(format!("{what}: {}", some_of(names, MAX_NAMED)))
+    };
+    parts.into_iter().filter(|(_, changes)| !changes.is_empty()).map(line).collect()
 }
 
 fn unchanged(resource: &Resource) -> Vec<Line> {

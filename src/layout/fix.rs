@@ -5,9 +5,9 @@ use crate::noise::rules::Paste;
 use crate::review::fix::{Body, Fix};
 
 /// Longer text goes below its caveat, so that the caveat is seen.
-const MAX_ABOVE_CAVEAT: usize = 8;
+pub const SHORT: usize = 8;
 
-pub fn lines(fixes: &[Fix], chosen: usize) -> Vec<Line> {
+pub fn lines(fixes: &[Fix], chosen: Option<usize>) -> Vec<Line> {
     let title = |index: usize| {
         Line::labelled(
             Role::Heading,
@@ -15,7 +15,10 @@ pub fn lines(fixes: &[Fix], chosen: usize) -> Vec<Line> {
             &fixes[index].title,
         )
     };
-    let Some(fix) = fixes.get(chosen) else { return Vec::new() };
+    let Some(chosen) = chosen.filter(|chosen| *chosen < fixes.len()) else {
+        return (0..fixes.len()).map(title).collect();
+    };
+    let fix = &fixes[chosen];
     let place = match fix.body {
         Body::Advice => "",
         Body::Command(_) => "   (run it)",
@@ -27,8 +30,7 @@ pub fn lines(fixes: &[Fix], chosen: usize) -> Vec<Line> {
     let text: Vec<_> =
         fix.text().unwrap_or_default().lines().map(|line| Line::plain(line).indented(4)).collect();
     let caveat = fix.caveat.as_ref().map(|caveat| Line::plain("  Caveat: ").hanging().and(caveat));
-    let (above, below) =
-        if text.len() <= MAX_ABOVE_CAVEAT { (text, Vec::new()) } else { (Vec::new(), text) };
+    let (above, below) = if text.len() <= SHORT { (text, Vec::new()) } else { (Vec::new(), text) };
     let others = (0..fixes.len()).filter(|index| *index != chosen).map(title);
     [title(chosen).and(place)]
         .into_iter()

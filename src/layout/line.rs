@@ -74,6 +74,9 @@ impl Line {
     }
 
     pub fn indented(self, columns: usize) -> Self {
+        if self.is_empty() {
+            return self;
+        }
         let (hang, change) = (self.hang + columns, self.change);
         Self { hang, change, ..Self::plain(" ".repeat(columns)).then(self) }
     }

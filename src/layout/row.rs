@@ -147,7 +147,7 @@ fn summary(review: &Review, first: &Resource, members: &[usize]) -> Line {
             names.dedup();
             let forced = match (first.triggers.as_slice(), members) {
                 ([only], [_]) if !only.edit.turns_unknown() => {
-                    format!("{:#} {}", only.path, brief(&only.edit, MAX_VALUE))
+                    in_brief(&Change { path: only.path.clone(), edit: only.edit.clone() })
                 }
                 _ => names.join(", "),
             };
@@ -160,9 +160,13 @@ fn summary(review: &Review, first: &Resource, members: &[usize]) -> Line {
         Action::Other(name) => say(Role::Danger, format!("unknown action {name}")),
         _ => say(Role::Plain, circumstance(review, first, members)),
     }
+    if first.data_lost().is_some() {
+        // A long summary is cut at its end, and this must not go with it.
+        let is_long = parts.iter().map(Line::width).sum::<usize>() > MAX_VALUE + 8;
+        parts.insert(if is_long { 0 } else { parts.len() }, Line::of(Role::Danger, "HOLDS DATA"));
+    }
     let notes = [
-        (first.data_lost().is_some(), Role::Danger, "HOLDS DATA".to_owned()),
-        (first.shift.is_some(), Role::Plain, "(count shifted)".into()),
+        (first.shift.is_some(), Role::Plain, "(count shifted)".to_owned()),
         (group.consequences > 0, Role::Heading, format!("forces {} more", group.consequences)),
         (
             entry.import.is_some() && entry.action != Action::Import,

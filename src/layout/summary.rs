@@ -14,10 +14,13 @@ pub fn title(review: &Review) -> Line {
         return Line::of(Role::Heading, counted(review.units.len(), "unit"))
             .and(format!("   {unchanged} unchanged"));
     };
-    let engine = unit.plan.engine.map(|engine| engine.name());
-    let made_by: Vec<_> = engine.into_iter().chain(unit.plan.version.as_deref()).collect();
-    let title = Line::of(Role::Heading, &unit.name);
-    if made_by.is_empty() { title } else { title.and("   ").and(made_by.join(" ")) }
+    let made_by = match (unit.plan.engine, &unit.plan.version) {
+        (Some(engine), Some(version)) => format!("   {} {version}", engine.name()),
+        (Some(engine), None) => format!("   {}", engine.name()),
+        (None, Some(version)) => format!("   engine {version}"),
+        (None, None) => String::new(),
+    };
+    Line::of(Role::Heading, &unit.name).and(made_by)
 }
 
 pub fn totals(review: &Review) -> Line {

@@ -4,7 +4,7 @@ use super::{Line, Role, counted};
 use crate::value::secret::PLACEHOLDER;
 use crate::value::{Value, hcl};
 
-pub const UNKNOWN: &str = "(known after apply)";
+const UNKNOWN: &str = "(known after apply)";
 
 /// Characters shown of one line of a value. What is left out is counted.
 pub const MAX_CHARACTERS: usize = 4000;

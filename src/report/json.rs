@@ -166,7 +166,7 @@ impl serde_json::ser::Formatter for Inert {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        if text.bytes().all(|byte| byte < 0x7f) {
+        if text.bytes().fold(0, u8::max) < 0x7f {
             return out.write_all(text.as_bytes());
         }
         text.chars().try_for_each(|c| match crate::value::hcl::is_invisible(c) {

@@ -41,11 +41,20 @@ fn asides(review: &Review) -> Vec<Vec<Line>> {
         let lines = if lines.is_empty() { vec![row(observed)] } else { lines };
         unit.into_iter().chain(lines).collect::<Vec<_>>()
     };
-    let (drift, is_rest): (Vec<_>, _) =
-        (review.drift.iter().take(MAX_DRIFT).map(row).collect(), review.drift.len() > MAX_DRIFT);
-    let rest = is_rest.then(|| {
-        Line::plain(format!("and {} more, all in --format json", review.drift.len() - MAX_DRIFT))
-    });
+    let is_telling = |observed: &&Observed| {
+        observed.entry.after.is_null()
+            || observed.changes.iter().any(|it| it.edit.values().any(|value| !value.is_empty()))
+    };
+    let drift: Vec<_> = review.drift.iter().filter(is_telling).take(MAX_DRIFT).map(row).collect();
+    let blank = review.drift.len() - review.drift.iter().filter(is_telling).count();
+    let rest = [
+        (review.drift.len() - drift.len() - blank, "more, all in --format json"),
+        (blank, "with only null against empty"),
+    ];
+    let rest = rest
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| Line::plain(format!("({count} {what})")));
     let unchanged: Vec<_> =
         review.unchanged_units().map(|unit| review.units[unit].name.as_str()).collect();
     let names = (!unchanged.is_empty()).then(|| Line::plain(unchanged.join(", ")));
@@ -67,5 +76,5 @@ fn asides(review: &Review) -> Vec<Vec<Line>> {
     .collect()
 }
 
-/// Drift is no part of the apply, and is mostly null against empty.
+/// Drift is no part of the apply, so a few lines of it are enough.
 const MAX_DRIFT: usize = 5;

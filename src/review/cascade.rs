@@ -127,7 +127,7 @@ impl Linker<'_> {
         let feed = |path: &Path, edit: &Edit| Feed {
             path: path.clone(),
             old: edit.before().cloned(),
-            is_unknown: edit.after().is_some_and(Value::has_unknown),
+            is_unknown: edit.turns_unknown(),
             upstream: self.upstream(&entry.address, path, edit),
         };
         match entry.action {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use sha2::{Digest, Sha256};
 
 use super::{Chain, Rename, Review, Shift, Trigger, stateful, trigger};
-use crate::diff::Diff;
+use crate::diff::{Diff, Edit};
 use crate::noise::{self, Applied, Judge, Judged, Kind, Verdict};
 use crate::plan::{Action, Entry, Expression, Plan, Reason};
 use crate::source::Sources;
@@ -92,10 +92,14 @@ impl Resource {
     /// The changes that best say what happens: the real ones or else the noise, causes first.
     pub fn leading_changes(&self) -> impl Iterator<Item = &Judged> {
         let rank = |judged: &Judged| {
+            let edit = &judged.change.edit;
+            let is_bystander = matches!(edit, Edit::Reordered(order) if !order.is_permutation());
+            let was_blank = edit.turns_unknown() && edit.before().is_none_or(Value::is_empty);
             (
                 judged.kind() == Some(Kind::Computed),
                 !judged.is_real(),
-                judged.change.edit.turns_unknown(),
+                edit.turns_unknown(),
+                is_bystander || was_blank,
             )
         };
         let best = self.changes.iter().map(rank).min();

@@ -2,7 +2,7 @@
 
 use super::keys::{BINDINGS, Binding, Command};
 use super::marks::with_box;
-use super::panes::{self, Focus};
+use super::panes::Focus;
 use super::state::State;
 use super::tree::{Aside, MAX_BANNERS, Node};
 use super::{Purpose, copy};
@@ -25,7 +25,9 @@ pub fn header(state: &State) -> Vec<Line> {
     let totals = summary::totals(review);
     let (title, room) = (summary::title(review), width.saturating_sub(totals.width() + 2));
     let dated = title.clone().and(age(state).unwrap_or_default());
-    let title = if dated.width() <= room { dated } else { title.shortened(room) };
+    let name = title.spans().next().map(|(role, name)| Line::of(role, name).shortened(room));
+    let title =
+        [dated, title].into_iter().find(|it| it.width() <= room).or(name).unwrap_or_default();
     let mut lines = vec![spread(title, totals, width)];
 
     let banners =
@@ -35,20 +37,20 @@ pub fn header(state: &State) -> Vec<Line> {
             summary::banner(it).clipped(3 * width.saturating_sub(20)).wrapped(width)
         }),
     );
-    let rows = with_box(review).count();
-    let progress = match &state.found {
+    let progress = if state.is_narrow() { Line::default() } else { progress(state) };
+    lines.push(spread(summary::headline(review), progress, width));
+    lines.extend(summary::all_clear(review).into_iter().flat_map(|line| line.wrapped(width)));
+    lines
+}
+
+/// On a narrow screen it goes in the header's rule.
+pub fn progress(state: &State) -> Line {
+    let (review, rows) = (state.review, with_box(state.review).count());
+    Line::plain(match &state.found {
         Some(found) => format!("showing {} of {}", found.count(review), review.resources.len()),
         None if rows == 0 => String::new(),
         None => format!("reviewed {} of {rows}", rows - state.marks.open_rows(review).count()),
-    };
-    let (headline, progress) = (summary::headline(review), Line::plain(progress));
-    if headline.width() + progress.width() + 2 <= width || progress.is_empty() {
-        lines.push(spread(headline, progress, width));
-    } else {
-        lines.extend([headline.clipped(width), spread(Line::default(), progress, width)]);
-    }
-    lines.extend(summary::all_clear(review).into_iter().flat_map(|line| line.wrapped(width)));
-    lines
+    })
 }
 
 fn age(state: &State) -> Option<String> {
@@ -89,7 +91,7 @@ pub fn tree_row(state: &State, index: usize) -> TreeRow {
         let label = Line::plain(row.label).highlighted(&positions.unwrap_or_default());
         let lead = Line::plain(format!(" {tick} "))
             .then(indent.clone())
-            .then(row.sign.clone().indented(3 - row.sign.width()))
+            .then(Line::default().padded(3 - row.sign.width()).then(row.sign))
             .and(" ");
         TreeRow { lead, label, count: row.count, summary: highlighted(state, row.summary) }
     };
@@ -231,7 +233,6 @@ pub fn detail(state: &State) -> Vec<Line> {
 
 /// The keys that do something here, as many as fit.
 pub fn footer(state: &State, width: usize) -> Line {
-    let fixes = state.resource().map_or(&[][..], |resource| state.review.fixes(resource));
     let is_useful = |binding: &&Binding| match binding.keys[0].1 {
         Command::Approve => state.purpose == Purpose::Approve,
         Command::NextDestroy => state.review.count(Action::is_destructive) > 0,
@@ -250,8 +251,8 @@ pub fn footer(state: &State, width: usize) -> Line {
         Command::Tick => state
             .resource()
             .is_some_and(|it| state.review.resources[it].verdict() != Verdict::Noise),
-        Command::NextFix => fixes.len() > 1,
-        Command::CopyFix => fixes.get(state.detail.fix).is_some_and(|fix| fix.text().is_some()),
+        Command::NextFix => !state.fixes().is_empty(),
+        Command::CopyFix => state.fix().is_some_and(|(_, fix)| fix.text().is_some()),
         Command::Context => state.resource().is_some() && !state.panes.detail.is_empty(),
         _ => true,
     };
@@ -261,7 +262,7 @@ pub fn footer(state: &State, width: usize) -> Line {
         })
     };
     let mut hints: Vec<_> = BINDINGS.iter().filter(is_useful).filter_map(hint).collect();
-    let gap = if panes::is_narrow(state.screen.width) { "  " } else { "   " };
+    let gap = if state.is_narrow() { "  " } else { "   " };
     while hints.iter().map(|(_, hint)| hint.width() + gap.len()).sum::<usize>() > width + gap.len()
     {
         let last = (0..hints.len()).max_by_key(|&at| hints[at].0).unwrap_or(0);

@@ -13,6 +13,7 @@ use super::{Purpose, Setup, content};
 use crate::layout::Line;
 use crate::layout::detail::{Depth, Options};
 use crate::review::Review;
+use crate::review::fix::Fix;
 use crate::value::secret::Reveal;
 
 pub struct State<'a> {
@@ -59,13 +60,13 @@ pub enum Overlay {
 pub struct Detail {
     /// Which of the row's resources, and which of its fixes.
     pub member: usize,
-    pub fix: usize,
+    pub fix: Option<usize>,
     pub revealed: Option<usize>,
     pub cursor: usize,
     pub top: usize,
     pub lines: Vec<Line>,
     /// What `lines` were laid out for.
-    laid_out: Option<(usize, usize, Option<usize>, Depth, u16)>,
+    laid_out: Option<(usize, Options, u16)>,
 }
 
 impl<'a> State<'a> {
@@ -114,6 +115,16 @@ impl<'a> State<'a> {
         self.members().get(self.detail.member).copied()
     }
 
+    pub fn fixes(&self) -> &'a [Fix] {
+        self.resource().map_or(&[], |resource| self.review.fixes(resource))
+    }
+
+    /// The fix that `y` and `p` act on, with its number.
+    pub fn fix(&self) -> Option<(usize, &'a Fix)> {
+        let index = self.detail.fix.unwrap_or(0);
+        Some((index + 1, self.fixes().get(index)?))
+    }
+
     pub fn options(&self) -> Options {
         Options {
             depth: self.depth,
@@ -130,10 +141,14 @@ impl<'a> State<'a> {
         }
     }
 
+    pub fn is_narrow(&self) -> bool {
+        panes::is_narrow(self.screen.width)
+    }
+
     pub fn row_height(&self, row: usize) -> usize {
         let has_summary =
             matches!(self.tree.rows[row].node, Node::Alike(_) | Node::Drift(_) | Node::Output(_));
-        1 + usize::from(has_summary && panes::is_narrow(self.screen.width))
+        1 + usize::from(has_summary && self.is_narrow())
     }
 
     /// The rows that are on the screen, each with its first line in the pane.
@@ -184,8 +199,7 @@ impl<'a> State<'a> {
     fn lay_out_detail(&mut self) {
         let width =
             if self.panes.detail.is_empty() { self.screen.width } else { self.panes.detail.width };
-        let wanted =
-            Some((self.detail.member, self.detail.fix, self.detail.revealed, self.depth, width));
+        let wanted = Some((self.detail.member, self.options(), width));
         if self.detail.laid_out != wanted || self.node().is_none() {
             let lines = content::detail(self).into_iter();
             self.detail.lines =

@@ -3,11 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::layout::detail::MAX_LISTED_MEMBERS;
 use crate::noise::Verdict;
 use crate::review::{Counts, Group, Review, Severity};
 
-/// A row that destroys starts unfolded, up to this size. Its detail always names every member.
-const MAX_OPEN_MEMBERS: usize = 8;
 /// More warnings than this do not fit in the banner, and get a section.
 pub const MAX_BANNERS: usize = 2;
 
@@ -128,7 +127,7 @@ impl Tree {
         consequences: &[&Group],
     ) {
         let destroys = review.resources[members[0]].entry.action.is_destructive();
-        let is_open = !consequences.is_empty() || destroys && members.len() <= MAX_OPEN_MEMBERS;
+        let is_open = !consequences.is_empty() || destroys && members.len() <= MAX_LISTED_MEMBERS;
         self.add(Some(parent), Node::Alike(members.clone()), is_open, |tree, row| {
             for &member in members.iter().filter(|_| members.len() > 1) {
                 tree.add(Some(row), Node::Member(member), false, |_, _| {});

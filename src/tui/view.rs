@@ -33,7 +33,9 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
         }
         _ => {
             if let Some(row) = header.rows().next_back() {
-                painter.rule(row, Line::default(), Line::default());
+                let progress =
+                    if state.is_narrow() { content::progress(state) } else { Line::default() };
+                painter.rule(row, Line::default(), progress);
             }
             painter.tree(state);
             painter.detail(state);

@@ -134,7 +134,7 @@ fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
     let trimmed = text.trim_matches([' ', '\t', '\r', '\n']);
     if trimmed.starts_with(['{', '[']) {
         json::parse_at(trimmed, depth).ok().map(|tree| (Format::Json, tree))
-    } else if text.contains('\n') {
+    } else if memchr::memchr(b'\n', text.as_bytes()).is_some() {
         yaml::parse(text, depth)
     } else {
         decode_base64(text).map(|decoded| (Format::Base64, open(&decoded, depth)))

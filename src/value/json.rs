@@ -65,6 +65,13 @@ pub fn parse_pair(before: &RawValue, after: &RawValue) -> Result<(Value, Value),
     Ok((Value::map(old), Value::map(new)))
 }
 
+/// Only the attributes of an object that `is_wanted` accepts.
+pub fn parse_some(object: &RawValue, is_wanted: impl Fn(&str) -> bool) -> Result<Value, Error> {
+    let Fields(mut fields) = serde_json::from_str(object.get())?;
+    fields.retain(|(key, _)| is_wanted(key));
+    Ok(Value::map(parse_fields(&fields, Depth::default())?))
+}
+
 /// `source` is either a container, which is checked here, or a scalar that serde has checked.
 pub(super) fn parse_at(source: &str, depth: Depth) -> Result<Value, Error> {
     let deeper = || depth.deeper().ok_or(Error::TooDeep);

@@ -20,6 +20,10 @@ impl Map {
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
+        // Most keys differ in length, so in a small map a scan compares fewer bytes than a search.
+        if self.entries.len() <= 64 {
+            return self.iter().find(|(known, _)| known.as_str() == key).map(|(_, value)| value);
+        }
         self.position(key).ok().map(|index| &self.entries[index].1)
     }
 

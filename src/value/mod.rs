@@ -173,7 +173,11 @@ impl Value {
     }
 
     pub fn has_unknown(&self) -> bool {
-        self.any(&|value| value.inspect(|inner| inner.any(&Self::is_unknown_leaf)))
+        self.any(&|value| match value {
+            Self::Unknown => true,
+            Self::Secret(_) => value.inspect(Self::has_unknown),
+            _ => false,
+        })
     }
 
     /// Whether a text plan left out some part of this value.
@@ -184,10 +188,6 @@ impl Value {
             Self::Secret(_) => value.inspect(Self::is_partial),
             _ => false,
         })
-    }
-
-    fn is_unknown_leaf(&self) -> bool {
-        matches!(self, Self::Unknown)
     }
 
     /// A copy with `edit` applied to each child, or `None` where it changes none of them.

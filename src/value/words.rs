@@ -18,7 +18,9 @@ pub fn split(key: &str) -> impl Iterator<Item = &str> {
 
 /// Whether `word` is in a list of words with spaces between them, in any case.
 pub fn is_one_of(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    list.as_bytes()
+        .split(|byte| *byte == b' ')
+        .any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 pub fn has_any(key: &str, list: &str) -> bool {

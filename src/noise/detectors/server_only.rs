@@ -9,10 +9,8 @@ use crate::value::{Value, words};
 /// A shorter id, such as `1`, can equal another object's by chance.
 const MIN_UNIQUE_ID: usize = 8;
 
-pub const OWN_ID: Finding = Finding::proved(
-    Kind::ServerOnly,
-    "The removed value is the resource's own id, which the server echoes.",
-);
+pub const OWN_ID: Finding =
+    Finding::proved(Kind::ServerOnly, "The removed value is the resource's own id.");
 const BOOKKEEPING: Finding = Finding::likely(
     Kind::ServerOnly,
     "The removed key's name and value both look like the server's bookkeeping.",

@@ -1,5 +1,7 @@
 //! From the typed pass over plan JSON to a [`Draft`].
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, bail};
 use foldhash::{HashMap, HashSet};
 use memchr::memmem;
@@ -8,7 +10,8 @@ use serde_json::value::RawValue;
 use super::masks::{self, marks_anything};
 use super::schema::{Change, Check, Document, Invocation, ResourceChange};
 use crate::plan::{
-    Action, Address, Configuration, Draft, Engine, Entry, Form, Plan, Problem, Reason, Replacement,
+    Action, Address, Configuration, Draft, Engine, Entry, Form, Key, Plan, Problem, Reason,
+    Replacement,
 };
 use crate::value::secret::signs;
 use crate::value::{Path, Secret, Step, Text, Value, json};
@@ -57,43 +60,54 @@ pub fn build(document: Document) -> anyhow::Result<Draft> {
 
 impl Draft {
     fn add_changes(&mut self, changes: &[ResourceChange]) -> anyhow::Result<()> {
-        let form = self.plan.form;
-        let actions: Vec<_> = changes.iter().map(action).collect();
-        let mut instances: HashMap<_, usize> = HashMap::default();
-        let mut needs_siblings = HashSet::default();
-        for (change, action) in changes.iter().zip(&actions).filter(|(it, _)| it.deposed.is_none())
-        {
-            *instances.entry(block(change)).or_default() += 1;
-            let is_counted = change.index.is_some_and(|index| !index.get().starts_with('"'));
-            if action
-                .as_ref()
-                .is_some_and(|it| it.is_replace() || is_counted && *it != Action::Update)
-            {
-                needs_siblings.insert(block(change));
+        let mut blocks: HashMap<_, Vec<&ResourceChange>> = HashMap::default();
+        changes.iter().for_each(|change| blocks.entry(block(change)).or_default().push(change));
+        for instances in blocks.into_values() {
+            let count = instances.iter().filter(|change| change.deposed.is_none()).count();
+            let (first, mut unchanged) = (self.plan.entries.len(), Vec::new());
+            for change in instances {
+                match action(change) {
+                    Some(action) => {
+                        let entry = entry(change, action, self.plan.form)?;
+                        self.plan.entries.push(Entry { instances: Some(count), ..entry });
+                    }
+                    None => unchanged.push(change),
+                }
+            }
+            let needed =
+                needed_of_siblings(&self.plan.entries[first..]).filter(|_| count <= MAX_SIBLINGS);
+            for change in unchanged {
+                self.add_unchanged(change, needed.as_ref())?;
             }
         }
-        let id_key = memmem::Finder::new("\"id\"");
-        for (change, action) in changes.iter().zip(actions) {
-            let instances = || instances.get(&block(change)).copied();
-            if let Some(action) = action {
-                let entry = entry(change, action, form)?;
-                self.plan.entries.push(Entry { instances: instances(), ..entry });
-                continue;
+        self.plan.entries.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
+        self.plan.unchanged.siblings.sort_by(|a, b| a.address.cmp(&b.address));
+        Ok(())
+    }
+
+    fn add_unchanged(
+        &mut self,
+        change: &ResourceChange,
+        needed: Option<&HashSet<Text>>,
+    ) -> anyhow::Result<()> {
+        let unchanged = &mut self.plan.unchanged;
+        unchanged.modules.extend(change.module_address.clone());
+        unchanged.ids.extend(change.change.before.into_iter().flat_map(ids));
+        let sibling = match (needed, change.change.after) {
+            (None, _) | (_, None) => return self.add_secrets(&change.change),
+            _ if holds_marks(&change.change) => entry(change, Action::Update, self.plan.form)?,
+            (Some(needed), Some(object)) => {
+                let object =
+                    json::parse_some(object, |name| needed.contains(name)).unwrap_or_default();
+                Entry::new(address(change), Action::Update, object.clone(), object)
             }
-            let unchanged = &mut self.plan.unchanged;
-            unchanged.modules.extend(change.module_address.clone());
-            unchanged.ids.extend(change.change.before.into_iter().flat_map(|it| ids(it, &id_key)));
-            if needs_siblings.contains(&block(change)) && instances() <= Some(MAX_SIBLINGS) {
-                unchanged.siblings.push(entry(change, Action::Update, form)?);
-            } else {
-                self.add_secrets(&change.change)?;
-            }
-        }
+        };
+        unchanged.siblings.push(sibling);
         Ok(())
     }
 
     fn add_secrets(&mut self, change: &Change) -> anyhow::Result<()> {
-        if marks_anything(change.before_sensitive) || marks_anything(change.after_sensitive) {
+        if holds_marks(change) {
             let mut marked = Vec::new();
             let mut pending = Vec::from(<[Value; 2]>::from(masks::sides(change, self.plan.form)?));
             while let Some(value) = pending.pop() {
@@ -135,10 +149,30 @@ fn block<'a>(change: &'a ResourceChange) -> [Option<&'a str>; 4] {
         .map(Option::as_deref)
 }
 
+fn holds_marks(change: &Change) -> bool {
+    marks_anything(change.before_sensitive) || marks_anything(change.after_sensitive)
+}
+
+/// The attributes that a fix for these instances may need of the block's unchanged ones.
+/// `None` unless some instance is replaced, or a count grows or shrinks.
+fn needed_of_siblings(acting: &[Entry]) -> Option<HashSet<Text>> {
+    let is_counted = |entry: &Entry| matches!(entry.address.key, Some(Key::Index(_)));
+    acting
+        .iter()
+        .find(|it| it.action.is_replace() || is_counted(it) && it.action != Action::Update)?;
+    let edited =
+        acting.iter().filter_map(|entry| Some((entry.before.as_map()?, entry.after.as_map()?)));
+    let changed = edited.flat_map(|(old, new)| {
+        old.keys().chain(new.keys()).filter(|key| old.get(key) != new.get(key))
+    });
+    Some(changed.cloned().collect())
+}
+
 /// Every string under an `id` key, found without parsing the object around it.
-fn ids<'a>(object: &'a RawValue, id_key: &'a memmem::Finder) -> impl Iterator<Item = Text> + 'a {
-    id_key.find_iter(object.get().as_bytes()).filter_map(|at| {
-        let value = object.get()[at + id_key.needle().len()..].trim_start().strip_prefix(':')?;
+fn ids(object: &RawValue) -> impl Iterator<Item = Text> {
+    static ID_KEY: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("\"id\""));
+    ID_KEY.find_iter(object.get().as_bytes()).filter_map(|at| {
+        let value = object.get()[at + ID_KEY.needle().len()..].trim_start().strip_prefix(':')?;
         serde_json::Deserializer::from_str(value).into_iter().next()?.ok()
     })
 }

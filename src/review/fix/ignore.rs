@@ -34,7 +34,7 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
             .iter()
             .any(|path| old(path).into_iter().chain(entry.after.at(path, Side::After)).any(test))
     };
-    let mut caveat = format!("Last resort: it hides every later edit to {names}");
+    let mut caveat = format!("It hides every later edit to {names}");
     if ignored.iter().zip(&paths).any(|(ignored, path)| ignored.len() < path.len()) {
         caveat += ", all of it, since it cannot reach into a string or a set";
     }
@@ -42,7 +42,7 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
     let costs = [
         (holds(Value::has_secret), "It swallows rotations of the secret. "),
         (
-            holds(Value::has_unknown) && entry.action.is_replace(),
+            holds(Value::is_unknown) && entry.action.is_replace(),
             "It may be left pointing at something that is gone. ",
         ),
         (
@@ -53,7 +53,7 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
     caveat.extend(costs.iter().filter(|(applies, _)| *applies).map(|(_, cost)| *cost));
     caveat += "Merge it into any lifecycle block that is there.";
     let text = format!("lifecycle {{\n  ignore_changes = [{names}]\n}}");
-    Some(Fix::new("Ignore it", Body::Paste(Paste::Resource, text), caveat))
+    Some(Fix::new("Last resort: ignore_changes", Body::Paste(Paste::Resource, text), caveat))
 }
 
 /// What forces a replacement, or what an update changes though nobody seems to have asked.

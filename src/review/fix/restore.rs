@@ -9,6 +9,9 @@ use crate::plan::{Action, Entry, Expression, Form};
 use crate::review::Resource;
 use crate::value::Value;
 
+/// To quiet an update, nobody would paste a lookup of more text than this.
+const MAX_LOOKUP: usize = 1200;
+
 /// Why an attribute is worth writing down, the most pressing first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
@@ -58,6 +61,18 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
     names.dedup();
 
     let (instances, is_whole) = instances(family);
+    let is_bulky = |name: &&str| {
+        let texts = instances.iter().filter_map(|instance| instance.wanted.get(name)?.as_str());
+        let size: usize = texts.clone().map(str::len).sum();
+        size > MAX_LOOKUP && texts.clone().min() != texts.max()
+    };
+    if first.entry.action == Action::Update && names.iter().all(is_bulky) {
+        let caveat = format!(
+            "Each instance has its own long {}, so edit the expression that builds it.",
+            names.join(" and ")
+        );
+        return Some(Fix::new(cause.title(), Body::Advice, caveat));
+    }
     let mut writer = Writer::new(&instances);
     let is_written = |name: &&str| {
         writer.argument(name, family.block().and_then(|block| block.argument(name)).as_ref())
@@ -90,10 +105,8 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
 }
 
 fn of_replacement(resource: &Resource) -> Vec<(&str, Cause)> {
-    let known = resource
-        .triggers
-        .iter()
-        .filter(|it| it.origin.is_none() && !it.edit.after().is_some_and(Value::has_unknown));
+    let known =
+        resource.triggers.iter().filter(|it| it.origin.is_none() && !it.edit.turns_unknown());
     let mut attributes: Vec<_> = known
         .filter_map(|trigger| {
             let unhinted =

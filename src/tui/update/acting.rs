@@ -4,8 +4,8 @@ use tui_input::Input;
 
 use super::Effect;
 use crate::layout::counted;
+use crate::layout::detail::Depth;
 use crate::noise::Verdict;
-use crate::review::fix::Fix;
 use crate::tui::panes::Focus;
 use crate::tui::state::{Overlay, State};
 use crate::tui::tree::Node;
@@ -18,52 +18,51 @@ impl<'a> State<'a> {
         None
     }
 
-    fn fixes(&self) -> &'a [Fix] {
-        self.resource().map_or(&[], |resource| self.review.fixes(resource))
-    }
-
-    fn fix_text(&mut self) -> Option<&'a str> {
-        match self.fixes().get(self.detail.fix) {
-            Some(fix) => fix.text().or_else(|| {
-                self.say("This fix is advice, with no text to paste. f shows the next.")
-            }),
+    /// The chosen fix's number and text.
+    fn fix_text(&mut self) -> Option<(usize, &'a str)> {
+        match self.fix() {
+            Some((number, fix)) => {
+                let text = fix.text().or_else(|| {
+                    self.say("This fix is advice, with no text to paste. f shows the next.")
+                });
+                Some((number, text?))
+            }
             None => self.say("This row has no fix. Y copies other things."),
         }
     }
 
+    /// Goes on to the next fix only once this one has been seen.
     pub(super) fn next_fix(&mut self) {
-        let count = self.fixes().len();
-        if count == 0 {
+        let Some((number, fix)) = self.fix() else {
             self.say::<()>("This row has no fix.");
             return;
-        }
+        };
+        let first_line = fix.text().and_then(|text| text.lines().next()).unwrap_or(&fix.title);
+        let mut on_screen =
+            self.detail.lines.iter().skip(self.detail.top).take(self.panes.detail_height());
+        let is_seen = self.detail.fix.is_some()
+            || on_screen.any(|line| line.to_string().contains(first_line));
+        self.detail.fix = Some(if is_seen { number % self.fixes().len() } else { number - 1 });
+        self.depth = if self.depth == Depth::Raw { Depth::Changes } else { self.depth };
         self.show_detail();
         self.settle();
-        // The first press only brings the fix into view, if it is not there yet.
-        let fix_line = |state: &Self| {
-            state.detail.lines.iter().position(|line| line.to_string().starts_with("FIX "))
-        };
-        if fix_line(self).is_none_or(|line| line < self.detail.top + self.panes.detail_height()) {
-            self.detail.fix = (self.detail.fix + 1) % count;
-            self.settle();
-        }
-        if let Some(line) = fix_line(self) {
+        if let Some(line) =
+            self.detail.lines.iter().position(|line| line.to_string().starts_with("FIX "))
+        {
             (self.detail.top, self.detail.cursor) = (line, line);
         }
     }
 
     pub(super) fn copy_fix(&mut self) -> Option<Effect> {
-        let text = self.fix_text()?;
-        let what =
-            format!("fix {} ({})", self.detail.fix + 1, counted(text.lines().count(), "line"));
+        let (number, text) = self.fix_text()?;
+        let what = format!("fix {number} ({})", counted(text.lines().count(), "line"));
         Some(Effect::Copy { text: text.into(), what })
     }
 
     pub(super) fn print_fix(&mut self) {
-        if let Some(text) = self.fix_text() {
+        if let Some((number, text)) = self.fix_text() {
             self.to_print = Some(text.into());
-            self.status =
-                Some(format!("Fix {} will be printed when you quit.", self.detail.fix + 1));
+            self.status = Some(format!("Fix {number} will be printed when you quit."));
         }
     }
 

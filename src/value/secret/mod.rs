@@ -36,7 +36,7 @@ enum Cause {
 }
 
 /// Leave to show a secret, which only `--show-sensitive` gives.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reveal(());
 
 impl Reveal {

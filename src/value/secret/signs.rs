@@ -1,18 +1,26 @@
 //! How a secret shows itself when nothing marks it.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 
 use super::{Cause, PLACEHOLDER, Secret};
 use crate::value::{Value, words};
 
 /// What an API answers in place of a secret. `*` and `**` are wildcards, not masks.
 pub fn is_mask(text: &str) -> bool {
-    let is_run = text.chars().count() >= 3 && text.chars().all(|c| "*•●".contains(c));
+    const MAX_PLACEHOLDER: usize = 24;
+    if text.chars().all(|c| matches!(c, '*' | '•' | '●')) {
+        return text.chars().count() >= 3;
+    }
+    if text.len() > MAX_PLACEHOLDER || !text.starts_with(['<', '[', '(', '*', '_', '$', 'r', 'R']) {
+        return false;
+    }
     let word = text.trim_matches(|c| "<>[]()*_$ ".contains(c));
     let is_enclosed = word.len() + 2 <= text.len();
     let word = word.strip_suffix(" value").unwrap_or(word);
-    is_run
-        || words::is_one_of(word, "redacted")
+    words::is_one_of(word, "redacted")
         || is_enclosed && words::is_one_of(word, "sensitive hidden masked secret encrypted")
 }
 
@@ -40,6 +48,15 @@ pub fn names_secret(key: &str) -> bool {
         master auth encryption signing client app application integration routing admin primary \
         secondary instrumentation subscription";
     const ENCODINGS: &str = "wo b64 base64 pem hash plain plaintext json";
+    // This runs for every key of a plan, and nearly all of them fail the quick test.
+    static FRAGMENTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+        let fragments =
+            ["pass", "pwd", "secret", "token", "key", "psk", "cred", "authoriz", "string"];
+        AhoCorasick::builder().ascii_case_insensitive(true).build(fragments).ok()
+    });
+    if FRAGMENTS.as_ref().is_some_and(|fragments| !fragments.is_match(key)) {
+        return false;
+    }
     let (mut previous, mut last) = ("", "");
     for word in words::split(key) {
         let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
