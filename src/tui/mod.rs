@@ -13,6 +13,8 @@ mod panes;
 mod search;
 mod state;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod tree;
 mod update;

@@ -3,4 +3,8 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers may fail as the test does")]
 
 mod demo;
+#[cfg(unix)]
+mod explorer;
+#[cfg(unix)]
+mod screenshots;
 mod support;
