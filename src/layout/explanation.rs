@@ -11,8 +11,13 @@ use crate::value::hcl;
 /// Links of a chain that are spelt out.
 const MAX_LINKS: usize = 8;
 
+/// The usual labels share a column.
+fn labelled(role: Role, label: &str, text: impl AsRef<str>) -> Line {
+    Line::of(role, label).padded("HOLDS DATA".len()).and("  ").hanging().and(text)
+}
+
 fn said(label: &str, text: impl AsRef<str>) -> Line {
-    Line::labelled(Role::Heading, label, text)
+    labelled(Role::Heading, label, text)
 }
 
 /// What the engine does, and what is lost by it.
@@ -59,8 +64,8 @@ pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
         Action::Read => (Role::Heading, "READ", "the data source is read only during apply"),
     };
     let opening = match resource.verdict() {
-        Verdict::Real => Line::labelled(role, label, text),
-        verdict => Line::labelled(
+        Verdict::Real => labelled(role, label, text),
+        verdict => labelled(
             verdict_role(verdict),
             &verdict.name().to_uppercase(),
             kinds(&resource.changes),
@@ -73,7 +78,7 @@ pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
     let lines = [
         Some(opening.and(place)),
         resource.data_lost().map(|what| {
-            Line::labelled(
+            labelled(
                 Role::Danger,
                 "HOLDS DATA",
                 format!("{what}, which an apply does not bring back"),

@@ -4,7 +4,7 @@ use super::keys::{BINDINGS, Binding, Command};
 use super::marks::with_box;
 use super::panes::Focus;
 use super::state::State;
-use super::tree::{Aside, MAX_BANNERS, Node};
+use super::tree::{self, Aside, MAX_BANNERS, Node};
 use super::{Purpose, copy};
 use crate::layout::row::{Row, name_of};
 use crate::layout::{Line, Role, counted, detail, summary};
@@ -74,7 +74,13 @@ pub struct TreeRow {
 
 pub fn tree_row(state: &State, index: usize) -> TreeRow {
     let (review, tree) = (state.review, &state.tree);
-    let indent = Line::plain("  ".repeat(tree.rows[index].depth.saturating_sub(1)));
+    let tree::Row { node, depth, parent, .. } = &tree.rows[index];
+    let is_consequence = matches!(node, Node::Alike(_))
+        && parent.is_some_and(|it| matches!(tree.rows[it].node, Node::Alike(_)));
+    let indent = match is_consequence {
+        true => Line::plain("  ".repeat(depth - 2) + " └"),
+        false => Line::plain("  ".repeat(depth.saturating_sub(1))),
+    };
     let heading = |label: Line| {
         let fold = if !tree.has_children(index) {
             "  "
@@ -83,7 +89,7 @@ pub fn tree_row(state: &State, index: usize) -> TreeRow {
         } else {
             "> "
         };
-        let lead = Line::plain("  ".repeat(tree.rows[index].depth)).and(fold);
+        let lead = Line::plain("  ".repeat(*depth)).and(fold);
         TreeRow { lead, label, count: String::new(), summary: Line::default() }
     };
     let from_row = |tick: &str, row: Row| {
@@ -95,7 +101,7 @@ pub fn tree_row(state: &State, index: usize) -> TreeRow {
             .and(" ");
         TreeRow { lead, label, count: row.count, summary: highlighted(state, row.summary) }
     };
-    match &tree.rows[index].node {
+    match node {
         Node::Section(verdict) => heading(summary::section(review, *verdict)),
         Node::Branch { label, counts } => {
             heading(Line::of(Role::Heading, label).and("   ").then(summary::counts(*counts)))

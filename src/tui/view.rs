@@ -10,7 +10,7 @@ use super::panes::Focus;
 use super::state::{Overlay, State};
 use super::theme::Theme;
 use super::{approval, content};
-use crate::layout::{Line, Role};
+use crate::layout::{Line, Role, counted};
 
 const RULE: &str = "─";
 
@@ -71,15 +71,15 @@ fn below(state: &State) -> String {
     match (state.panes.detail.is_empty(), state.focus) {
         (true, _) => more_rows(state),
         (false, _) if lines == 0 => String::new(),
-        (false, Focus::Tree) => format!("{lines} more lines: Enter or Tab"),
-        (false, _) => format!("{lines} more lines"),
+        (false, Focus::Tree) => format!("{}: Enter or Tab", counted(lines, "more line")),
+        (false, _) => counted(lines, "more line"),
     }
 }
 
 fn more_rows(state: &State) -> String {
     match state.tree.visible.len().saturating_sub(state.top + state.window().len()) {
         count if count == 0 || state.panes.tree.is_empty() => String::new(),
-        count => format!("{count} more rows"),
+        count => counted(count, "more row"),
     }
 }
 
@@ -165,7 +165,7 @@ impl Painter<'_, '_> {
         }
         let more = lines.len().saturating_sub(top + usize::from(body.height));
         let more = if more > 0 {
-            Line::of(Role::Heading, format!("{more} more lines: Down, PgDn"))
+            Line::of(Role::Heading, format!("{}: Down, PgDn", counted(more, "more line")))
         } else {
             Line::default()
         };
