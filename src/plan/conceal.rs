@@ -13,6 +13,9 @@ use crate::value::{Secret, Step, Value};
 impl Draft {
     pub(super) fn conceal(self) -> anyhow::Result<Plan> {
         let Self { mut plan, secrets } = self;
+        for entries in [&mut plan.entries, &mut plan.drift, &mut plan.outputs] {
+            sort(entries);
+        }
         cover_drift(&mut plan);
         let mut all = Known::default();
         for secret in &secrets {
@@ -28,6 +31,8 @@ impl Draft {
             for (entry, known) in objects(&mut plan).zip(own) {
                 wrap_copies(entry, known, &copies);
             }
+            // A hidden instance key sorts elsewhere.
+            sort(&mut plan.entries);
         }
         for message in plan.problems.iter_mut().flat_map(|problem| problem.messages_mut()) {
             edit(message, |message| signs::wrap_evident(message, false));
@@ -35,6 +40,10 @@ impl Draft {
         }
         Ok(plan)
     }
+}
+
+fn sort(entries: &mut [Entry]) {
+    entries.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
 }
 
 fn objects(plan: &mut Plan) -> impl Iterator<Item = &mut Entry> {
@@ -54,8 +63,9 @@ fn edit(value: &mut Value, change: impl FnOnce(&Value) -> Option<Value>) -> bool
 
 /// Drift can hold an older value of something that only the planned change marks.
 fn cover_drift(plan: &mut Plan) {
+    let marked = plan.entries.iter().filter(|entry| !plan.drift.is_empty() && has_marks(entry));
     let planned: HashMap<&str, &Entry> =
-        plan.entries.iter().map(|entry| (entry.address.as_str(), entry)).collect();
+        marked.map(|entry| (entry.address.as_str(), entry)).collect();
     for drift in &mut plan.drift {
         if let Some(entry) = planned.get(drift.address.as_str()) {
             for value in [&mut drift.before, &mut drift.after] {
@@ -66,17 +76,21 @@ fn cover_drift(plan: &mut Plan) {
     }
 }
 
+fn has_marks(entry: &Entry) -> bool {
+    entry.before.any(&Value::is_secret) || entry.after.any(&Value::is_secret)
+}
+
 fn own_secrets(entry: &mut Entry) -> Known {
     let mut known = Known::default();
-    let is_telling = |value: &Value| value.is_secret() || is_mask(value);
-    if entry.before.any(&Value::is_secret) || entry.after.any(&Value::is_secret) {
+    let mut has_secrets = values(entry).any(|value| value.any(&|it| it.is_secret() || is_mask(it)));
+    if has_secrets {
         edit(&mut entry.before, |before| before.covered_by(&entry.after));
         edit(&mut entry.after, |after| after.covered_by(&entry.before));
     }
     for value in values(entry) {
-        edit(value, |value| signs::wrap_evident(value, false));
+        has_secrets |= edit(value, |value| signs::wrap_evident(value, false));
     }
-    if values(entry).any(|value| value.any(&is_telling)) {
+    if has_secrets {
         values(entry).for_each(|value| known.learn(value));
         learn_opposites(entry, &mut known);
     }

@@ -29,7 +29,7 @@ pub struct Plan {
     pub engine: Option<Engine>,
     pub version: Option<Text>,
     pub timestamp: Option<Timestamp>,
-    /// Whatever the plan does something to.
+    /// Whatever the plan does something to, sorted by address.
     pub entries: Vec<Entry>,
     /// From the stored state to the refreshed object.
     pub drift: Vec<Entry>,

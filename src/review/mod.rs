@@ -103,9 +103,6 @@ impl Review {
 
     fn add(&mut self, Input { name, mut plan, sources, applied }: Input) {
         let (unit, first) = (self.units.len(), self.resources.len());
-        for entries in [&mut plan.entries, &mut plan.drift, &mut plan.outputs] {
-            entries.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
-        }
         let judge = Judge::new(&plan, self.rules, applied.as_ref());
         let previous = applied.as_ref().filter(|applied| applied.is_whole_plan());
         let judged: Vec<_> =

@@ -1,11 +1,11 @@
 //! JSON to [`Value`] and back, keeping every digit.
 //!
 //! `serde_json::Value` rounds large numbers and drops repeated keys, and either can hide a
-//! change. So this walks raw values, one level at a time.
+//! change. So serde_json only checks the syntax, and a walker then picks the checked text apart.
 
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use foldhash::HashMap;
 use serde_json::value::RawValue;
 
 use super::document::{self, Depth, MAX_DEPTH};
@@ -37,99 +37,172 @@ impl From<serde_json::Error> for Error {
 
 #[cfg(test)]
 pub fn parse(source: &str) -> Result<Value, Error> {
-    parse_raw(serde_json::from_str(source)?)
+    parse_at(source, Depth::default())
+}
+
+pub(super) fn parse_at(source: &str, depth: Depth) -> Result<Value, Error> {
+    Walker::over(serde_json::from_str(source)?).value(depth)
 }
 
 pub fn parse_raw(raw: &RawValue) -> Result<Value, Error> {
-    parse_at(raw.get(), Depth::default())
-}
-
-/// Parses two versions of an object. Most attributes are the same in both, and are parsed once.
-pub fn parse_pair(before: &RawValue, after: &RawValue) -> Result<(Value, Value), Error> {
-    if !(before.get().starts_with('{') && after.get().starts_with('{')) {
-        return Ok((parse_raw(before)?, parse_raw(after)?));
-    }
-    let depth = Depth::default().deeper().ok_or(Error::TooDeep)?;
-    let Fields(old_fields) = serde_json::from_str(before.get())?;
-    let Fields(new_fields) = serde_json::from_str(after.get())?;
-    let old = parse_fields(&old_fields, depth)?;
-    let mut new = Vec::with_capacity(new_fields.len());
-    for (key, raw) in new_fields {
-        // Engines sort the keys. In a file that does not, a miss only costs a second parse.
-        let value = match old_fields.binary_search_by(|(known, _)| known.cmp(&key)) {
-            Ok(twin) if old_fields[twin].1.get() == raw.get() => old[twin].1.clone(),
-            _ => parse_at(raw.get(), depth)?,
-        };
-        new.push((key, value));
-    }
-    Ok((Value::map(old), Value::map(new)))
+    Walker::over(raw).value(Depth::default())
 }
 
 /// Only the attributes of an object that `is_wanted` accepts.
 pub fn parse_some(object: &RawValue, is_wanted: impl Fn(&str) -> bool) -> Result<Value, Error> {
-    let Fields(mut fields) = serde_json::from_str(object.get())?;
-    fields.retain(|(key, _)| is_wanted(key));
-    Ok(Value::map(parse_fields(&fields, Depth::default())?))
+    let members: HashMap<Text, &RawValue> = serde_json::from_str(object.get())?;
+    let wanted = members.into_iter().filter(|(key, _)| is_wanted(key));
+    wanted.map(|(key, raw)| Ok((key, parse_raw(raw)?))).collect::<Result<Map, _>>().map(Value::from)
 }
 
-/// `source` is either a container, which is checked here, or a scalar that serde has checked.
-pub(super) fn parse_at(source: &str, depth: Depth) -> Result<Value, Error> {
-    let deeper = || depth.deeper().ok_or(Error::TooDeep);
-    Ok(match source.as_bytes() {
-        [b'{', ..] => {
-            let depth = deeper()?;
-            let Fields(fields) = serde_json::from_str(source)?;
-            let map: Map = parse_fields(&fields, depth)?.into_iter().collect();
-            if depth.is_in_document() && map.len() != fields.len() {
-                return Err(Error::Malformed);
+/// Parses the two sides of changes. A plan repeats itself, and what it repeats is parsed once and
+/// shared: most attributes from one side to the other, and whole objects in its drift.
+#[derive(Default)]
+pub struct Sides<'a> {
+    seen: HashMap<&'a str, Value>,
+}
+
+impl<'a> Sides<'a> {
+    pub fn parse(
+        &mut self,
+        before: &'a RawValue,
+        after: &'a RawValue,
+    ) -> Result<(Value, Value), Error> {
+        let mut twins = Vec::new();
+        Ok((self.side(before, &mut twins)?, self.side(after, &mut twins)?))
+    }
+
+    /// `twins` holds the text and value of each attribute of the side that was parsed last.
+    fn side(
+        &mut self,
+        raw: &'a RawValue,
+        twins: &mut Vec<(Text, &'a str, Value)>,
+    ) -> Result<Value, Error> {
+        if !raw.get().starts_with('{') {
+            return parse_raw(raw);
+        }
+        if let Some(known) = self.seen.get(raw.get()) {
+            return Ok(known.clone());
+        }
+        let is_first = twins.is_empty();
+        let mut next = 0;
+        let object = Walker::over(raw).object(Depth::default(), |walker, key, depth| {
+            let start = walker.rest;
+            // Engines sort the keys. In a file that does not, a miss only costs a second parse.
+            next +=
+                twins.iter().skip(next).take_while(|(known, ..)| !is_first && known < key).count();
+            let twin =
+                twins.get(next).filter(|(_, text, _)| !is_first && walker.skip_if_next(text));
+            if let Some((.., value)) = twin {
+                next += 1;
+                return Ok(value.clone());
             }
-            map.into()
-        }
-        [b'[', ..] => {
-            let depth = deeper()?;
-            let items: Vec<&RawValue> = serde_json::from_str(source)?;
-            items.iter().map(|item| parse_at(item.get(), depth)).collect::<Result<_, _>>()?
-        }
-        [b'"', ..] if source.contains('\\') => {
-            document::open(&serde_json::from_str::<String>(source)?, depth)
-        }
-        [b'"', ..] => document::open(&source[1..source.len() - 1], depth),
-        b"null" => Value::Null,
-        b"true" => Value::Bool(true),
-        b"false" => Value::Bool(false),
-        _ => Value::Number(source.into()),
-    })
-}
-
-fn parse_fields(fields: &[(Text, &RawValue)], depth: Depth) -> Result<Vec<(Text, Value)>, Error> {
-    let mut parsed = Vec::with_capacity(fields.len());
-    for (key, raw) in fields {
-        parsed.push((key.clone(), parse_at(raw.get(), depth)?));
-    }
-    Ok(parsed)
-}
-
-/// An object's members in their own order, repeats included.
-struct Fields<'a>(Vec<(Text, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for Fields<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Fields(Vec::new()))
+            let value = walker.value(depth)?;
+            if is_first {
+                twins.push((key.clone(), &start[..start.len() - walker.rest.len()], value.clone()));
+            }
+            Ok(value)
+        })?;
+        self.seen.insert(raw.get(), object.clone());
+        Ok(object)
     }
 }
 
-impl<'de> Visitor<'de> for Fields<'de> {
-    type Value = Self;
+/// Reads text that is known to be valid JSON, so it only has to find where each part ends.
+struct Walker<'a> {
+    rest: &'a str,
+    /// The members of the objects that are open, so that each is allocated once, at its size.
+    members: Vec<(Text, Value)>,
+}
 
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
+impl<'a> Walker<'a> {
+    fn over(raw: &'a RawValue) -> Self {
+        Self { rest: raw.get(), members: Vec::new() }
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
-        while let Some(member) = members.next_entry()? {
-            self.0.push(member);
+    /// The next byte that means anything. Commas and colons do not, in valid text.
+    fn peek(&mut self) -> Result<u8, Error> {
+        let is_token = |byte: &u8| !matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b',' | b':');
+        let at = self.rest.as_bytes().iter().position(is_token).ok_or(Error::Malformed)?;
+        self.take(at);
+        Ok(self.rest.as_bytes()[0])
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        taken
+    }
+
+    fn skip_if_next(&mut self, value: &str) -> bool {
+        let rest = self.rest.strip_prefix(value).filter(|rest| rest.starts_with([',', '}']));
+        rest.map(|rest| self.rest = rest).is_some()
+    }
+
+    fn value(&mut self, depth: Depth) -> Result<Value, Error> {
+        match self.peek()? {
+            b'{' => self.object(depth, |walker, _, depth| walker.value(depth)),
+            b'[' => self.list(depth.deeper().ok_or(Error::TooDeep)?),
+            b'"' => self.string(|text| document::open(text, depth)),
+            _ => {
+                let is_end =
+                    |byte: u8| matches!(byte, b',' | b']' | b'}') || byte.is_ascii_whitespace();
+                Ok(match self.take(self.rest.bytes().position(is_end).unwrap_or(self.rest.len())) {
+                    "null" => Value::Null,
+                    "true" => Value::Bool(true),
+                    "false" => Value::Bool(false),
+                    digits => Value::Number(digits.into()),
+                })
+            }
         }
-        Ok(self)
+    }
+
+    fn string<T>(&mut self, make: impl FnOnce(&str) -> T) -> Result<T, Error> {
+        let inside = &self.rest.as_bytes()[1..];
+        match inside.iter().position(|byte| matches!(byte, b'"' | b'\\')) {
+            Some(length) if inside[length] == b'"' => Ok(make(&self.take(length + 2)[1..=length])),
+            _ => {
+                let mut escaped =
+                    serde_json::Deserializer::from_str(self.rest).into_iter::<String>();
+                let text = escaped.next().ok_or(Error::Malformed)??;
+                self.take(escaped.byte_offset());
+                Ok(make(&text))
+            }
+        }
+    }
+
+    fn list(&mut self, depth: Depth) -> Result<Value, Error> {
+        self.take(1);
+        let mut items = Vec::new();
+        while self.peek()? != b']' {
+            items.push(self.value(depth)?);
+        }
+        self.take(1);
+        Ok(Value::List(items.into()))
+    }
+
+    fn object(
+        &mut self,
+        depth: Depth,
+        mut member: impl FnMut(&mut Self, &Text, Depth) -> Result<Value, Error>,
+    ) -> Result<Value, Error> {
+        let (depth, first) = (depth.deeper().ok_or(Error::TooDeep)?, self.members.len());
+        self.take(1);
+        while self.peek()? != b'}' {
+            let key = self.string(|key| Text::new(key))?;
+            self.peek()?;
+            let value = member(self, &key, depth)?;
+            self.members.push((key, value));
+        }
+        self.take(1);
+        let count = self.members.len() - first;
+        let map: Map = self.members.drain(first..).collect();
+        // A repeated key makes a document doubtful, so it stays a string.
+        if depth.is_in_document() && map.len() != count {
+            Err(Error::Malformed)
+        } else {
+            Ok(map.into())
+        }
     }
 }
 
@@ -170,7 +243,7 @@ mod tests {
     fn a_pair_equals_its_sides_parsed_alone() {
         let (before, after) = (r#"{"z":[1],"a":"x","m":2}"#, r#"{"a":"x","m":3,"z":[1]}"#);
         let raw = |source| serde_json::from_str::<&RawValue>(source).unwrap();
-        let pair = parse_pair(raw(before), raw(after)).unwrap();
+        let pair = Sides::default().parse(raw(before), raw(after)).unwrap();
         assert_eq!(pair, (parse(before).unwrap(), parse(after).unwrap()));
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use anyhow::{Context, bail};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use memchr::memmem;
 use serde_json::value::RawValue;
 
@@ -13,6 +13,7 @@ use crate::plan::{
     Action, Address, Configuration, Draft, Engine, Entry, Form, Key, Plan, Problem, Reason,
     Replacement,
 };
+use crate::value::json::Sides;
 use crate::value::secret::signs;
 use crate::value::{Path, Secret, Step, Text, Value, json};
 
@@ -39,13 +40,14 @@ pub fn build(document: Document) -> anyhow::Result<Draft> {
         },
         secrets: Vec::new(),
     };
-    draft.add_changes(document.resource_changes.as_deref().unwrap_or_default())?;
+    let mut parser = Sides::default();
+    draft.add_changes(document.resource_changes.as_deref().unwrap_or_default(), &mut parser)?;
     for invocation in document.action_invocations.iter().flatten() {
         draft.plan.entries.push(invoked(invocation, draft.plan.form)?);
     }
     for drift in document.resource_drift.iter().flatten() {
         if let Some(action) = action(drift) {
-            draft.plan.drift.push(entry(drift, action, draft.plan.form)?);
+            draft.plan.drift.push(entry(drift, action, draft.plan.form, &mut parser)?);
         }
     }
     for (name, change) in document.output_changes.iter().flatten() {
@@ -59,16 +61,20 @@ pub fn build(document: Document) -> anyhow::Result<Draft> {
 }
 
 impl Draft {
-    fn add_changes(&mut self, changes: &[ResourceChange]) -> anyhow::Result<()> {
-        let mut blocks: HashMap<_, Vec<&ResourceChange>> = HashMap::default();
-        changes.iter().for_each(|change| blocks.entry(block(change)).or_default().push(change));
-        for instances in blocks.into_values() {
+    fn add_changes<'a>(
+        &mut self,
+        changes: &[ResourceChange<'a>],
+        parser: &mut Sides<'a>,
+    ) -> anyhow::Result<()> {
+        let mut by_block: Vec<&ResourceChange> = changes.iter().collect();
+        by_block.sort_by_key(|change| block(change));
+        for instances in by_block.chunk_by(|a, b| block(a) == block(b)) {
             let count = instances.iter().filter(|change| change.deposed.is_none()).count();
             let (first, mut unchanged) = (self.plan.entries.len(), Vec::new());
-            for change in instances {
+            for &change in instances {
                 match action(change) {
                     Some(action) => {
-                        let entry = entry(change, action, self.plan.form)?;
+                        let entry = entry(change, action, self.plan.form, parser)?;
                         self.plan.entries.push(Entry { instances: Some(count), ..entry });
                     }
                     None => unchanged.push(change),
@@ -80,8 +86,6 @@ impl Draft {
                 self.add_unchanged(change, needed.as_ref())?;
             }
         }
-        self.plan.entries.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
-        self.plan.unchanged.siblings.sort_by(|a, b| a.address.cmp(&b.address));
         Ok(())
     }
 
@@ -95,7 +99,9 @@ impl Draft {
         unchanged.ids.extend(change.change.before.into_iter().flat_map(ids));
         let sibling = match (needed, change.change.after) {
             (None, _) | (_, None) => return self.add_secrets(&change.change),
-            _ if holds_marks(&change.change) => entry(change, Action::Update, self.plan.form)?,
+            _ if holds_marks(&change.change) => {
+                entry(change, Action::Update, self.plan.form, &mut Sides::default())?
+            }
             (Some(needed), Some(object)) => {
                 let object =
                     json::parse_some(object, |name| needed.contains(name)).unwrap_or_default();
@@ -109,7 +115,8 @@ impl Draft {
     fn add_secrets(&mut self, change: &Change) -> anyhow::Result<()> {
         if holds_marks(change) {
             let mut marked = Vec::new();
-            let mut pending = Vec::from(<[Value; 2]>::from(masks::sides(change, self.plan.form)?));
+            let (before, after) = masks::sides(change, self.plan.form, &mut Sides::default())?;
+            let mut pending = vec![before, after];
             while let Some(value) = pending.pop() {
                 pending.extend(value.children().cloned());
                 marked.extend(value.is_secret().then_some(value));
@@ -121,7 +128,7 @@ impl Draft {
 
     fn add_output(&mut self, name: &str, change: &Change) -> anyhow::Result<()> {
         let Some(action) = named_action(change) else { return self.add_secrets(change) };
-        let (before, after) = masks::sides(change, self.plan.form)?;
+        let (before, after) = masks::sides(change, self.plan.form, &mut Sides::default())?;
         let before = (action != Action::Create).then_some(before);
         let after = (action != Action::Delete).then_some(after);
         self.plan.outputs.push(Entry::output(name, action, before, after));
@@ -205,10 +212,16 @@ fn named_action(change: &Change) -> Option<Action> {
     })
 }
 
-fn entry(change: &ResourceChange, action: Action, form: Form) -> anyhow::Result<Entry> {
+fn entry<'a>(
+    change: &ResourceChange<'a>,
+    action: Action,
+    form: Form,
+    parser: &mut Sides<'a>,
+) -> anyhow::Result<Entry> {
     let address = address(change);
     let context = || format!("cannot read {}.{}", address.resource_type, address.name);
-    let (mut before, mut after) = masks::sides(&change.change, form).with_context(context)?;
+    let (mut before, mut after) =
+        masks::sides(&change.change, form, parser).with_context(context)?;
     match action {
         Action::Create | Action::Read => before = Value::Null,
         Action::Delete | Action::Forget => after = Value::Null,
@@ -262,7 +275,7 @@ fn invoked(invocation: &Invocation, form: Form) -> anyhow::Result<Entry> {
         after_sensitive: invocation.config_sensitive,
         ..Change::default()
     };
-    let (before, after) = masks::sides(&change, form)?;
+    let (before, after) = masks::sides(&change, form, &mut Sides::default())?;
     let address = parse_address(invocation.address.as_deref().unwrap_or("action"), "action");
     Ok(Entry::new(address, Action::Invoke, before, after))
 }

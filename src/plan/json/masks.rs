@@ -4,13 +4,17 @@ use serde_json::value::RawValue;
 
 use super::schema::Change;
 use crate::plan::Form;
-use crate::value::{Elided, Map, Secret, Value, json};
+use crate::value::{Elided, Secret, Value, json};
 
 /// Both sides of a change, with nothing left to look up in a mask.
-pub fn sides(change: &Change, form: Form) -> Result<(Value, Value), json::Error> {
+pub fn sides<'a>(
+    change: &Change<'a>,
+    form: Form,
+    parser: &mut json::Sides<'a>,
+) -> Result<(Value, Value), json::Error> {
     let parse = |raw: Option<&RawValue>| raw.map_or(Ok(Value::Null), json::parse_raw);
     let (before, mut after) = match (change.before, change.after) {
-        (Some(before), Some(after)) => json::parse_pair(before, after)?,
+        (Some(before), Some(after)) => parser.parse(before, after)?,
         (before, after) => (parse(before)?, parse(after)?),
     };
     if marks_anything(change.after_unknown) {
@@ -38,12 +42,11 @@ fn with_unknowns(value: &Value, mask: &Value) -> Value {
     match (value, mask) {
         _ if !is_set(mask) => value.clone(),
         (Value::Map(_) | Value::Null, Value::Map(flags)) => {
-            let known = value.as_map().cloned().unwrap_or_default();
             let unknown = flags.iter().filter(|(_, flag)| is_set(flag)).map(|(key, flag)| {
-                (key.clone(), with_unknowns(known.get(key).unwrap_or(&Value::Null), flag))
+                (key.clone(), with_unknowns(value.get(key).unwrap_or(&Value::Null), flag))
             });
-            let known = known.iter().map(|(key, value)| (key.clone(), value.clone()));
-            known.chain(unknown).collect::<Map>().into()
+            let known = value.as_map().into_iter().flat_map(|map| map.iter());
+            Value::map(known.map(|(key, value)| (key.clone(), value.clone())).chain(unknown))
         }
         (Value::List(_) | Value::Null, Value::List(flags)) => {
             let items = value.as_list().unwrap_or_default();
