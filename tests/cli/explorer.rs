@@ -5,10 +5,9 @@ use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::support::Sandbox;
 use crate::support::pty::Pty;
+use crate::support::{DEMO, Sandbox};
 
-const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo.json");
 const READY: &str = "q quit";
 
 fn demo(sandbox: &Sandbox) -> Pty {
@@ -17,18 +16,8 @@ fn demo(sandbox: &Sandbox) -> Pty {
     pty
 }
 
-/// A shell script in the sandbox, with the binary as `$0` and the demo plan as `$1`.
 fn shell(sandbox: &Sandbox, script: &str) -> Pty {
-    let tfsift = sandbox.command(&[]);
-    let mut shell = Command::new("sh");
-    shell.args(["-c", script]).arg(tfsift.get_program()).arg(DEMO).current_dir(sandbox.path());
-    for (name, value) in tfsift.get_envs() {
-        match value {
-            Some(value) => shell.env(name, value),
-            None => shell.env_remove(name),
-        };
-    }
-    Pty::spawn(&shell, 120, 32)
+    Pty::spawn(&sandbox.shell(script), 120, 32)
 }
 
 fn assert_restored(pty: &Pty) {

@@ -4,6 +4,8 @@
 
 mod demo;
 #[cfg(unix)]
+mod engine;
+#[cfg(unix)]
 mod explorer;
 #[cfg(unix)]
 mod screenshots;

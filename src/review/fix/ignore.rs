@@ -46,6 +46,10 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
             "It may be left pointing at something that is gone. ",
         ),
         (
+            names.contains("[\""),
+            "Where the key is in an object and not a map, the engine ignores that whole object. ",
+        ),
+        (
             names.contains("[0]"),
             "If the engine says that the block is a set, cut the path before [0]. ",
         ),
@@ -105,7 +109,8 @@ fn reach(entry: &Entry, path: &Path) -> usize {
     1 + (1..path.len()).take_while(can_enter).count()
 }
 
-/// The engine takes a map's key only in brackets, and a block's attribute only after a dot.
+/// A dot does nothing on a map, and brackets ignore the whole of an object. The plan does not tell
+/// the two apart, so whatever holds only strings is taken for a map, where the fix cannot fail.
 fn spell(entry: &Entry, path: &Path) -> Option<String> {
     let mut text = Some(path.attribute()).filter(|name| hcl::is_identifier(name))?.to_owned();
     for (depth, step) in path.iter().enumerate().skip(1) {

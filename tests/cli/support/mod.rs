@@ -3,39 +3,100 @@
 #[cfg(unix)]
 pub mod pty;
 
+use std::ffi::OsStr;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use serde_json::Value;
 use tempfile::TempDir;
 
-/// An empty working folder and state folder, so that no test sees the user's or another test's.
+pub const TFSIFT: &str = env!("CARGO_BIN_EXE_tfsift");
+pub const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo.json");
+
+/// Empty working, state and temporary folders, so that no test sees the user's or another test's.
 pub struct Sandbox {
     folder: TempDir,
     state: TempDir,
+    temporary: TempDir,
 }
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), state: TempDir::new().unwrap() }
+        let [folder, state, temporary] = [(); 3].map(|()| TempDir::new().unwrap());
+        Self { folder, state, temporary }
     }
 
     pub fn path(&self) -> &Path {
         self.folder.path()
     }
 
-    pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tfsift"));
-        command.args(arguments).current_dir(self.path()).env("XDG_STATE_HOME", self.state.path());
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    /// How many of tfsift's temporary folders are left.
+    #[cfg(unix)]
+    pub fn temporary_files(&self) -> usize {
+        let names = fs::read_dir(&self.temporary).unwrap().map(|it| it.unwrap().file_name());
+        names.filter(|name| name.to_string_lossy().starts_with("tfsift")).count()
+    }
+
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.path());
+        command.env("XDG_STATE_HOME", self.state.path()).env("TMPDIR", self.temporary.path());
         for name in ["TFSIFT_ENGINE", "TF_WORKSPACE", "NO_COLOR", "CLICOLOR_FORCE", "TMUX"] {
             command.env_remove(name);
         }
         command
     }
 
-    /// The JSON report of a run that must succeed.
-    pub fn json(&self, arguments: &[&str]) -> serde_json::Value {
-        let output = self.command(arguments).args(["--format", "json"]).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        serde_json::from_slice(&output.stdout).unwrap()
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.program(TFSIFT);
+        command.args(arguments);
+        command
     }
+
+    /// A shell script, with the binary as `$0` and the demo plan as `$1`.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Command {
+        let mut shell = self.program("sh");
+        shell.args(["-c", script, TFSIFT, DEMO]);
+        shell
+    }
+
+    /// The JSON report of a run that must succeed.
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&succeed(self.command(arguments).args(["--format", "json"]))).unwrap()
+    }
+}
+
+/// The standard output of a run that must succeed.
+pub fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(output.status.success(), "{command:?} failed:\n{out}{err}");
+    out
+}
+
+/// The one line of a run that must exit 1, and print nothing else.
+pub fn refusal(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(
+        (output.status.code(), message.lines().count()),
+        (Some(1), 1),
+        "{command:?}: {message}"
+    );
+    assert!(output.stdout.is_empty(), "{command:?}");
+    message
+}
+
+pub fn resource<'a>(report: &'a Value, address: &str) -> &'a Value {
+    let found = report["resources"].as_array().unwrap().iter().find(|it| it["address"] == address);
+    found.unwrap_or_else(|| panic!("no {address} in {report:#}"))
 }
