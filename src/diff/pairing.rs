@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
+use std::net::Ipv6Addr;
 use std::rc::Rc;
 
 use foldhash::fast::FixedState;
@@ -66,7 +67,7 @@ impl<'a> Pairing<'a> {
             pairing.pair_by(|item| item.as_map().filter(|map| may_move(map))?.get(key));
         }
         pairing.pair_by(|item| item.as_map()?.elided());
-        pairing.pair_by(|item| Some(item.as_scalar()?.trim_end_matches('.').to_lowercase()));
+        pairing.pair_by(|item| item.as_scalar().map(plainest_spelling));
         pairing.pair_similar(budget);
         pairing.pair_in_place();
         pairing
@@ -184,6 +185,15 @@ impl<'a> Pairing<'a> {
 
 fn unpaired(partners: &[Option<usize>]) -> impl Iterator<Item = usize> {
     partners.iter().enumerate().filter(|(_, partner)| partner.is_none()).map(|(index, _)| index)
+}
+
+/// A set is printed sorted, so another spelling can put an element in another place.
+fn plainest_spelling(text: &str) -> String {
+    let (address, length) = text.split_at(text.find('/').unwrap_or(text.len()));
+    match address.parse::<Ipv6Addr>() {
+        Ok(address) => format!("{address}{length}"),
+        Err(_) => text.trim_end_matches('.').to_lowercase(),
+    }
 }
 
 fn is_identified_by(items: &[Value], key: &str) -> bool {

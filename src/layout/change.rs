@@ -49,7 +49,15 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
         Edit::Replaced(old, new) if old == new => {
             format!("{} (no change shows)", inline(old, limit))
         }
-        Edit::Replaced(old, new) => format!("{} -> {}", inline(old, limit), inline(new, limit)),
+        Edit::Replaced(old, new) => {
+            match value::text(old.opened()).zip(value::text(new.opened())) {
+                Some((a, b)) if a == b && old.is_secret() => {
+                    format!("{} (a sensitive part changes)", inline(new, limit))
+                }
+                Some((a, b)) => from_difference(a, b, limit).join(" -> "),
+                None => format!("{} -> {}", inline(old, limit), inline(new, limit)),
+            }
+        }
         Edit::Reordered(reorder) => moves_in_brief(reorder),
         Edit::Respelled(Value::Document(old), Value::Document(new))
             if !old.has_same_comments(new) =>
@@ -67,6 +75,15 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
     }
 }
 
+/// Two strings, without a common start that would leave no room for their difference.
+fn from_difference(old: &str, new: &str, limit: usize) -> [String; 2] {
+    let common = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    let is_cut = common >= limit && old.len().max(new.len()) > limit + value::SLACK;
+    let start = if is_cut { old.floor_char_boundary(common - limit / 2) } else { 0 };
+    let lead = if is_cut { "..." } else { "" };
+    [old, new].map(|text| hcl::quote(&format!("{lead}{}", value::cut(&text[start..], limit))))
+}
+
 pub fn full(edit: &Edit) -> Shown {
     let texts = edit.before().and_then(value::text).zip(edit.after().and_then(value::text));
     match (edit, texts) {
@@ -74,9 +91,7 @@ pub fn full(edit: &Edit) -> Shown {
         (Edit::Reordered(reorder), _) => {
             Shown { value: Line::plain(moves_in_brief(reorder)), below: moves(reorder) }
         }
-        (Edit::Replaced(before, after), Some((old, new))) if old == new && before != after => {
-            Line::plain(format!("{} (a sensitive part changes)", inline(after, MAX_INLINE))).into()
-        }
+
         (Edit::Replaced(..), Some((old, new))) if old != new => strings(old, new),
         (Edit::Respelled(Value::Document(a), Value::Document(b)), Some((old, new)))
             if !a.has_same_comments(b) =>
@@ -209,18 +224,17 @@ fn moves_in_brief(reorder: &Reorder) -> String {
 
 fn moves(reorder: &Reorder) -> Vec<Line> {
     let (moved, elements) = (moved(reorder), reorder.after.as_list().unwrap_or_default());
-    // Blocks are told apart by the fields that not all of them share.
+    // Blocks are told apart by the fields that not all of them share, and best by scalars.
     let telling = |element: &Value| match element.as_map() {
         Some(block) => {
             let is_shared = |key: &str, field| {
                 elements.iter().take(MAX_MOVES).all(|other| other.get(key) == Some(field))
             };
-            Value::map(
-                block
-                    .iter()
-                    .filter(|(key, field)| !field.is_empty() && !is_shared(key, field))
-                    .map(|(key, field)| (key.clone(), field.clone())),
-            )
+            let own =
+                block.iter().filter(|(key, field)| !field.is_empty() && !is_shared(key, field));
+            let has_scalar = own.clone().any(|(_, field)| !field.is_container());
+            let shown = own.filter(|(_, field)| !has_scalar || !field.is_container());
+            Value::map(shown.map(|(key, field)| (key.clone(), field.clone())))
         }
         None => element.clone(),
     };

@@ -64,7 +64,9 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
         .enumerate()
         .filter(|(index, judged)| !detail.is_folded(*index, judged));
     let evidence = explanation::evidence(explained.map(|(_, judged)| judged), members.len());
-    for part in [evidence, detail.fixes(review.fixes(shown))] {
+    let mut fixes = detail.fixes(review.fixes(shown));
+    fixes.extend(detail.owner_of(review.fixes(shown)).filter(|_| !fixes.is_empty()));
+    for part in [evidence, fixes] {
         lines.extend((!part.is_empty() && !options.is_report).then(Line::default));
         lines.extend(part);
     }
@@ -121,6 +123,19 @@ impl Detail<'_> {
             }
             _ => fix::lines(fixes, Some(0)),
         }
+    }
+
+    /// A row can span several blocks, and a fix holds the values of one.
+    fn owner_of(&self, fixes: &[Fix]) -> Option<Line> {
+        let texts = |fixes: &[Fix]| fixes.first().and_then(Fix::text).map(String::from);
+        let (last, _) = self.others().last()?;
+        let whose = || {
+            format!(
+                "  These are for {}. Others in this row have their own.",
+                self.resource.entry.address
+            )
+        };
+        (texts(self.review.fixes(last)) != texts(fixes)).then(|| Line::plain(whose()))
     }
 
     fn triggers(&self) -> Vec<Line> {

@@ -9,6 +9,9 @@ const UNKNOWN: &str = "(known after apply)";
 /// Characters shown of one line of a value. What is left out is counted.
 pub const MAX_CHARACTERS: usize = 4000;
 
+/// A rest this short is shown, since counting it would take as much room.
+pub const SLACK: usize = 24;
+
 /// On one line, in about `limit` characters at most.
 pub fn inline(value: &Value, limit: usize) -> String {
     let mut text = String::new();
@@ -57,7 +60,6 @@ fn write(value: &Value, limit: usize, text: &mut String) {
 
 /// The start of `text`, and how much of it is left out.
 pub fn cut(text: &str, limit: usize) -> String {
-    const SLACK: usize = 24;
     let end = text.floor_char_boundary(limit.max(SLACK));
     match &text[end..] {
         rest if rest.len() <= SLACK => text.into(),

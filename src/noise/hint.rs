@@ -15,6 +15,7 @@ pub enum Hint {
     CameBack,
     NotConfigured,
     WasMasked,
+    Payload,
     Whitespace,
     Case,
 }
@@ -27,6 +28,7 @@ impl Hint {
             Self::CameBack => "came back after the last apply",
             Self::NotConfigured => "not in the configuration",
             Self::WasMasked => "the old value is a mask",
+            Self::Payload => "passed on byte for byte",
             Self::Whitespace => "only white space differs",
             Self::Case => "only the case differs",
         }
@@ -48,6 +50,8 @@ pub fn find(site: &Site) -> Option<Hint> {
         Some(Hint::NotConfigured)
     } else if site.subject.is_from_text() && site.edit.before().is_some_and(is_mask) {
         Some(Hint::WasMasked)
+    } else if matches!(site.edit, Edit::Respelled(..)) && site.is_in_payload() {
+        Some(Hint::Payload)
     } else if texts.is_some_and(|(old, new)| old.split_whitespace().eq(new.split_whitespace())) {
         Some(Hint::Whitespace)
     } else {

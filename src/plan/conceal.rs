@@ -124,7 +124,7 @@ fn wrap_copies(entry: &mut Entry, mut known: Known, copies: &Copies) {
         wrap(entry, &known);
     }
     for address in [&mut entry.address].into_iter().chain(&mut entry.moved_from) {
-        if let Some(hidden) = address.with_aliases(|name| copies.alias(name)) {
+        if let Some(hidden) = address.with_aliases(|name| copies.instance_alias(name)) {
             *address = hidden;
         }
     }

@@ -53,7 +53,7 @@ struct Variable {
     default: Option<Box<RawValue>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Expression {
     Constant(Value),
     /// Anything else, with its references. A function of constants has none.

@@ -34,7 +34,7 @@ impl Map {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> + Clone {
         self.entries.iter().map(|(key, value)| (key, value))
     }
 

@@ -43,15 +43,17 @@ pub fn detect(site: &Site) -> Option<Finding> {
     if let Edit::Respelled(Value::Document(old), Value::Document(new)) = site.edit {
         return layout(old, new);
     }
+    let is_json = site.innermost_document().is_none_or(|(_, it)| it.format == Format::Json);
     match site.plain_pair()? {
         (Value::String(old), Value::String(new)) => strings(site, old, new),
         // In YAML, `1.10` may be read as the text of a version.
         (Value::Number(old), Value::Number(new)) => {
-            let is_json = site.innermost_document().is_none_or(|(_, it)| it.format == Format::Json);
             (is_json && same(number::decimal, old, new)).then_some(NUMBER)
         }
+        // YAML often feeds a template, to which `"false"` is true.
         (Value::String(text), bare) | (bare, Value::String(text)) => {
-            let is_plain = matches!(bare, Value::Bool(_)) || number::decimal(text).is_some();
+            let is_plain =
+                is_json && matches!(bare, Value::Bool(_)) || number::decimal(text).is_some();
             (is_plain && bare.as_scalar() == Some(text)).then_some(QUOTED)
         }
         _ => None,
@@ -180,6 +182,7 @@ mod tests {
         assert_eq!(verdict("body", r#"{"a":"1"}"#, r#"{"a":1}"#), "likely");
         assert_eq!(verdict("body", r#"{"a":"01"}"#, r#"{"a":1}"#), "real");
         assert_eq!(verdict("body", "a: \"yes\"\n", "a: yes\n"), "real");
+        assert_eq!(verdict("body", "a: \"false\"\n", "a: false\n"), "real");
         assert_eq!(verdict("code", "010", "10"), "real");
     }
 

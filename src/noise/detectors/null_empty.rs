@@ -19,7 +19,9 @@ pub fn detect(site: &Site) -> Option<Finding> {
         _ => return None,
     };
     let is_empty = match other {
-        Value::Null | Value::List(_) => other.is_empty(),
+        // In a document someone wrote that null, and it can switch off a default.
+        Value::Null => site.innermost_document().is_none() || site.came_back(),
+        Value::List(items) => items.is_empty(),
         // A tag with an empty value is still a tag.
         Value::String(text) => text.is_empty() && !site.is_label(),
         Value::Map(map) => map.is_empty() && site.path.len() == 1,
@@ -30,7 +32,15 @@ pub fn detect(site: &Site) -> Option<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::noise::testing::update;
+    use crate::noise::testing::{document, update};
+
+    #[test]
+    fn a_null_in_a_document_is_real_until_it_comes_back() {
+        let dropped = |body| update(&document("body", body), &document("body", "{}"));
+        assert_eq!(dropped(r#"{"a":[]}"#).verdicts(), ["likely null-empty"]);
+        assert_eq!(dropped(r#"{"a":null}"#).verdicts(), ["real"]);
+        assert_eq!(dropped(r#"{"a":null}"#).again().verdicts(), ["likely null-empty"]);
+    }
 
     #[test]
     fn empty_is_noise_but_zero_is_real() {

@@ -19,7 +19,8 @@ pub(super) fn from_cause(family: &Family) -> Option<Fix> {
     }
     if first.changes.iter().all(|it| it.kind() == Some(Kind::Marking)) && !first.changes.is_empty()
     {
-        return advice("Apply once: only the state changes".into(), "");
+        let caveat = "If it comes back, the provider loses the mark when it reads the object.";
+        return advice("Apply once: only the state changes".into(), caveat);
     }
     let origin = &family.review.resources[first.origin()?].entry;
     if origin.action != Action::Read {

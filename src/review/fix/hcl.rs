@@ -1,7 +1,7 @@
 //! Writes arguments and blocks as HCL. A value that varies between the instances of a block
 //! becomes a lookup by key. Nothing secret, unknown or hidden can be written.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::plan::{Expression, Key};
 use crate::value::{Format, Text, Value, hcl, json};
@@ -24,6 +24,7 @@ pub struct Writer<'a> {
 
 /// One attribute or block in each instance: what it should be, and what is planned.
 type Column<'a> = Vec<(&'a Value, &'a Value)>;
+type Arguments = BTreeMap<Text, Expression>;
 
 impl<'a> Writer<'a> {
     pub fn new(instances: &'a [Instance<'a>]) -> Self {
@@ -37,9 +38,12 @@ impl<'a> Writer<'a> {
         let is_guess = configured.is_none() && are_blocks(&column);
         let text = match configured {
             _ if !hcl::is_identifier(name) => None,
-            Some(Expression::Blocks(_)) => self.blocks(name, &column),
-            None if is_guess => self.blocks(name, &column),
-            _ => self.lookup(&column).map(|value| format!("{name} = {value}")),
+            Some(Expression::Blocks(written)) => self.blocks(name, &column, written),
+            None if is_guess => self.blocks(name, &column, &[]),
+            _ => sole(&column)
+                .and_then(heredoc)
+                .or_else(|| self.lookup(&column))
+                .map(|value| format!("{name} = {value}")),
         };
         let Some(text) = text.filter(|text| !text.is_empty()) else { return false };
         self.written.push(text);
@@ -51,7 +55,8 @@ impl<'a> Writer<'a> {
         self.written.join("\n")
     }
 
-    fn blocks(&self, name: &str, column: &Column) -> Option<String> {
+    /// `written` are the blocks of that name in the configuration.
+    fn blocks(&self, name: &str, column: &Column, written: &[Arguments]) -> Option<String> {
         let count =
             |value: &Value| value.as_list().map_or(usize::from(!value.is_null()), <[Value]>::len);
         let length = count(column.first()?.0);
@@ -61,13 +66,14 @@ impl<'a> Writer<'a> {
                 .iter()
                 .map(|(wanted, planned)| (nth(wanted, index), nth(planned, index)))
                 .collect();
-            Some(enclosed(&format!("{name} {{"), &self.body(&blocks)?, "}"))
+            Some(enclosed(&format!("{name} {{"), &self.body(&blocks, written)?, "}"))
         };
         Some((0..length).map(block).collect::<Option<Vec<_>>>()?.join("\n"))
     }
 
-    /// Leaves out what is empty, and what turns unknown, since the provider sets that itself.
-    fn body(&self, blocks: &Column) -> Option<Vec<String>> {
+    /// Leaves out what is empty, and what the provider sets by itself: it turns unknown, or it
+    /// stays the same though nobody wrote it.
+    fn body(&self, blocks: &Column, written: &[Arguments]) -> Option<Vec<String>> {
         let mut names: BTreeSet<&Text> = BTreeSet::new();
         for (block, _) in blocks {
             names.extend(block.as_map().filter(|map| map.elided().is_none())?.keys());
@@ -75,14 +81,23 @@ impl<'a> Writer<'a> {
         let (mut arguments, mut nested) = (Vec::new(), Vec::new());
         for name in names {
             let column = field(blocks, name);
+            let is_unwritten =
+                !written.is_empty() && written.iter().all(|it| !it.contains_key(name));
             if column.iter().all(|(wanted, _)| wanted.is_empty())
+                || is_unwritten
+                    && !are_blocks(&column)
+                    && column.iter().all(|(wanted, planned)| wanted == planned)
                 || column.iter().any(|(_, planned)| planned.is_unknown())
             {
                 continue;
             }
             hcl::is_identifier(name).then_some(())?;
             if are_blocks(&column) {
-                nested.push(self.blocks(name, &column)?);
+                let inner = written.iter().flat_map(|block| match block.get(name) {
+                    Some(Expression::Blocks(inner)) => inner.clone(),
+                    _ => Vec::new(),
+                });
+                nested.push(self.blocks(name, &column, &inner.collect::<Vec<_>>())?);
             } else {
                 arguments.push((name.to_string(), self.lookup(&column)?));
             }
@@ -91,9 +106,8 @@ impl<'a> Writer<'a> {
     }
 
     fn lookup(&self, column: &Column) -> Option<String> {
-        let (first, _) = column.first()?;
-        if column.iter().all(|(wanted, _)| wanted == first) {
-            return expression(first);
+        if let Some(value) = sole(column) {
+            return expression(value);
         }
         let entry = |(instance, (wanted, _)): (&Instance, &(&Value, &Value))| {
             let key = match instance.key? {
@@ -113,6 +127,12 @@ impl<'a> Writer<'a> {
     }
 }
 
+/// The one value that every instance should have.
+fn sole<'a>(column: &Column<'a>) -> Option<&'a Value> {
+    let (first, _) = column.first()?;
+    column.iter().all(|(wanted, _)| wanted == first).then_some(first)
+}
+
 fn field<'a>(objects: &Column<'a>, name: &str) -> Column<'a> {
     let get = |object: &'a Value| object.get(name).unwrap_or(&Value::Null);
     objects.iter().map(|(wanted, planned)| (get(wanted), get(planned))).collect()
@@ -125,6 +145,31 @@ fn nth(blocks: &Value, index: usize) -> &Value {
 
 fn are_blocks(column: &Column) -> bool {
     column.iter().any(|(wanted, _)| wanted.is_blocks())
+}
+
+/// Lines of text as they read, where a heredoc gives exactly those bytes however it is indented.
+fn heredoc(value: &Value) -> Option<String> {
+    if let Value::Document(document) = value
+        && document.format == Format::Base64
+    {
+        return Some(format!(
+            "base64encode({}\n)",
+            heredoc(document.tree()).filter(|_| !document.holds_secret())?
+        ));
+    }
+    let text = value.as_str()?.strip_suffix('\n')?;
+    let is_safe = |line: &str| {
+        let is_ambiguous = ["$${", "%%{"].iter().any(|sign| line.contains(sign));
+        !is_ambiguous
+            && line.trim() != "EOT"
+            && line == line.trim_end()
+            && !line.contains(hcl::is_invisible)
+    };
+    (text.starts_with(|c: char| !c.is_whitespace()) && text.split('\n').all(is_safe))
+        .then_some(())?;
+    let indented = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
+    let lines: String = text.split('\n').map(indented).collect();
+    Some(format!("<<-EOT\n{}EOT", lines.replace("${", "$${").replace("%{", "%%{")))
 }
 
 fn expression(value: &Value) -> Option<String> {

@@ -27,7 +27,7 @@ impl Cause {
         match (judged.kind(), judged.hint) {
             (Some(Kind::Reorder), _) | (_, Some(Hint::NewOrder)) => Some(Self::Order),
             (Some(Kind::Equivalent | Kind::NullEmpty), _)
-            | (_, Some(Hint::Whitespace | Hint::Case)) => Some(Self::Spelling),
+            | (_, Some(Hint::Whitespace | Hint::Case | Hint::Payload)) => Some(Self::Spelling),
             (Some(Kind::ServerOnly), _) | (_, Some(Hint::NotConfigured | Hint::UndoesDrift)) => {
                 Some(Self::Undeclared)
             }
@@ -80,13 +80,18 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
     let (written, left_out): (Vec<&str>, Vec<&str>) = names.into_iter().partition(is_written);
 
     let mut caveat = String::new();
-    if !left_out.is_empty() {
-        let why = if family.unit.plan.form == Form::Text {
+    for name in left_out {
+        let mut wanted = instances.iter().filter_map(|instance| instance.wanted.get(name));
+        let why = if wanted.clone().any(Value::has_secret) {
+            "it holds a secret"
+        } else if family.unit.plan.form == Form::Text {
             "the text hides parts of it, so pass the plan's JSON"
+        } else if wanted.all(Value::is_empty) {
+            "its blocks must go"
         } else {
-            "it holds a secret, is a block to remove, or differs in shape between instances"
+            "its shape cannot be written as one block"
         };
-        caveat += &format!("Write {} by hand: {why}. ", left_out.join(", "));
+        caveat += &format!("Edit {name} by hand: {why}. ");
     }
     if written.is_empty() {
         return Some(Fix::new(cause.title(), Body::Advice, caveat));

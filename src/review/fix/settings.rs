@@ -23,18 +23,20 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
     {
         caveat += " That includes rotations of the secret.";
     }
-    Some(Fix::new(
-        "If this is expected on every plan, have tfsift fold it",
-        Body::Paste(Paste::Settings, text),
-        caveat,
-    ))
+    let mut names: Vec<_> = unproved(resource).map(|judged| judged.change.path.name()).collect();
+    names.dedup();
+    let title = format!("If every plan changes {}, have tfsift fold it", names.join(", "));
+    Some(Fix::new(title, Body::Paste(Paste::Settings, text), caveat))
 }
 
+/// Where some changes resemble noise, the others are edits, and no rule should take them along.
 fn unproved(resource: &Resource) -> impl Iterator<Item = &Judged> {
-    resource
-        .changes
-        .iter()
-        .filter(|judged| judged.verdict() != Verdict::Noise && judged.overruled_by.is_none())
+    let is_open = |it: &&Judged| it.verdict() != Verdict::Noise && it.overruled_by.is_none();
+    let resembles_noise = |it: &Judged| it.hint.is_some() || !it.is_real();
+    let is_cause = |it: &&Judged| it.kind() != Some(Kind::Computed);
+    let open = resource.changes.iter().filter(is_open);
+    let is_mixed = open.clone().filter(is_cause).any(resembles_noise);
+    open.filter(move |it| !is_mixed || resembles_noise(it))
 }
 
 /// `None` for anything but an update, since no rule folds that.

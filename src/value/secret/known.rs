@@ -181,9 +181,17 @@ impl Copies {
         }
     }
 
-    /// A stand-in for a map key or an instance key that holds a secret.
-    pub fn alias(&self, name: &str) -> Option<Text> {
+    /// A stand-in for an instance key that holds a secret. An address must stay readable, so the
+    /// ids that a marked document merely mentions do not count.
+    pub fn instance_alias(&self, name: &str) -> Option<Text> {
         self.matches(name).find(|(_, extent)| *extent != Extent::Whole)?;
+        self.alias(name)
+    }
+
+    /// A stand-in for a map key that holds a secret.
+    pub fn alias(&self, name: &str) -> Option<Text> {
+        self.matches(name)
+            .find(|(span, extent)| *extent != Extent::Whole || is_token(&name[span.clone()]))?;
         let mut aliases = self.aliases.borrow_mut();
         let fresh = Text::from(format!("(sensitive key {})", aliases.len() + 1));
         Some(aliases.entry(name.into()).or_insert(fresh).clone())

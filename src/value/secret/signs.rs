@@ -144,14 +144,16 @@ fn assigned_secret(head: &str, tail: &str) -> Option<Range<usize>> {
     let head = head.trim_end_matches([' ', '"', '\'']);
     let is_key = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
     let key_length = head.bytes().rev().take(MAX_KEY).take_while(is_key).count();
-    if !names_secret(&head[head.len() - key_length..]) {
+    let (before_key, key) = head.split_at(head.len() - key_length);
+    if !names_secret(key) {
         return None;
     }
     let value = tail.trim_start_matches(' ');
     let (value, ends) = match value.as_bytes().first()? {
         b'"' => (&value[1..], &b"\"\n"[..]),
         b'\'' => (&value[1..], &b"'\n"[..]),
-        _ => (value, &b"\r\n"[..]),
+        _ if value.len() < tail.len() => (value, &b"\r\n"[..]),
+        _ => (value, ends_of_bare_value(before_key)),
     };
     let start = tail.len() - value.len();
     let length = value.bytes().take(MAX_VALUE).position(|byte| ends.contains(&byte));
@@ -159,6 +161,17 @@ fn assigned_secret(head: &str, tail: &str) -> Option<Range<usize>> {
     let is_reference = value.starts_with(['{', '[', '|', '>', '=', '`'])
         || value.starts_with('$') && !is_hash(value);
     (!is_reference && !is_switch(value)).then_some(start..start + value.len())
+}
+
+/// A query, a connection string and a command line go on after the value, and an edit there must
+/// show. A line of its own is all value.
+fn ends_of_bare_value(before_key: &str) -> &'static [u8] {
+    match before_key.as_bytes() {
+        [.., b'?' | b'&'] => b"& \r\n",
+        [.., b';'] => b";\r\n",
+        [.., word, b' '] if word.is_ascii_graphic() && !b"-#:".contains(word) => b" \r\n",
+        _ => b"\r\n",
+    }
 }
 
 /// Hides `spans` of a string, and leaves the rest readable. `None` where there are none.
@@ -219,6 +232,14 @@ mod tests {
         };
         assert_eq!(shown("pg://app:hunter2@db/main"), "pg://app:(sensitive)@db/main");
         assert_eq!(shown("A=1\nDB_PASSWORD='x y'\nB=2"), "A=1\nDB_PASSWORD='(sensitive)'\nB=2");
+        for (text, expected) in [
+            ("db?password=a;b&ssl=true", "db?password=(sensitive)&ssl=true"),
+            ("User=a;Password=b c;Encrypt=no", "User=a;Password=(sensitive);Encrypt=no"),
+            ("run -token=a&b prod.hcl", "run -token=(sensitive) prod.hcl"),
+            ("A=1\nPASSWORD=a&b; c\nB=2", "A=1\nPASSWORD=(sensitive)\nB=2"),
+        ] {
+            assert_eq!(shown(text), expected);
+        }
         for text in ["TOKEN=$(fetch)", "arn:aws:secretsmanager:eu:1:secret:db", "http://a:80/@b"] {
             assert_eq!(shown(text), text);
         }

@@ -184,6 +184,21 @@ fn an_edited_trigger_is_put_back_and_its_cascade_ends() {
 
 #[test]
 #[ignore = "needs the engines"]
+fn lines_of_text_are_put_back_as_a_heredoc() {
+    let text = r#""a: $${b} %%{c} \"d\" \\n\n\nlist:\n  - old\n""#;
+    for value in [text.to_owned(), format!("base64encode({text})")] {
+        let source =
+            format!("resource \"terraform_data\" \"a\" {{\n  triggers_replace = {value}\n}}\n");
+        for project in Project::each_applied(&source) {
+            let fix = Fix::first(&project.edit("old", "new").plan(), "terraform_data.a");
+            assert!(fix.text("hcl").contains("<<-EOT"));
+            assert_eq!(totals(&project.follow(&fix).plan()), NOTHING);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the engines"]
 fn ignore_changes_reaches_one_key_of_a_map_or_an_object() {
     let resources = r#"resource "null_resource" "map" {
   triggers = { image = "debian-12", team = "core" }
