@@ -33,4 +33,9 @@ mod source;
 mod tui;
 mod value;
 
+#[cfg(test)]
+mod properties;
+#[cfg(test)]
+mod testing;
+
 pub use cli::run;

@@ -20,14 +20,43 @@ const NOTICE_SIZE: usize = 230;
 /// No one warning may crowd out what is destroyed.
 const MAX_BANNER: usize = 400;
 
+/// The parts of a comment, the most important first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Destroyed,
+    Errors,
+    Warnings,
+    Gate,
+    Real,
+    LikelyNoise,
+    RealInFull,
+    Noise,
+    Asides,
+    NoiseInFull,
+}
+
+impl Part {
+    /// Its heading, and what one of its items is called.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Destroyed => ("Destroyed or replaced", "destroyed or replaced resource"),
+            Self::Errors => ("Errors", "error"),
+            Self::Warnings => ("Warnings", "warning"),
+            Self::Gate => ("Gate", "gate line"),
+            Self::Real => ("Real", "real row"),
+            Self::LikelyNoise => ("Likely noise", "likely-noise row"),
+            Self::RealInFull => ("Real changes in full", "real detail"),
+            Self::Noise => ("Noise", "noise row"),
+            Self::Asides => ("Outputs, drift and unchanged units", "other section"),
+            Self::NoiseInFull => ("Why the rest is noise", "noise detail"),
+        }
+    }
+}
+
 /// Some items under one heading, in one code block.
 struct Section<'a> {
-    heading: &'static str,
-    noun: &'static str,
-    is_collapsed: bool,
+    part: Part,
     items: Box<dyn Iterator<Item = Vec<Line>> + 'a>,
-    /// Its place when the sections are filled: the lowest goes first.
-    rank: u8,
 }
 
 pub fn write(
@@ -39,15 +68,14 @@ pub fn write(
     let head = head(review, gate);
     let mut room = max_size.saturating_sub(size(&head) + NOTICE_SIZE);
     let mut sections: Vec<_> = sections(review, gate).into_iter().enumerate().collect();
-    sections.sort_by_key(|(_, section)| section.rank);
+    sections.sort_by_key(|(_, section)| section.part);
     let (mut filled, mut left_out) = (Vec::new(), Vec::new());
     for (position, section) in sections {
+        let (part, (text, missing)) = (section.part, section.fill(room));
         // Nothing may take room that a destroyed address lacked.
-        let is_vital = section.rank <= 1;
-        let (noun, (text, missing)) = (section.noun, section.fill(room));
-        room = if is_vital && missing > 0 { 0 } else { room - size(&text) };
+        room = if part == Part::Destroyed && missing > 0 { 0 } else { room - size(&text) };
         filled.push((position, text));
-        left_out.extend((missing > 0).then(|| counted(missing, noun)));
+        left_out.extend((missing > 0).then(|| counted(missing, part.names().1)));
     }
     filled.sort();
     write!(out, "{head}")?;
@@ -80,6 +108,7 @@ fn head(review: &Review, gate: Option<&Outcome>) -> String {
     format!("### tfsift: {headline}\n\n{}.{clear}{gate}\n", summary::totals(review))
 }
 
+/// In reading order.
 fn sections<'a>(review: &'a Review, gate: Option<&'a Outcome>) -> Vec<Section<'a>> {
     let of = move |verdict| review.groups.iter().filter(move |group| group.verdict == verdict);
     let row = move |group: &Group| vec![on_one_line(Row::of(review, &group.members), 0)];
@@ -102,59 +131,33 @@ fn sections<'a>(review: &'a Review, gate: Option<&'a Outcome>) -> Vec<Section<'a
     let verdict =
         gate.into_iter().flat_map(|outcome| summary::gate(review, outcome)).map(|line| vec![line]);
     let noise = of(Verdict::LikelyNoise).chain(of(Verdict::Noise));
-    let section = |rank, heading, noun, is_collapsed, items| Section {
-        heading,
-        noun,
-        is_collapsed,
-        items,
-        rank,
-    };
     vec![
-        section(2, "Errors", "error", false, Box::new(banners(true))),
-        section(3, "Warnings", "warning", false, Box::new(banners(false))),
-        section(4, "Gate", "line on the gate", false, Box::new(verdict)),
-        section(
-            1,
-            "Destroyed or replaced",
-            "destroyed or replaced resource",
-            false,
-            Box::new(destroyed),
-        ),
-        section(5, "Real", "real row", false, Box::new(of(Verdict::Real).map(row))),
-        section(
-            6,
-            "Likely noise",
-            "likely-noise row",
-            false,
-            Box::new(of(Verdict::LikelyNoise).map(row)),
-        ),
-        section(8, "Noise", "noise row", false, Box::new(of(Verdict::Noise).map(row))),
-        section(
-            7,
-            "Real changes in full",
-            "real detail",
-            true,
-            Box::new(of(Verdict::Real).map(full)),
-        ),
-        section(10, "Why the rest is noise", "noise detail", true, Box::new(noise.map(full))),
-        section(
-            9,
-            "Outputs, drift and unchanged units",
-            "other section",
-            true,
-            Box::new(asides(review).into_iter()),
-        ),
+        Section::new(Part::Errors, banners(true)),
+        Section::new(Part::Warnings, banners(false)),
+        Section::new(Part::Gate, verdict),
+        Section::new(Part::Destroyed, destroyed),
+        Section::new(Part::Real, of(Verdict::Real).map(row)),
+        Section::new(Part::LikelyNoise, of(Verdict::LikelyNoise).map(row)),
+        Section::new(Part::Noise, of(Verdict::Noise).map(row)),
+        Section::new(Part::RealInFull, of(Verdict::Real).map(full)),
+        Section::new(Part::NoiseInFull, noise.map(full)),
+        Section::new(Part::Asides, asides(review).into_iter()),
     ]
 }
 
-impl Section<'_> {
+impl<'a> Section<'a> {
+    fn new(part: Part, items: impl Iterator<Item = Vec<Line>> + 'a) -> Self {
+        Self { part, items: Box::new(items) }
+    }
+
     /// Its text in at most `room`, and how many items did not fit.
     fn fill(self, room: usize) -> (String, usize) {
-        let (open, close) = match self.is_collapsed {
-            true => {
-                (format!("\n<details><summary>{}</summary>\n\n", self.heading), "\n</details>\n")
+        let (heading, _) = self.part.names();
+        let (open, close) = match self.part {
+            Part::RealInFull | Part::NoiseInFull | Part::Asides => {
+                (format!("\n<details><summary>{heading}</summary>\n\n"), "\n</details>\n")
             }
-            false => (format!("\n**{}**\n\n", self.heading), ""),
+            _ => (format!("\n**{heading}**\n\n"), ""),
         };
         let (mut lines, mut missing) = (Vec::new(), 0);
         let (mut used, mut fence) = (size(&open) + close.len() + "diff\n\n".len(), 3);
@@ -170,13 +173,9 @@ impl Section<'_> {
             }
         }
         lines.pop_if(|last| last.is_empty());
-        (
-            if lines.is_empty() {
-                String::new()
-            } else {
-                format!("{open}{}{close}", fenced(&lines))
-            },
-            missing,
-        )
+        if lines.is_empty() {
+            return (String::new(), missing);
+        }
+        (format!("{open}{}{close}", fenced(&lines)), missing)
     }
 }

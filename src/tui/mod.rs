@@ -14,7 +14,7 @@ mod search;
 mod state;
 mod terminal;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod theme;
 mod tree;
 mod update;

@@ -4,7 +4,6 @@ use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::layout::Rect;
@@ -15,9 +14,8 @@ use super::theme::Theme;
 use super::update::{Effect, update};
 use super::view::view;
 use super::{Ending, Purpose, Setup};
-use crate::noise::rules::Rules;
-use crate::review::{Input, Review};
-use crate::source::Sources;
+use crate::review::Review;
+use crate::testing::{review, seeded};
 use crate::value::secret::Reveal;
 
 const DEMO: &str = include_str!("../../assets/demo.json");
@@ -28,17 +26,6 @@ const OUTPUTS: &str =
     include_str!("../../tests/fixtures/cases/rec-outputs-and-failed-check/plan.json");
 const DRIFT: &str = include_str!("../../tests/fixtures/cases/rec-aws-manual-drift/plan.json");
 const EMPTY: &str = r#"{"format_version":"1.2","planned_values":{}}"#;
-
-fn review(plans: &[&str]) -> Review {
-    let plans = plans.iter().flat_map(|text| crate::plan::read(text).unwrap());
-    let input = |(index, plan)| Input {
-        name: format!("unit{index}"),
-        plan,
-        sources: Sources::default(),
-        applied: None,
-    };
-    Review::new(plans.enumerate().map(input).collect(), Rules::default(), Vec::new())
-}
 
 fn setup() -> Setup {
     let now = jiff::Timestamp::UNIX_EPOCH;
@@ -75,6 +62,20 @@ fn frame(state: &State) -> String {
             row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned() + "\n"
         })
         .collect()
+}
+
+/// The frame of every row, and all that can be copied from it.
+pub fn walk(review: &Review) -> String {
+    let mut state = open(review, setup(), 100, 24);
+    let mut seen = String::new();
+    press(&mut state, "Lg");
+    for _ in 0..state.tree.visible.len() {
+        let copies = ["sy", "fy", "Ya\x1b", "Yt\x1b", "Yr\x1b", "Ym\x1b"]
+            .map(|keys| press(&mut state, keys));
+        seen += &format!("{}{copies:?}\n", frame(&state));
+        press(&mut state, "j");
+    }
+    seen
 }
 
 fn address(state: &State) -> String {
@@ -249,7 +250,7 @@ fn events() -> impl Strategy<Value = Event> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn no_keys_or_sizes_panic_lose_the_cursor_or_show_a_secret(

@@ -5,8 +5,12 @@
 mod demo;
 #[cfg(unix)]
 mod engine;
+mod evidence;
 #[cfg(unix)]
 mod explorer;
+mod gate;
+mod input;
+mod output;
 #[cfg(unix)]
 mod screenshots;
 mod support;

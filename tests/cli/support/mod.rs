@@ -14,6 +14,11 @@ use tempfile::TempDir;
 pub const TFSIFT: &str = env!("CARGO_BIN_EXE_tfsift");
 pub const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo.json");
 
+/// The path of a file under `tests/fixtures/cases`.
+pub fn case(file: &str) -> String {
+    format!("{}/tests/fixtures/cases/{file}", env!("CARGO_MANIFEST_DIR"))
+}
+
 /// Empty working, state and temporary folders, so that no test sees the user's or another test's.
 pub struct Sandbox {
     folder: TempDir,

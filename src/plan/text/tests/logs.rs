@@ -1,12 +1,10 @@
 //! How whole logs split into plans, and what is wrong with those.
 
-use std::fs;
-use std::path::PathBuf;
-
-use super::{case, changes, fixtures, log, loses_changes, only_plan};
+use super::{case, changes, log, loses_changes, only_plan};
 use crate::diff::Diff;
 use crate::noise::{Judge, Judged, rules::Rules};
 use crate::plan::{self, Action, Address, Engine, Entry, Form, Plan, Problem, Totals};
+use crate::testing::cases;
 
 const NO_CHANGES: &str = "No changes. Your infrastructure matches the configuration.\n";
 
@@ -17,16 +15,9 @@ fn outline(text: &str) -> Vec<(String, usize, bool)> {
     plan::read(text).unwrap().iter().map(row).collect()
 }
 
-/// Each case that has both forms: its folder, the plan from its text and that from its JSON.
-fn both_forms() -> Vec<(PathBuf, Plan, Plan)> {
-    let folders = fs::read_dir(fixtures("cases")).unwrap().map(|entry| entry.unwrap().path());
-    let both = |folder: PathBuf| {
-        let read = |name| fs::read_to_string(folder.join(name)).ok().map(|text| only_plan(&text));
-        Some((folder.clone(), read("plan.txt")?, read("plan.json")?))
-    };
-    let cases: Vec<_> = folders.filter_map(both).collect();
-    assert!(!cases.is_empty());
-    cases
+/// Each case that has both forms: its name, the plan from its text and that from its JSON.
+fn both_forms() -> impl Iterator<Item = (String, Plan, Plan)> {
+    cases().into_iter().filter_map(|it| Some((it.name, only_plan(&it.text?), only_plan(&it.json))))
 }
 
 #[test]
@@ -42,9 +33,9 @@ fn text_never_calls_noise_what_json_calls_real() {
         plan.entries.iter().filter(is_noise).map(|entry| entry.address.clone()).collect()
     };
     let mut count = 0;
-    for (folder, text, json) in both_forms() {
+    for (name, text, json) in both_forms() {
         let (claimed, known) = (noise(&text), noise(&json));
-        assert!(claimed.iter().all(|address| known.contains(address)), "{folder:?}");
+        assert!(claimed.iter().all(|address| known.contains(address)), "{name:?}");
         count += claimed.len();
     }
     assert!(count > 0);
@@ -61,12 +52,12 @@ fn text_and_json_agree() {
         facts.sort();
         (facts, entries.iter().sum::<Totals>())
     };
-    for (folder, text, json) in both_forms() {
+    for (name, text, json) in both_forms() {
         assert_eq!(text.form, Form::Text);
-        assert_eq!(facts(&text.entries), facts(&json.entries), "{folder:?}");
-        assert_eq!(facts(&text.outputs), facts(&json.outputs), "{folder:?}");
-        assert!(text.entries.iter().all(|entry| entry.unread.is_empty()), "{folder:?}");
-        assert_eq!(loses_changes(&[text]), loses_changes(&[json]), "{folder:?}");
+        assert_eq!(facts(&text.entries), facts(&json.entries), "{name:?}");
+        assert_eq!(facts(&text.outputs), facts(&json.outputs), "{name:?}");
+        assert!(text.entries.iter().all(|entry| entry.unread.is_empty()), "{name:?}");
+        assert_eq!(loses_changes(&[text]), loses_changes(&[json]), "{name:?}");
     }
 }
 
@@ -89,7 +80,7 @@ fn recorded_logs_are_read_in_full() {
 
 #[test]
 fn a_dressed_plan_reads_like_a_bare_one() {
-    let text = case("seed-ibm-cbr-reorder");
+    let text = case("pub-ibm-cbr-reorder");
     let read = |text: &str| {
         let plan = only_plan(text);
         (plan.entries.iter().map(changes).collect::<Vec<_>>(), plan.problems)
@@ -111,7 +102,7 @@ fn a_dressed_plan_reads_like_a_bare_one() {
 
 #[test]
 fn swapped_blocks_read_as_a_reorder() {
-    let entry = &only_plan(&case("seed-ibm-cbr-reorder")).entries[0];
+    let entry = &only_plan(&case("pub-ibm-cbr-reorder")).entries[0];
     assert!(changes(entry)[0].starts_with("resources[0].attributes: Reordered"));
 }
 

@@ -2,22 +2,16 @@ mod logs;
 mod properties;
 mod values;
 
-use std::fs;
-use std::path::PathBuf;
-
 use crate::diff::Diff;
 use crate::plan::{self, Entry, Plan, Problem};
-
-fn fixtures(folder: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", folder].iter().collect()
-}
+use crate::testing::fixture;
 
 fn log(name: &str) -> String {
-    fs::read_to_string(fixtures("logs").join(name)).unwrap()
+    fixture(&format!("logs/{name}"))
 }
 
 fn case(name: &str) -> String {
-    fs::read_to_string(fixtures("cases").join(name).join("plan.txt")).unwrap()
+    fixture(&format!("cases/{name}/plan.txt"))
 }
 
 fn only_plan(text: &str) -> Plan {

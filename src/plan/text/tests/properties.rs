@@ -2,19 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::{case, changes, log, loses_changes};
 use crate::plan::{self, Entry, Plan};
-
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
+use crate::testing::seeded;
 
 /// Logs of one plan each.
 fn singles() -> Vec<String> {
@@ -95,39 +86,4 @@ proptest! {
         let whole = plan::read(&join(&cut)).unwrap();
         prop_assert!(is_noticed_or_harmless(&join(&head(&cut, lines)), &whole));
     }
-
-    #[test]
-    fn mangled_text_never_panics(
-        text in select(singles()),
-        edits in prop::collection::vec((any::<Index>(), 0..40usize, select(&SCRAPS[..])), 1..12),
-    ) {
-        let mut text = text;
-        for (at, length, scrap) in edits {
-            let start = text.floor_char_boundary(at.index(text.len()));
-            text.replace_range(start..text.floor_char_boundary(start + length), scrap);
-        }
-        for plan in plan::read(&text).unwrap_or_default() {
-            let is_object = |entry: &Entry| [&entry.before, &entry.after].iter().any(|it| !it.is_null());
-            prop_assert!(plan.entries.iter().all(is_object));
-        }
-    }
 }
-
-const SCRAPS: [&str; 16] = [
-    "",
-    "\n",
-    "é",
-    "\u{a0}",
-    "\"",
-    "\\",
-    "{",
-    "\n}\n",
-    "[",
-    "\n)",
-    " -> ",
-    "<<-EOT\n",
-    "\nEOT\n",
-    "\x1b[",
-    "\n- ",
-    "jsonencode(",
-];

@@ -1,0 +1,71 @@
+//! What the unit tests share.
+
+use std::fs;
+use std::path::PathBuf;
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::noise::rules::Rules;
+use crate::plan;
+use crate::review::{Input, Review};
+use crate::source::Sources;
+
+/// The same few cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make it a fuzzer.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+pub fn fixture(path: &str) -> String {
+    fs::read_to_string(fixtures().join(path)).unwrap()
+}
+
+fn fixtures() -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures"].iter().collect()
+}
+
+/// A folder of `tests/fixtures/cases`.
+#[derive(Clone)]
+pub struct Case {
+    pub name: String,
+    pub json: String,
+    /// The same plan as the engine prints it.
+    pub text: Option<String>,
+    pub labels: serde_json::Value,
+}
+
+impl std::fmt::Debug for Case {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+pub fn cases() -> Vec<Case> {
+    let case = |folder: fs::DirEntry| {
+        let read = |name| fs::read_to_string(folder.path().join(name));
+        Case {
+            name: folder.file_name().into_string().unwrap(),
+            json: read("plan.json").unwrap(),
+            text: read("plan.txt").ok(),
+            labels: serde_json::from_str(&read("expect.json").unwrap()).unwrap(),
+        }
+    };
+    let folders = fs::read_dir(fixtures().join("cases")).unwrap();
+    let mut cases: Vec<_> = folders.map(Result::unwrap).map(case).collect();
+    cases.sort_by(|a, b| a.name.cmp(&b.name));
+    assert!(!cases.is_empty());
+    cases
+}
+
+pub fn review(inputs: &[&str]) -> Review {
+    review_of(inputs.iter().flat_map(|input| plan::read(input).unwrap()), Rules::default())
+}
+
+pub fn review_of(plans: impl IntoIterator<Item = plan::Plan>, rules: Rules) -> Review {
+    let input = |(index, plan)| Input {
+        name: format!("unit{index}"),
+        plan,
+        sources: Sources::default(),
+        applied: None,
+    };
+    Review::new(plans.into_iter().enumerate().map(input).collect(), rules, Vec::new())
+}
