@@ -7,6 +7,7 @@ mod pairing;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use crate::value::{Document, Element, Map, Path, Secret, Side, Step, Value};
@@ -144,8 +145,7 @@ impl Differ {
     fn compare(&mut self, before: &Value, after: &Value) {
         match (before, after) {
             (Value::Secret(_), _) | (_, Value::Secret(_)) => self.secrets(before, after),
-            (Value::Map(old), Value::Map(new)) if Rc::ptr_eq(old, new) => {}
-            (Value::List(old), Value::List(new)) if Rc::ptr_eq(old, new) => {}
+            _ if before.is_plainly(after) => {}
             (Value::Map(old), Value::Map(new)) => self.maps(old, new),
             (Value::List(old), Value::List(new)) => self.lists(old, new),
             (Value::Null, Value::Map(new)) if is_labels(new) => self.maps(&Map::default(), new),
@@ -182,14 +182,17 @@ impl Differ {
     fn maps(&mut self, old: &Map, new: &Map) {
         let (mut olds, mut news) = (old.iter().peekable(), new.iter().peekable());
         loop {
-            let key = match (olds.peek(), news.peek()) {
-                (Some((a, _)), Some((b, _))) => *a.min(b),
-                (Some((key, _)), None) | (None, Some((key, _))) => *key,
-                (None, None) => break,
+            let order = match (olds.peek(), news.peek()) {
+                (Some((a, _)), Some((b, _))) => a.cmp(b),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
             };
-            let before = olds.next_if(|(other, _)| *other == key).map(|(_, value)| value);
-            let after = news.next_if(|(other, _)| *other == key).map(|(_, value)| value);
-            self.below(Step::Key(key.clone()), |differ| differ.slot(before, after));
+            let (old, new) = (olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge()));
+            let Some((key, _)) = old.or(new) else { break };
+            let (before, after) = (old.map(|(_, value)| value), new.map(|(_, value)| value));
+            if !before.zip(after).is_some_and(|(before, after)| before.is_plainly(after)) {
+                self.below(Step::Key(key.clone()), |differ| differ.slot(before, after));
+            }
         }
     }
 

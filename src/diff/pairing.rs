@@ -31,6 +31,9 @@ const IDENTITY_KEYS: [&str; 14] = [
     "path",
 ];
 
+/// In lists this short, comparing every two elements is quicker than hashing them.
+const MAX_SCANNED: usize = 12;
+
 /// Leaf comparisons left for one diff. It is a count, so that no result depends on the clock.
 pub struct Budget(usize);
 
@@ -54,7 +57,8 @@ impl<'a> Pairing<'a> {
         let (to_new, to_old) = (vec![None; old.len()], vec![None; new.len()]);
         let mut pairing = Self { old, new, to_new, to_old, identity_key: None, gave_up: false };
         pairing.pair_common_ends();
-        if pairing.to_new.contains(&None) || pairing.to_old.contains(&None) {
+        let has_blocks = old.iter().chain(new).any(|item| item.as_map().is_some());
+        if has_blocks && (pairing.to_new.contains(&None) || pairing.to_old.contains(&None)) {
             pairing.identity_key = IDENTITY_KEYS
                 .into_iter()
                 .find(|key| is_identified_by(old, key) && is_identified_by(new, key));
@@ -113,6 +117,20 @@ impl<'a> Pairing<'a> {
             return;
         }
         let (old, new) = (self.old, self.new);
+        if old.len().max(new.len()) <= MAX_SCANNED {
+            let olds: Vec<_> = old
+                .iter()
+                .zip(&self.to_new)
+                .map(|(it, to)| to.is_none().then(|| key(it))?)
+                .collect();
+            for (index, item) in new.iter().enumerate() {
+                let wanted = self.to_old[index].is_none().then(|| key(item)).flatten();
+                let is_match = |from: &usize| wanted.is_some() && olds[*from] == wanted;
+                let found = unpaired(&self.to_new).find(is_match);
+                found.into_iter().for_each(|from| self.join(from, index));
+            }
+            return;
+        }
         let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::default();
         for index in unpaired(&self.to_new) {
             if let Some(key) = key(&old[index]) {

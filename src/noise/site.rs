@@ -27,10 +27,7 @@ impl<'a> Subject<'a> {
             entry,
             block: judge.plan.configuration.as_ref().and_then(|it| it.block(&entry.address)),
             drift: judge.drift.get(entry.address.as_str()).copied(),
-            catalogue: super::rules::catalogue(&entry.address.resource_type)
-                .iter()
-                .filter(fits)
-                .collect(),
+            catalogue: super::rules::built_in(entry).collect(),
             project: judge.rules.project().iter().filter(fits).collect(),
             causes: changes.iter().filter(|change| !change.edit.turns_unknown()).collect(),
         }

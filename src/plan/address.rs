@@ -45,6 +45,7 @@ impl Address {
         while calls.next_if(|call| call.name == "module" && call.key.is_none()).is_some() {
             module.push(calls.next()?);
         }
+        module.shrink_to_fit();
         let calls: Vec<Call> = calls.collect();
         let (mode, resource_type, last) = match calls.as_slice() {
             [resource_type, last] => (Mode::Managed, resource_type, last),

@@ -7,23 +7,25 @@ use foldhash::HashMap;
 
 use super::{Draft, Entry, Plan};
 use crate::diff::{Diff, Edit};
-use crate::value::secret::{Copies, Known, signs};
+use crate::value::secret::{Copies, Known, Plain, signs};
 use crate::value::{Secret, Step, Value};
 
 impl Draft {
     pub(super) fn conceal(self) -> anyhow::Result<Plan> {
-        let Self { mut plan, secrets } = self;
+        let Self { mut plan, secrets, mut plain } = self;
         for entries in [&mut plan.entries, &mut plan.drift, &mut plan.outputs] {
             sort(entries);
         }
-        cover_drift(&mut plan);
+
+        cover_drift(&mut plan, &mut plain);
         let mut all = Known::default();
         for secret in &secrets {
             let mut known = Known::default();
             known.learn(secret);
             all.extend(&known);
         }
-        let own: Vec<Known> = objects(&mut plan).map(own_secrets).collect();
+        let own: Vec<Known> =
+            objects(&mut plan).map(|entry| own_secrets(entry, &mut plain)).collect();
         own.iter().for_each(|known| all.extend(known));
         let has_secrets = !secrets.is_empty() || own.iter().any(|known| !known.is_empty());
         let copies = Copies::of(all)?;
@@ -62,8 +64,8 @@ fn edit(value: &mut Value, change: impl FnOnce(&Value) -> Option<Value>) -> bool
 }
 
 /// Drift can hold an older value of something that only the planned change marks.
-fn cover_drift(plan: &mut Plan) {
-    let marked = plan.entries.iter().filter(|entry| !plan.drift.is_empty() && has_marks(entry));
+fn cover_drift(plan: &mut Plan, plain: &mut Plain) {
+    let marked = plan.entries.iter().filter(|entry| !plain.are_both(&entry.before, &entry.after));
     let planned: HashMap<&str, &Entry> =
         marked.map(|entry| (entry.address.as_str(), entry)).collect();
     for drift in &mut plan.drift {
@@ -76,13 +78,15 @@ fn cover_drift(plan: &mut Plan) {
     }
 }
 
-fn has_marks(entry: &Entry) -> bool {
-    entry.before.any(&Value::is_secret) || entry.after.any(&Value::is_secret)
-}
-
-fn own_secrets(entry: &mut Entry) -> Known {
+fn own_secrets(entry: &mut Entry, plain: &mut Plain) -> Known {
     let mut known = Known::default();
-    let mut has_secrets = values(entry).any(|value| value.any(&|it| it.is_secret() || is_mask(it)));
+    if entry.import.is_none()
+        && entry.unread.is_empty()
+        && plain.are_both(&entry.before, &entry.after)
+    {
+        return known;
+    }
+    let mut has_secrets = values(entry).any(|value| value.any(&signs::is_secret_or_mask));
     if has_secrets {
         edit(&mut entry.before, |before| before.covered_by(&entry.after));
         edit(&mut entry.after, |after| after.covered_by(&entry.before));

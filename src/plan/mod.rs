@@ -19,6 +19,7 @@ pub use configuration::{Block, Configuration, Expression};
 pub use problem::Problem;
 pub use references::{NoSource, Source, Target};
 
+use crate::value::secret::Plain;
 use crate::value::{Path, Text, Value};
 
 #[derive(Debug, Default)]
@@ -142,6 +143,8 @@ struct Draft {
     plan: Plan,
     /// Marked values from parts of the input that the plan does not keep.
     secrets: Vec<Value>,
+    /// A reader may ask it of each entry at once, while that is still in the processor's cache.
+    plain: Plain,
 }
 
 /// Reads every plan in `input`: JSON, with or without log lines around it, or an engine's text.

@@ -11,7 +11,7 @@ use crate::plan::Problem;
 use crate::review::fix::{Body, Fix};
 use crate::review::gate::Outcome;
 use crate::review::{Observed, Rename, Review};
-use crate::value::Path;
+use crate::value::{Path, hcl};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -151,28 +151,33 @@ pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io
         outputs: asides(&review.outputs),
         drift: asides(&review.drift),
     };
-    let mut buffered = io::BufWriter::with_capacity(1 << 16, out);
-    report.serialize(&mut serde_json::Serializer::with_formatter(&mut buffered, Inert))?;
+    let mut buffered = io::BufWriter::with_capacity(1 << 16, Inert(out));
+    serde_json::to_writer(&mut buffered, &report)?;
     writeln!(buffered)?;
     buffered.flush()
 }
 
-/// Also escapes what JSON allows but a terminal would act on.
-struct Inert;
+/// Escapes what JSON allows in a string but a terminal would act on. Writes hold whole characters.
+struct Inert<'a>(&'a mut dyn Write);
 
-impl serde_json::ser::Formatter for Inert {
-    fn write_string_fragment<W: ?Sized + Write>(
-        &mut self,
-        out: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
-        if text.bytes().fold(0, u8::max) < 0x7f {
-            return out.write_all(text.as_bytes());
+impl Write for Inert<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const DELETE: u8 = 0x7f;
+        if bytes.iter().copied().fold(0, u8::max) < DELETE {
+            return self.0.write_all(bytes).map(|()| bytes.len());
         }
-        text.chars().try_for_each(|c| match crate::value::hcl::is_invisible(c) {
-            true => write!(out, "\\u{:04x}", u32::from(c)),
-            false => write!(out, "{c}"),
-        })
+        let mut escaped = String::new();
+        for c in str::from_utf8(bytes).map_err(io::Error::other)?.chars() {
+            match c != '\n' && hcl::is_invisible(c) {
+                true => escaped += &format!("\\u{:04x}", u32::from(c)),
+                false => escaped.push(c),
+            }
+        }
+        self.0.write_all(escaped.as_bytes()).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Resource;
-use crate::plan::{Action, Entry};
+use crate::plan::{Action, Address, Entry};
 use crate::value::{Text, Value};
 
 /// Pairs compared for one resource type. Past it, no rename is claimed.
@@ -51,74 +51,116 @@ pub fn find(resources: &mut [Resource], first: usize) {
         if deletes.len() * creates.len() > MAX_PAIRS {
             deletes.iter().for_each(|&at| resources[at].rename = Some(Rename::TooManyToPair));
         } else {
-            pair(resources, first, &deletes, &creates);
+            for (at, rename) in pair(resources, first, &deletes, &creates) {
+                resources[at].rename = Some(rename);
+            }
         }
     }
 }
 
 /// A pair counts only where each side is the other's one best fit.
-fn pair(resources: &mut [Resource], first: usize, deletes: &[usize], creates: &[usize]) {
+fn pair(
+    resources: &[Resource],
+    first: usize,
+    deletes: &[usize],
+    creates: &[usize],
+) -> Vec<(usize, Rename)> {
+    let planned: Vec<_> =
+        creates.iter().map(|&create| Planned::of(&resources[create].entry)).collect();
     let mut best: BTreeMap<usize, (Fit, Vec<usize>)> = BTreeMap::new();
-    for (&delete, &create) in
-        deletes.iter().flat_map(|delete| creates.iter().map(move |create| (delete, create)))
-    {
-        let Some(fit) = fit(&resources[delete].entry, &resources[create].entry) else { continue };
-        for (one, other) in [(delete, create), (create, delete)] {
-            let (best_fit, others) = best.entry(one).or_insert((fit, Vec::new()));
-            if fit > *best_fit {
-                (*best_fit, *others) = (fit, Vec::new());
+    for &delete in deletes {
+        let old = Old::of(&resources[delete].entry);
+        let fits =
+            creates.iter().zip(&planned).filter_map(|(create, it)| Some((*create, it.fit(&old)?)));
+        for (create, fit) in fits {
+            for (one, other) in [(delete, create), (create, delete)] {
+                let (best_fit, others) = best.entry(one).or_insert((fit, Vec::new()));
+                if fit > *best_fit {
+                    (*best_fit, *others) = (fit, Vec::new());
+                }
+                others.extend((fit == *best_fit).then_some(other));
             }
-            others.extend((fit == *best_fit).then_some(other));
         }
     }
+    let mut renames = Vec::new();
     for &delete in deletes {
         let Some((fit, creates)) = best.get(&delete) else { continue };
         let (their_fit, their_deletes) = &best[&creates[0]];
-        resources[delete].rename = match (creates.as_slice(), their_deletes.len()) {
-            _ if their_fit > fit => None,
+        match (creates.as_slice(), their_deletes.len()) {
+            _ if their_fit > fit => {}
             (&[create], 1) => {
-                resources[create].rename = Some(Rename::From { delete: first + delete });
-                let differs = differing(&resources[delete].entry, &resources[create].entry)
-                    .cloned()
-                    .collect();
-                Some(Rename::To { create: first + create, differs })
+                let planned = Planned::of(&resources[create].entry);
+                let differs = planned.differing(&resources[delete].entry).cloned().collect();
+                renames.push((delete, Rename::To { create: first + create, differs }));
+                renames.push((create, Rename::From { delete: first + delete }));
             }
-            _ => Some(Rename::Ambiguous(creates.len())),
+            _ => renames.push((delete, Rename::Ambiguous(creates.len()))),
+        }
+    }
+    renames
+}
+
+/// An object that is deleted.
+struct Old<'a> {
+    entry: &'a Entry,
+    name: Option<&'a str>,
+    id: Option<&'a Value>,
+}
+
+/// An object that is created, and the attributes that the plan knows of it.
+struct Planned<'a> {
+    address: &'a Address,
+    name: Option<&'a str>,
+    known: Vec<(&'a Text, &'a Value)>,
+}
+
+fn name(object: &Value) -> Option<&str> {
+    object.get("name")?.as_str()
+}
+
+impl<'a> Old<'a> {
+    fn of(entry: &'a Entry) -> Self {
+        Self { entry, name: name(&entry.before), id: entry.id() }
+    }
+}
+
+impl<'a> Planned<'a> {
+    fn of(Entry { address, after, .. }: &'a Entry) -> Self {
+        let attributes = after.as_map().into_iter().flat_map(|map| map.iter());
+        let known = attributes.filter(|(_, value)| !value.is_zero() && !value.is_unknown());
+        Self { address, name: name(after), known: known.collect() }
+    }
+
+    fn differing(&self, delete: &Entry) -> impl Iterator<Item = &'a Text> {
+        let differs = |(key, planned): &&(&Text, &Value)| {
+            !agrees(planned, delete.before.get(key).unwrap_or(&Value::Null))
         };
+        self.known.iter().filter(differs).map(|(key, _)| *key)
     }
-}
 
-fn known(create: &Entry) -> impl Iterator<Item = (&Text, &Value)> {
-    let planned = create.after.as_map().into_iter().flat_map(|map| map.iter());
-    planned.filter(|(_, value)| !value.is_zero() && !value.is_unknown())
-}
-
-fn differing<'a>(delete: &'a Entry, create: &'a Entry) -> impl Iterator<Item = &'a Text> {
-    let differs = |(key, planned): &(&Text, &Value)| {
-        !agrees(planned, delete.before.get(key).unwrap_or(&Value::Null))
-    };
-    known(create).filter(differs).map(|(key, _)| key)
-}
-
-fn fit(delete: &Entry, create: &Entry) -> Option<Fit> {
-    let (from, to) = (&delete.address, &create.address);
-    let planned_name = create.after.get("name").filter(|name| name.as_str().is_some());
-    if planned_name.is_some_and(|name| Some(name) != delete.before.get("name")) {
-        return None;
+    fn fit(&self, old: &Old) -> Option<Fit> {
+        if self.name.is_some() && self.name != old.name {
+            return None;
+        }
+        let (from, to) = (&old.entry.address, self.address);
+        let mut values = self.known.iter().map(|(_, value)| *value);
+        let is_exact = self.differing(old.entry).next().is_none();
+        let is_credible = if is_exact {
+            from.name == to.name || values.any(|value| !matches!(value, Value::Bool(_)))
+        } else {
+            // A rename often comes with a small edit. Then the object's own name must be the same.
+            let has_same_name = self.name.is_some() || values.any(|value| Some(value) == old.id);
+            has_same_name && 2 * self.differing(old.entry).count() <= self.known.len()
+        };
+        is_credible.then(|| {
+            let shared = [
+                from.name == to.name,
+                from.key == to.key && from.key.is_some(),
+                from.module == to.module,
+            ];
+            Fit { is_exact, shared_parts_of_address: shared.iter().filter(|it| **it).count() }
+        })
     }
-    let is_exact = differing(delete, create).next().is_none();
-    let is_credible = if is_exact {
-        from.name == to.name || known(create).any(|(_, value)| !matches!(value, Value::Bool(_)))
-    } else {
-        // A rename often comes with a small edit. Then the object's own name must be the same.
-        let has_same_name =
-            planned_name.is_some() || known(create).any(|(_, value)| Some(value) == delete.id());
-        has_same_name && 2 * differing(delete, create).count() <= known(create).count()
-    };
-    let shared =
-        [from.name == to.name, from.key == to.key && from.key.is_some(), from.module == to.module];
-    is_credible
-        .then(|| Fit { is_exact, shared_parts_of_address: shared.iter().filter(|it| **it).count() })
 }
 
 /// Whether a planned value says nothing against an old one. What is unset or unknown cannot.

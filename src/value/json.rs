@@ -3,6 +3,7 @@
 //! `serde_json::Value` rounds large numbers and drops repeated keys, and either can hide a
 //! change. So serde_json only checks the syntax, and a walker then picks the checked text apart.
 
+use std::collections::hash_map::Entry;
 use std::fmt;
 
 use foldhash::HashMap;
@@ -10,6 +11,8 @@ use serde_json::value::RawValue;
 
 use super::document::{self, Depth, MAX_DEPTH};
 use super::{Map, Text, Value};
+
+type Member = (Text, Value);
 
 /// Carries no text from the input, which may be a secret.
 #[derive(Debug, PartialEq, Eq)]
@@ -55,56 +58,55 @@ pub fn parse_some(object: &RawValue, is_wanted: impl Fn(&str) -> bool) -> Result
     wanted.map(|(key, raw)| Ok((key, parse_raw(raw)?))).collect::<Result<Map, _>>().map(Value::from)
 }
 
-/// Parses the two sides of changes. A plan repeats itself, and what it repeats is parsed once and
-/// shared: most attributes from one side to the other, and whole objects in its drift.
+/// Parses the objects of one plan. A plan repeats itself, and what it repeats is parsed once and
+/// shared: attributes from one side or instance to the next, and whole objects in its drift.
 #[derive(Default)]
-pub struct Sides<'a> {
+pub struct Objects<'a> {
     seen: HashMap<&'a str, Value>,
+    /// The members of the object that was parsed last, each with its text.
+    last: Vec<(&'a str, Member)>,
 }
 
-impl<'a> Sides<'a> {
-    pub fn parse(
-        &mut self,
-        before: &'a RawValue,
-        after: &'a RawValue,
-    ) -> Result<(Value, Value), Error> {
-        let mut twins = Vec::new();
-        Ok((self.side(before, &mut twins)?, self.side(after, &mut twins)?))
+impl<'a> Objects<'a> {
+    /// Growing the table would hash every long text again.
+    pub fn with_capacity(count: usize) -> Self {
+        Self {
+            seen: HashMap::with_capacity_and_hasher(count, Default::default()),
+            ..Self::default()
+        }
     }
 
-    /// `twins` holds the text and value of each attribute of the side that was parsed last.
-    fn side(
-        &mut self,
-        raw: &'a RawValue,
-        twins: &mut Vec<(Text, &'a str, Value)>,
-    ) -> Result<Value, Error> {
+    pub fn parse(&mut self, raw: &'a RawValue) -> Result<Value, Error> {
         if !raw.get().starts_with('{') {
             return parse_raw(raw);
         }
-        if let Some(known) = self.seen.get(raw.get()) {
-            return Ok(known.clone());
-        }
-        let is_first = twins.is_empty();
-        let mut next = 0;
-        let object = Walker::over(raw).object(Depth::default(), |walker, key, depth| {
+        let slot = match self.seen.entry(raw.get()) {
+            Entry::Occupied(known) => return Ok(known.get().clone()),
+            Entry::Vacant(slot) => slot,
+        };
+        let next = Vec::with_capacity(self.last.len());
+        let mut twins = std::mem::replace(&mut self.last, next).into_iter().peekable();
+        let mut above: Option<(&str, Value)> = None;
+        let object = Walker::over(raw).object(Depth::default(), |walker, depth| {
             let start = walker.rest;
-            // Engines sort the keys. In a file that does not, a miss only costs a second parse.
-            next +=
-                twins.iter().skip(next).take_while(|(known, ..)| !is_first && known < key).count();
-            let twin =
-                twins.get(next).filter(|(_, text, _)| !is_first && walker.skip_if_next(text));
-            if let Some((.., value)) = twin {
-                next += 1;
-                return Ok(value.clone());
-            }
-            let value = walker.value(depth)?;
-            if is_first {
-                twins.push((key.clone(), &start[..start.len() - walker.rest.len()], value.clone()));
-            }
-            Ok(value)
+            let member = match twins.next_if(|(text, _)| walker.skip_if_next(text)) {
+                Some((_, member)) => member,
+                None => {
+                    let key = walker.key()?;
+                    // Engines sort the keys. In a file that does not, a miss only costs a parse.
+                    while twins.next_if(|(_, (known, _))| *known <= key).is_some() {}
+                    let at_value = walker.rest;
+                    // As `tags_all` repeats `tags`.
+                    let repeated = above.take().filter(|(text, _)| walker.skip_if_next(text));
+                    let value = repeated.map_or_else(|| walker.value(depth), |(_, it)| Ok(it))?;
+                    above = Some((walker.read_since(at_value), value.clone()));
+                    (key, value)
+                }
+            };
+            self.last.push((walker.read_since(start), member.clone()));
+            Ok(member)
         })?;
-        self.seen.insert(raw.get(), object.clone());
-        Ok(object)
+        Ok(slot.insert(object).clone())
     }
 }
 
@@ -112,12 +114,13 @@ impl<'a> Sides<'a> {
 struct Walker<'a> {
     rest: &'a str,
     /// The members of the objects that are open, so that each is allocated once, at its size.
-    members: Vec<(Text, Value)>,
+    members: Vec<Member>,
+    unescaped: String,
 }
 
 impl<'a> Walker<'a> {
     fn over(raw: &'a RawValue) -> Self {
-        Self { rest: raw.get(), members: Vec::new() }
+        Self { rest: raw.get(), members: Vec::with_capacity(16), unescaped: String::new() }
     }
 
     /// The next byte that means anything. Commas and colons do not, in valid text.
@@ -134,6 +137,16 @@ impl<'a> Walker<'a> {
         taken
     }
 
+    fn read_since(&self, start: &'a str) -> &'a str {
+        &start[..start.len() - self.rest.len()]
+    }
+
+    /// Also goes on to the start of its value.
+    fn key(&mut self) -> Result<Text, Error> {
+        let key = self.string(|key| Text::new(key))?;
+        self.peek().map(|_| key)
+    }
+
     fn skip_if_next(&mut self, value: &str) -> bool {
         let rest = self.rest.strip_prefix(value).filter(|rest| rest.starts_with([',', '}']));
         rest.map(|rest| self.rest = rest).is_some()
@@ -141,7 +154,7 @@ impl<'a> Walker<'a> {
 
     fn value(&mut self, depth: Depth) -> Result<Value, Error> {
         match self.peek()? {
-            b'{' => self.object(depth, |walker, _, depth| walker.value(depth)),
+            b'{' => self.object(depth, |walker, depth| Ok((walker.key()?, walker.value(depth)?))),
             b'[' => self.list(depth.deeper().ok_or(Error::TooDeep)?),
             b'"' => self.string(|text| document::open(text, depth)),
             _ => {
@@ -158,17 +171,29 @@ impl<'a> Walker<'a> {
     }
 
     fn string<T>(&mut self, make: impl FnOnce(&str) -> T) -> Result<T, Error> {
-        let inside = &self.rest.as_bytes()[1..];
-        match inside.iter().position(|byte| matches!(byte, b'"' | b'\\')) {
-            Some(length) if inside[length] == b'"' => Ok(make(&self.take(length + 2)[1..=length])),
-            _ => {
-                let mut escaped =
-                    serde_json::Deserializer::from_str(self.rest).into_iter::<String>();
-                let text = escaped.next().ok_or(Error::Malformed)??;
-                self.take(escaped.byte_offset());
-                Ok(make(&text))
+        let mut rest = &self.rest[1..];
+        self.unescaped.clear();
+        loop {
+            let special = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\'));
+            let (plain, tail) = rest.split_at(special.ok_or(Error::Malformed)?);
+            if let Some(after) = tail.strip_prefix('"') {
+                self.rest = after;
+                if self.unescaped.is_empty() {
+                    return Ok(make(plain));
+                }
+                self.unescaped.push_str(plain);
+                return Ok(make(&self.unescaped));
             }
+            // JSON inside JSON is full of this one escape, and serde_json is slow to pass each.
+            let Some(after) = tail.strip_prefix("\\\"") else { break };
+            self.unescaped.push_str(plain);
+            self.unescaped.push('"');
+            rest = after;
         }
+        let mut escaped = serde_json::Deserializer::from_str(self.rest).into_iter::<String>();
+        let text = escaped.next().ok_or(Error::Malformed)??;
+        self.take(escaped.byte_offset());
+        Ok(make(&text))
     }
 
     fn list(&mut self, depth: Depth) -> Result<Value, Error> {
@@ -184,15 +209,13 @@ impl<'a> Walker<'a> {
     fn object(
         &mut self,
         depth: Depth,
-        mut member: impl FnMut(&mut Self, &Text, Depth) -> Result<Value, Error>,
+        mut member: impl FnMut(&mut Self, Depth) -> Result<Member, Error>,
     ) -> Result<Value, Error> {
         let (depth, first) = (depth.deeper().ok_or(Error::TooDeep)?, self.members.len());
         self.take(1);
         while self.peek()? != b'}' {
-            let key = self.string(|key| Text::new(key))?;
-            self.peek()?;
-            let value = member(self, &key, depth)?;
-            self.members.push((key, value));
+            let member = member(self, depth)?;
+            self.members.push(member);
         }
         self.take(1);
         let count = self.members.len() - first;
@@ -240,10 +263,15 @@ mod tests {
     }
 
     #[test]
-    fn a_pair_equals_its_sides_parsed_alone() {
-        let (before, after) = (r#"{"z":[1],"a":"x","m":2}"#, r#"{"a":"x","m":3,"z":[1]}"#);
-        let raw = |source| serde_json::from_str::<&RawValue>(source).unwrap();
-        let pair = Sides::default().parse(raw(before), raw(after)).unwrap();
-        assert_eq!(pair, (parse(before).unwrap(), parse(after).unwrap()));
+    fn sharing_changes_no_object() {
+        let mut objects = Objects::default();
+        for source in [
+            r#"{"z":[1],"a":"x","m":2}"#,
+            r#"{"a":"x","m":23,"n":2,"z":[1]}"#,
+            r#"{"a":"x","b":"x","m":2,"n":23}"#,
+            r#"{"z":[1],"a":"x","m":2}"#,
+        ] {
+            assert_eq!(objects.parse(serde_json::from_str(source).unwrap()), parse(source));
+        }
     }
 }

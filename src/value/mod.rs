@@ -130,6 +130,19 @@ impl Value {
             }
     }
 
+    /// Whether the two are the same with no look inside: equal scalars, or one shared container.
+    pub fn is_plainly(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Null, Self::Null) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) | (Self::String(a), Self::String(b)) => a == b,
+            (Self::List(a), Self::List(b)) => Rc::ptr_eq(a, b),
+            (Self::Map(a), Self::Map(b)) => Rc::ptr_eq(a, b),
+            (Self::Document(a), Self::Document(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         self.inspect(|value| matches!(value, Self::Null))
     }

@@ -7,6 +7,7 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{LazyLock, OnceLock};
@@ -21,7 +22,7 @@ pub use spelling::Spelling;
 
 use super::Kind;
 use crate::plan::Entry;
-use crate::value::{Pattern, Step, Value};
+use crate::value::{Pattern, Step, Text, Value};
 
 static CATALOGUE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/rules");
 
@@ -150,10 +151,13 @@ impl Rule {
 
     /// Whether it is about this resource, both as it is and as it is planned.
     pub fn fits(&self, entry: &Entry) -> bool {
+        self.is_for_type(&entry.address.resource_type) && self.meets_conditions(entry)
+    }
+
+    fn meets_conditions(&self, entry: &Entry) -> bool {
         let sides = [&entry.before, &entry.after];
         let is_addressed = |pattern: &WildMatch| pattern.matches(entry.address.as_str());
-        self.is_for_type(&entry.address.resource_type)
-            && (self.addresses.is_empty() || self.addresses.iter().any(is_addressed))
+        (self.addresses.is_empty() || self.addresses.iter().any(is_addressed))
             && self.when.iter().all(|condition| sides.iter().all(|side| condition.holds(side)))
             && !self
                 .unless
@@ -205,8 +209,17 @@ impl Rules {
     }
 
     pub fn for_entry(self, entry: &Entry) -> impl Iterator<Item = &'static Rule> {
-        self.0.iter().chain(catalogue(&entry.address.resource_type)).filter(|rule| rule.fits(entry))
+        self.0.iter().filter(|rule| rule.fits(entry)).chain(built_in(entry))
     }
+}
+
+/// The built-in rules that fit a resource. A plan has few types, so each is matched once.
+pub fn built_in(entry: &Entry) -> impl Iterator<Item = &'static Rule> {
+    thread_local!(static BY_TYPE: RefCell<HashMap<Text, &'static [&'static Rule]>> = RefCell::default());
+    let name = &entry.address.resource_type;
+    let find = || &*Vec::from_iter(catalogue(name).iter().filter(|it| it.is_for_type(name))).leak();
+    let rules = BY_TYPE.with_borrow_mut(|known| *known.entry(name.clone()).or_insert_with(find));
+    rules.iter().copied().filter(|rule| rule.meets_conditions(entry))
 }
 
 /// The built-in rules of a resource type's provider, parsed when first needed. The file is

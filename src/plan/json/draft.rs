@@ -13,7 +13,7 @@ use crate::plan::{
     Action, Address, Configuration, Draft, Engine, Entry, Form, Key, Plan, Problem, Reason,
     Replacement,
 };
-use crate::value::json::Sides;
+use crate::value::json::Objects;
 use crate::value::secret::signs;
 use crate::value::{Path, Secret, Step, Text, Value, json};
 
@@ -38,16 +38,17 @@ pub fn build(document: Document) -> anyhow::Result<Draft> {
                 .and_then(|raw| serde_json::from_str(raw.get()).ok()),
             ..Plan::default()
         },
-        secrets: Vec::new(),
+        ..Draft::default()
     };
-    let mut parser = Sides::default();
-    draft.add_changes(document.resource_changes.as_deref().unwrap_or_default(), &mut parser)?;
+    let changes = document.resource_changes.as_deref().unwrap_or_default();
+    let mut objects = Objects::with_capacity(2 * changes.len());
+    draft.add_changes(changes, &mut objects)?;
     for invocation in document.action_invocations.iter().flatten() {
         draft.plan.entries.push(invoked(invocation, draft.plan.form)?);
     }
     for drift in document.resource_drift.iter().flatten() {
         if let Some(action) = action(drift) {
-            draft.plan.drift.push(entry(drift, action, draft.plan.form, &mut parser)?);
+            draft.plan.drift.push(entry(drift, action, draft.plan.form, &mut objects)?);
         }
     }
     for (name, change) in document.output_changes.iter().flatten() {
@@ -64,7 +65,7 @@ impl Draft {
     fn add_changes<'a>(
         &mut self,
         changes: &[ResourceChange<'a>],
-        parser: &mut Sides<'a>,
+        objects: &mut Objects<'a>,
     ) -> anyhow::Result<()> {
         let mut by_block: Vec<&ResourceChange> = changes.iter().collect();
         by_block.sort_by_key(|change| block(change));
@@ -74,14 +75,16 @@ impl Draft {
             for &change in instances {
                 match action(change) {
                     Some(action) => {
-                        let entry = entry(change, action, self.plan.form, parser)?;
+                        let entry = entry(change, action, self.plan.form, objects)?;
+                        self.plain.are_both(&entry.before, &entry.after);
                         self.plan.entries.push(Entry { instances: Some(count), ..entry });
                     }
                     None => unchanged.push(change),
                 }
             }
+            let has_siblings = !unchanged.is_empty() && count <= MAX_SIBLINGS;
             let needed =
-                needed_of_siblings(&self.plan.entries[first..]).filter(|_| count <= MAX_SIBLINGS);
+                has_siblings.then(|| needed_of_siblings(&self.plan.entries[first..])).flatten();
             for change in unchanged {
                 self.add_unchanged(change, needed.as_ref())?;
             }
@@ -100,7 +103,7 @@ impl Draft {
         let sibling = match (needed, change.change.after) {
             (None, _) | (_, None) => return self.add_secrets(&change.change),
             _ if holds_marks(&change.change) => {
-                entry(change, Action::Update, self.plan.form, &mut Sides::default())?
+                entry(change, Action::Update, self.plan.form, &mut Objects::default())?
             }
             (Some(needed), Some(object)) => {
                 let object =
@@ -115,7 +118,7 @@ impl Draft {
     fn add_secrets(&mut self, change: &Change) -> anyhow::Result<()> {
         if holds_marks(change) {
             let mut marked = Vec::new();
-            let (before, after) = masks::sides(change, self.plan.form, &mut Sides::default())?;
+            let (before, after) = masks::sides(change, self.plan.form, &mut Objects::default())?;
             let mut pending = vec![before, after];
             while let Some(value) = pending.pop() {
                 pending.extend(value.children().cloned());
@@ -128,7 +131,7 @@ impl Draft {
 
     fn add_output(&mut self, name: &str, change: &Change) -> anyhow::Result<()> {
         let Some(action) = named_action(change) else { return self.add_secrets(change) };
-        let (before, after) = masks::sides(change, self.plan.form, &mut Sides::default())?;
+        let (before, after) = masks::sides(change, self.plan.form, &mut Objects::default())?;
         let before = (action != Action::Create).then_some(before);
         let after = (action != Action::Delete).then_some(after);
         self.plan.outputs.push(Entry::output(name, action, before, after));
@@ -216,12 +219,12 @@ fn entry<'a>(
     change: &ResourceChange<'a>,
     action: Action,
     form: Form,
-    parser: &mut Sides<'a>,
+    objects: &mut Objects<'a>,
 ) -> anyhow::Result<Entry> {
     let address = address(change);
     let context = || format!("cannot read {}.{}", address.resource_type, address.name);
     let (mut before, mut after) =
-        masks::sides(&change.change, form, parser).with_context(context)?;
+        masks::sides(&change.change, form, objects).with_context(context)?;
     match action {
         Action::Create | Action::Read => before = Value::Null,
         Action::Delete | Action::Forget => after = Value::Null,
@@ -275,7 +278,7 @@ fn invoked(invocation: &Invocation, form: Form) -> anyhow::Result<Entry> {
         after_sensitive: invocation.config_sensitive,
         ..Change::default()
     };
-    let (before, after) = masks::sides(&change, form, &mut Sides::default())?;
+    let (before, after) = masks::sides(&change, form, &mut Objects::default())?;
     let address = parse_address(invocation.address.as_deref().unwrap_or("action"), "action");
     Ok(Entry::new(address, Action::Invoke, before, after))
 }

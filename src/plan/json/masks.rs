@@ -10,13 +10,11 @@ use crate::value::{Elided, Secret, Value, json};
 pub fn sides<'a>(
     change: &Change<'a>,
     form: Form,
-    parser: &mut json::Sides<'a>,
+    objects: &mut json::Objects<'a>,
 ) -> Result<(Value, Value), json::Error> {
     let parse = |raw: Option<&RawValue>| raw.map_or(Ok(Value::Null), json::parse_raw);
-    let (before, mut after) = match (change.before, change.after) {
-        (Some(before), Some(after)) => parser.parse(before, after)?,
-        (before, after) => (parse(before)?, parse(after)?),
-    };
+    let mut side = |raw: Option<_>| raw.map_or(Ok(Value::Null), |raw| objects.parse(raw));
+    let (before, mut after) = (side(change.before)?, side(change.after)?);
     if marks_anything(change.after_unknown) {
         after = with_unknowns(&after, &parse(change.after_unknown)?);
     }

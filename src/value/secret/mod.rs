@@ -4,6 +4,7 @@
 //! [`Value::inspect`], from which no text can be returned, or show it with a [`Reveal`].
 
 mod known;
+mod plain;
 pub mod signs;
 
 use std::fmt;
@@ -12,6 +13,7 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 pub use known::{Copies, Known};
+pub use plain::Plain;
 
 use super::{Side, Step, Text, Value};
 

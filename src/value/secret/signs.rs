@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use super::{Cause, PLACEHOLDER, Secret};
-use crate::value::{Value, words};
+use crate::value::{Format, Value, words};
 
 /// What an API answers in place of a secret. `*` and `**` are wildcards, not masks.
 pub fn is_mask(text: &str) -> bool {
@@ -22,6 +22,10 @@ pub fn is_mask(text: &str) -> bool {
     let word = word.strip_suffix(" value").unwrap_or(word);
     words::is_one_of(word, "redacted")
         || is_enclosed && words::is_one_of(word, "sensitive hidden masked secret encrypted")
+}
+
+pub fn is_secret_or_mask(value: &Value) -> bool {
+    value.is_secret() || matches!(value, Value::String(text) if is_mask(text))
 }
 
 /// A password hash or cipher text in the `$id$...` form of crypt(3) and its imitators.
@@ -80,7 +84,8 @@ pub fn wrap_evident(value: &Value, is_named: bool) -> Option<Value> {
         Value::String(text) => redact(value, text, inline_secrets(text)),
         Value::Document(_) if is_named => Some(Secret::found(value)),
         Value::Document(document) => {
-            let in_comment = || !inline_secrets(&document.source).is_empty();
+            let in_comment =
+                || document.format != Format::Json && !inline_secrets(&document.source).is_empty();
             let tree = wrap_evident(document.tree(), false)
                 .or_else(|| in_comment().then(|| document.tree().clone()))?;
             Some(document.concealed(tree))
