@@ -1,5 +1,7 @@
 //! Verdicts, and the evidence for one.
 
+use std::hash::{Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 
 use super::rules::Rule;
@@ -61,13 +63,20 @@ impl Kind {
 }
 
 /// Why a change is not real. It holds fixed words only, so it can be brought out of a secret.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub kind: Kind,
     pub evidence: &'static str,
     /// What is not proved, and what would settle it. With a doubt, it is only likely noise.
     pub doubt: Option<&'static str>,
     pub rule: Option<&'static Rule>,
+}
+
+/// Its sentences are slow to hash, and its kind nearly always tells it from another.
+impl Hash for Finding {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.kind.hash(state);
+    }
 }
 
 impl Finding {

@@ -2,7 +2,7 @@
 //! and no group is sampled: one that differs in any real change stands apart.
 
 use std::cmp::Reverse;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::mem::{Discriminant, discriminant};
 
 use foldhash::HashMap;
@@ -41,7 +41,23 @@ struct Likeness<'a> {
 enum ChangeLikeness<'a> {
     Real(&'a Path, Option<&'a Edit>, Option<Hint>),
     /// Sixty different server ids fold.
-    Noise(Vec<&'a Text>, Finding),
+    Noise(Keys<'a>, Finding),
+}
+
+/// A path, whatever elements it goes through.
+#[derive(Eq)]
+struct Keys<'a>(&'a Path);
+
+impl PartialEq for Keys<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.keys().eq(other.0.keys())
+    }
+}
+
+impl Hash for Keys<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.name().hash(state);
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +69,7 @@ enum Values {
 fn likeness(resource: &Resource, values: Values) -> Likeness<'_> {
     let entry = &resource.entry;
     let changes = resource.changes.iter().map(|judged| match judged.finding {
-        Some(finding) => ChangeLikeness::Noise(judged.change.path.keys().collect(), finding),
+        Some(finding) => ChangeLikeness::Noise(Keys(&judged.change.path), finding),
         None => {
             let edit = (values == Values::MustAgree).then_some(&judged.change.edit);
             ChangeLikeness::Real(&judged.change.path, edit, judged.hint)

@@ -4,8 +4,10 @@
 //! Those are skipped or kept as raw slices, and only what acts or holds a secret is parsed.
 
 mod draft;
+mod entry;
 mod masks;
 mod schema;
+mod status;
 
 use std::collections::BTreeMap;
 

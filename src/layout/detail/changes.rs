@@ -1,0 +1,179 @@
+//! The changed leaves of a resource, each with its notes.
+
+use foldhash::HashSet;
+
+use super::{Depth, Detail, Options, context, folding};
+use crate::diff::{Change, Edit};
+use crate::layout::change::{self, Shown};
+use crate::layout::row::{name_of, verdict_role};
+use crate::layout::value::{self, MAX_CHARACTERS};
+use crate::layout::{Line, Role};
+use crate::noise::{Judged, Kind, Verdict};
+use crate::plan::{Action, Entry};
+use crate::review::Resource;
+use crate::value::{Format, Path, Side, Value};
+
+/// Paths up to this wide share a column.
+const MAX_PATH_COLUMN: usize = 44;
+
+impl Detail<'_> {
+    pub fn triggers(&self) -> Vec<Line> {
+        let triggers = &self.resource.triggers;
+        let column = column(triggers.iter().map(|trigger| &trigger.path));
+        let mut lines = Vec::new();
+        for (position, trigger) in triggers.iter().enumerate() {
+            let (varies, values) =
+                self.variation(&trigger.edit, |other| Some(&other.triggers.get(position)?.edit));
+            let noise = trigger.change.and_then(|change| self.resource.changes[change].kind());
+            let notes = varies.with(Role::Danger, "   forces replacement").and(
+                noise.map(|kind| format!(", though noise ({})", kind.name())).unwrap_or_default(),
+            );
+            lines.extend(edit_lines(
+                Line::of(Role::Danger, "! "),
+                &trigger.path,
+                &trigger.edit,
+                column,
+                trigger.change,
+                self.options,
+                notes,
+            ));
+            lines.extend(values);
+        }
+        lines
+    }
+
+    /// A note where other members have another value, and for a report each one's value.
+    fn variation<'r>(
+        &'r self,
+        edit: &Edit,
+        theirs: impl Fn(&'r Resource) -> Option<&'r Edit>,
+    ) -> (Line, Vec<Line>) {
+        let mut differing = self
+            .others()
+            .filter_map(|(member, other)| Some((member, theirs(other).filter(|it| *it != edit)?)))
+            .peekable();
+        let note = Line::plain(if differing.peek().is_some() { "   varies" } else { "" });
+        if !self.options.is_report || self.resource.verdict() != Verdict::Real {
+            return (note, Vec::new());
+        }
+        let value = |(member, edit)| {
+            Line::plain(format!("{}: ", name_of(self.review, member)))
+                .and(change::brief(edit, MAX_CHARACTERS))
+                .indented(6)
+        };
+        (note, differing.map(value).collect())
+    }
+
+    pub fn changes(&self) -> Vec<Line> {
+        let Resource { entry, changes, triggers, .. } = self.resource;
+        let trigger_paths: HashSet<&Path> = triggers.iter().map(|trigger| &trigger.path).collect();
+        let rest = changes
+            .iter()
+            .enumerate()
+            .filter(|(_, judged)| !trigger_paths.contains(&judged.change.path));
+        let (folded, mut shown): (Vec<_>, Vec<_>) =
+            rest.partition(|(index, judged)| self.folding.is_folded(*index, judged));
+        shown.sort_by_key(|(_, judged)| (judged.verdict(), judged.change.edit.turns_unknown()));
+
+        let mut lines = Vec::new();
+        if entry.action.is_replace() && !shown.is_empty() {
+            lines.push(Line::of(Role::Heading, "ALSO CHANGES"));
+        }
+        let column = column(shown.iter().map(|(_, judged)| &judged.change.path));
+        let mut last_document = None;
+        for (index, judged) in shown {
+            let Change { path, edit } = &judged.change;
+            let (varies, values) =
+                self.variation(edit, |other| Some(&other.changes.get(index)?.change.edit));
+            let document = document_around(entry, path)
+                .filter(|it| last_document.replace(it.clone()).as_ref() != Some(it));
+            let notes = Line::plain(
+                document.map(|(_, format)| format!("   (in {format})")).unwrap_or_default(),
+            )
+            .then(varies)
+            .then(self.opinion(judged));
+            lines.extend(edit_lines(
+                Line::plain("  "),
+                path,
+                edit,
+                column,
+                Some(index),
+                self.options,
+                notes,
+            ));
+            lines.extend(values.into_iter().filter(|_| judged.is_real()));
+        }
+        let unread = |line: &Value| {
+            Line::of(Role::Danger, "  not understood: ")
+                .hanging()
+                .and(value::inline(line, MAX_CHARACTERS))
+        };
+        lines.extend(entry.unread.iter().map(unread));
+        if self.resource.has_unpaired {
+            lines.push(Line::plain(
+                "  A list is too large to pair, so its changed elements read as removed and added.",
+            ));
+        }
+        lines.extend(folding::lines(folded));
+        if self.options.depth == Depth::Context && entry.action != Action::Forget {
+            lines.extend(context::unchanged(self.resource));
+        }
+        lines
+    }
+
+    fn opinion(&self, judged: &Judged) -> Line {
+        let role = verdict_role(judged.verdict());
+        match (judged.kind(), judged.hint, judged.overruled_by) {
+            (Some(Kind::Muted), _, Some(rule)) => {
+                Line::of(role, format!("   muted by {}", rule.place))
+            }
+            (Some(kind), ..) => Line::of(role, format!("   {}", kind.name())),
+            (None, _, Some(rule)) => Line::plain(format!("   (kept real by {})", rule.place)),
+            (None, Some(hint), None) => Line::plain(format!("   ({})", hint.text())),
+            (None, None, None) => Line::default(),
+        }
+    }
+}
+
+pub fn column<'a>(paths: impl Iterator<Item = &'a Path>) -> usize {
+    paths
+        .map(|path| format!("{path:#}").len())
+        .filter(|width| *width <= MAX_PATH_COLUMN)
+        .max()
+        .unwrap_or(0)
+}
+
+pub fn edit_lines(
+    margin: Line,
+    path: &Path,
+    edit: &Edit,
+    column: usize,
+    index: Option<usize>,
+    options: Options,
+    notes: Line,
+) -> Vec<Line> {
+    let leave = options.reveal.filter(|(change, _)| Some(*change) == index).map(|(_, leave)| leave);
+    let Shown { value, below } = match leave {
+        Some(leave) => change::full(&change::revealed(edit, leave)),
+        None => change::full(edit),
+    };
+    let head = margin
+        .then(change::sign(edit))
+        .and(" ")
+        .then(Line::plain(format!("{path:#}")).padded(column));
+    let head = if value.is_empty() { head.hanging() } else { head.and("  ").hanging().then(value) };
+    let mut lines: Vec<_> = [head.then(notes)]
+        .into_iter()
+        .chain(below.into_iter().map(|line| line.indented(6)))
+        .collect();
+    lines.iter_mut().for_each(|line| line.change = index);
+    lines
+}
+
+/// The outermost string that a path goes into, and its format.
+fn document_around(entry: &Entry, path: &Path) -> Option<(Path, Format)> {
+    (1..path.len()).find_map(|depth| match entry.before.at(&path[..depth], Side::Before)? {
+        Value::Document(document) => Some((path.prefix(depth), document.format)),
+        _ => None,
+    })
+}

@@ -1,0 +1,146 @@
+//! All that there is to say of one resource, which may stand for others like it.
+
+mod changes;
+mod context;
+mod folding;
+
+use super::row::name_of;
+use super::{Line, Role, explanation, fix, some_of};
+use crate::diff::Change;
+use crate::noise::Verdict;
+use crate::noise::rules::Paste;
+use crate::plan::Action;
+use crate::review::fix::{Body, Fix};
+use crate::review::{Observed, Resource, Review};
+use crate::value::secret::Reveal;
+use changes::{column, edit_lines};
+use folding::Folding;
+
+/// A row that destroys lists its members below it, up to this many. Past that its detail does.
+pub const MAX_LISTED_MEMBERS: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Depth {
+    /// Noise inside a real resource is folded to one line.
+    #[default]
+    Changes,
+    /// Nothing is folded, and unchanged values are shown.
+    Context,
+    /// The whole object, before and after.
+    Raw,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub depth: Depth,
+    /// The fix that the user has asked for, if any.
+    pub fix: Option<usize>,
+    /// The one change whose secrets are shown.
+    pub reveal: Option<(usize, Reveal)>,
+    /// A report cannot walk the members of a row, so it lists each one's own values.
+    pub is_report: bool,
+}
+
+/// `shown` is one of `members`, which are of one group.
+pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options) -> Vec<Line> {
+    let resource = &review.resources[shown];
+    if options.depth == Depth::Raw {
+        return context::raw(&resource.entry);
+    }
+    let folding = Folding::of(resource, options);
+    let detail = Detail { review, resource, members, options, folding };
+    let mut lines = explanation::action(review, resource);
+    lines.extend(detail.triggers());
+    lines.extend(explanation::relations(review, resource));
+    lines.extend(detail.members());
+    lines.extend(detail.changes());
+    let explained = resource
+        .changes
+        .iter()
+        .enumerate()
+        .filter(|(index, judged)| !detail.folding.is_folded(*index, judged));
+    let evidence = explanation::evidence(explained.map(|(_, judged)| judged), members.len());
+    let mut fixes = detail.fixes(review.fixes(shown));
+    fixes.extend(detail.owner_of(review.fixes(shown)).filter(|_| !fixes.is_empty()));
+    for part in [evidence, fixes] {
+        lines.extend((!part.is_empty() && !options.is_report).then(Line::default));
+        lines.extend(part);
+    }
+    lines
+}
+
+pub fn observed(observed: &Observed, options: Options) -> Vec<Line> {
+    if options.depth == Depth::Raw {
+        return context::raw(&observed.entry);
+    }
+    let column = column(observed.changes.iter().map(|change| &change.path));
+    let lines = observed.changes.iter().enumerate().flat_map(|(index, Change { path, edit })| {
+        edit_lines(Line::plain("  "), path, edit, column, Some(index), options, Line::default())
+    });
+    lines.collect()
+}
+
+struct Detail<'a> {
+    review: &'a Review,
+    resource: &'a Resource,
+    members: &'a [usize],
+    options: Options,
+    folding: Folding<'a>,
+}
+
+impl Detail<'_> {
+    fn others(&self) -> impl Iterator<Item = (usize, &Resource)> {
+        let all = self.members.iter().map(|&member| (member, &self.review.resources[member]));
+        all.filter(|(_, other)| !std::ptr::eq(*other, self.resource))
+    }
+
+    /// A real update is most often meant, so nothing long is pressed on its reviewer unasked.
+    fn fixes(&self, fixes: &[Fix]) -> Vec<Line> {
+        let Some(first) = fixes.first() else { return Vec::new() };
+        let is_meant = self.resource.entry.action == Action::Update
+            && self.resource.verdict() == Verdict::Real;
+        let only_mutes = is_meant && matches!(first.body, Body::Paste(Paste::Settings, _));
+        let is_long = first.text().is_some_and(|text| text.lines().count() > fix::SHORT);
+        match self.options {
+            Options { fix: chosen @ Some(_), .. } => fix::lines(fixes, chosen),
+            Options { is_report: true, .. } if only_mutes => Vec::new(),
+            Options { is_report, .. } if only_mutes || is_meant && is_long && is_report => {
+                fix::lines(fixes, None)
+            }
+            _ => fix::lines(fixes, Some(0)),
+        }
+    }
+
+    /// A row can span several blocks, and a fix holds the values of one.
+    fn owner_of(&self, fixes: &[Fix]) -> Option<Line> {
+        let texts = |fixes: &[Fix]| fixes.first().and_then(Fix::text).map(String::from);
+        let (last, _) = self.others().last()?;
+        let whose = || {
+            format!(
+                "  These are for {}. Others in this row have their own.",
+                self.resource.entry.address
+            )
+        };
+        (texts(self.review.fixes(last)) != texts(fixes)).then(|| Line::plain(whose()))
+    }
+
+    /// A row that destroys names every member, and a report does so for every real row.
+    fn members(&self) -> Vec<Line> {
+        const MAX_NOISE_NAMED: usize = 5;
+        let is_real = self.resource.verdict() == Verdict::Real;
+        let is_in_tree = self.members.len() <= MAX_LISTED_MEMBERS
+            || !self.resource.entry.action.is_destructive();
+        if self.members.len() == 1 || !self.options.is_report && is_in_tree {
+            return Vec::new();
+        }
+        let name = |&member: &usize| match &self.review.resources[member].entry.moved_from {
+            Some(from) => format!("{} (from {from})", name_of(self.review, member)),
+            None => name_of(self.review, member),
+        };
+        let names = some_of(
+            self.members.iter().map(name),
+            if is_real { usize::MAX } else { MAX_NOISE_NAMED },
+        );
+        vec![Line::labelled(Role::Heading, &format!("ALL {}", self.members.len()), names)]
+    }
+}

@@ -1,0 +1,64 @@
+//! The detail pane, for whatever is selected.
+
+use crate::layout::row::{Row, action_sign, name_of};
+use crate::layout::{Line, Role, detail, summary};
+use crate::noise::Verdict;
+use crate::tui::state::State;
+use crate::tui::tree::{Aside, Node};
+
+pub fn detail_title(state: &State) -> Line {
+    let review = state.review;
+    match (state.resource(), state.node()) {
+        (Some(resource), _) => {
+            let sign = action_sign(&review.resources[resource].entry.action);
+            sign.and(" ").with(Role::Heading, name_of(review, resource))
+        }
+        (_, Some(Node::Drift(drift))) => Row::observed(review, &review.drift[*drift]).title(),
+        (_, Some(Node::Output(output))) => Row::observed(review, &review.outputs[*output]).title(),
+        _ => Line::default(),
+    }
+}
+
+pub fn detail(state: &State) -> Vec<Line> {
+    const DRIFT: &str = "What changed outside the engine: from the stored state to the live object. It is no part of the apply.";
+    let review = state.review;
+    let text = match state.node() {
+        Some(Node::Alike(_) | Node::Member(_)) => {
+            let shown = state.resource().unwrap_or_default();
+            return detail::lines(review, state.members(), shown, state.options());
+        }
+        Some(Node::Drift(drift)) => {
+            let changes = detail::observed(&review.drift[*drift], state.options());
+            return [Line::labelled(Role::Heading, "DRIFT", DRIFT)]
+                .into_iter()
+                .chain(changes)
+                .collect();
+        }
+        Some(Node::Output(output)) => {
+            return detail::observed(&review.outputs[*output], state.options());
+        }
+        Some(Node::Warning(warning)) => return vec![summary::banner(&review.warnings[*warning])],
+        Some(Node::Branch { counts, .. }) => return vec![summary::counts(*counts)],
+        Some(Node::Section(Verdict::Real)) => {
+            "Real: nothing shows that these changes are harmless. Read them all."
+        }
+        Some(Node::Section(Verdict::LikelyNoise)) => {
+            "Likely noise: there is evidence, short of proof. Each detail says what is not proved."
+        }
+        Some(Node::Section(Verdict::Noise)) => {
+            "Noise: proved from the plan or by a cited rule, or muted by this project."
+        }
+        Some(Node::Aside(Aside::Drift)) => DRIFT,
+        Some(Node::Aside(Aside::Outputs)) => {
+            "The root module's outputs that change. Other stacks may read them."
+        }
+        Some(Node::Aside(Aside::Warnings)) => {
+            "What is wrong with the plan as a whole. A failed check does not stop an apply."
+        }
+        Some(Node::Aside(Aside::UnchangedUnits) | Node::UnchangedUnit(_)) => {
+            "No resource and no output changes here."
+        }
+        None => "Nothing matches. Esc clears the search.",
+    };
+    vec![Line::plain(text)]
+}

@@ -1,0 +1,52 @@
+//! The top of the screen: which plan, its totals, its banners and how far the review has got.
+
+use super::spread;
+use crate::layout::{Line, summary};
+use crate::review::Severity;
+use crate::tui::marks::with_box;
+use crate::tui::state::State;
+use crate::tui::tree::MAX_BANNERS;
+
+pub fn header(state: &State) -> Vec<Line> {
+    let (review, width) = (state.review, usize::from(state.screen.width).saturating_sub(2));
+    let totals = summary::totals(review);
+    let (title, room) = (summary::title(review), width.saturating_sub(totals.width() + 2));
+    let dated = title.clone().and(age(state).unwrap_or_default());
+    let name = title.spans().next().map(|(role, name)| Line::of(role, name).shortened(room));
+    let title =
+        [dated, title].into_iter().find(|it| it.width() <= room).or(name).unwrap_or_default();
+    let mut lines = vec![spread(title, totals, width)];
+
+    let banners =
+        review.warnings.iter().filter(|it| it.severity != Severity::FailedCheck).take(MAX_BANNERS);
+    lines.extend(
+        banners.flat_map(|it| {
+            summary::banner(it).clipped(3 * width.saturating_sub(20)).wrapped(width)
+        }),
+    );
+    let progress = if state.is_narrow() { Line::default() } else { progress(state) };
+    lines.push(spread(summary::headline(review), progress, width));
+    lines.extend(summary::all_clear(review).into_iter().flat_map(|line| line.wrapped(width)));
+    lines
+}
+
+/// On a narrow screen it goes in the header's rule.
+pub fn progress(state: &State) -> Line {
+    let (review, rows) = (state.review, with_box(state.review).count());
+    Line::plain(match &state.found {
+        Some(found) => format!("showing {} of {}", found.count(review), review.resources.len()),
+        None if rows == 0 => String::new(),
+        None => format!("reviewed {} of {rows}", rows - state.marks.open_rows(review).count()),
+    })
+}
+
+fn age(state: &State) -> Option<String> {
+    let [unit] = state.review.units.as_slice() else { return None };
+    let minutes = u64::try_from(state.now.duration_since(unit.plan.timestamp?).as_mins()).ok()?;
+    Some(match minutes {
+        0 => "   planned just now".into(),
+        1..120 => format!("   planned {minutes} min ago"),
+        120..2880 => format!("   planned {} hours ago", minutes / 60),
+        _ => format!("   planned {} days ago", minutes / 1440),
+    })
+}

@@ -1,0 +1,93 @@
+//! What tells the user of keys: the footer, the help and the copy menu.
+
+use crate::layout::{Line, Role};
+use crate::noise::Verdict;
+use crate::plan::Action;
+use crate::tui::keys::{BINDINGS, Binding, Command};
+use crate::tui::panes::Focus;
+use crate::tui::state::State;
+use crate::tui::{Purpose, copy};
+
+/// The keys that do something here, as many as fit.
+pub fn footer(state: &State, width: usize) -> Line {
+    let is_useful = |binding: &&Binding| match binding.keys[0].1 {
+        Command::Approve => state.purpose == Purpose::Approve,
+        Command::NextDestroy => state.review.count(Action::is_destructive) > 0,
+        Command::Member(_) => state.members().len() > 1,
+        Command::Origin => {
+            state.resource().is_some_and(|it| state.review.resources[it].origin().is_some())
+        }
+        Command::Hit(_) => state.found.is_some(),
+        Command::Back => state.found.is_some() || state.focus != Focus::Tree,
+        Command::Open => state.focus != Focus::Zoomed,
+        Command::Unfold => {
+            state.focus == Focus::Tree
+                && state.node().is_some()
+                && state.tree.has_children(state.cursor)
+        }
+        Command::Tick => state
+            .resource()
+            .is_some_and(|it| state.review.resources[it].verdict() != Verdict::Noise),
+        Command::NextFix => !state.fixes().is_empty(),
+        Command::CopyFix => state.fix().is_some_and(|(_, fix)| fix.text().is_some()),
+        Command::Context => state.resource().is_some() && !state.panes.detail.is_empty(),
+        _ => true,
+    };
+    let hint = |binding: &Binding| {
+        binding.footer.map(|(word, rank)| {
+            (rank, Line::of(Role::Heading, binding.main_keys()).and(format!(" {word}")))
+        })
+    };
+    let mut hints: Vec<_> = BINDINGS.iter().filter(is_useful).filter_map(hint).collect();
+    let gap = if state.is_narrow() { "  " } else { "   " };
+    while hints.iter().map(|(_, hint)| hint.width() + gap.len()).sum::<usize>() > width + gap.len()
+    {
+        let last = (0..hints.len()).max_by_key(|&at| hints[at].0).unwrap_or(0);
+        hints.remove(last);
+    }
+    hints
+        .into_iter()
+        .map(|(_, hint)| hint)
+        .reduce(|line, hint| line.and(gap).then(hint))
+        .unwrap_or_default()
+}
+
+/// In two columns where there is room.
+pub fn help(width: usize) -> Vec<Line> {
+    let entries: Vec<Line> = BINDINGS
+        .iter()
+        .map(|it| Line::of(Role::Heading, it.all_keys()).and(" ").padded(16).and(it.help))
+        .collect();
+    let column = entries.iter().map(Line::width).max().unwrap_or(0) + 2;
+    let (left, right) = entries.split_at(if width >= 2 * column {
+        entries.len().div_ceil(2)
+    } else {
+        entries.len()
+    });
+    let mut right = right.iter().cloned();
+    let mut lines: Vec<Line> = left
+        .iter()
+        .map(|it| it.clone().padded(column).then(right.next().unwrap_or_default()))
+        .collect();
+    let notes = [
+        ("Mouse", "a click selects or folds, and the wheel scrolls the pane beneath it"),
+        (
+            "Signs",
+            "+ create   ~ update   - destroy   -/+ destroy, then create   +/- create, then destroy   ! forces replacement   . forget   <- import   -> move   <= read   * invoke",
+        ),
+    ];
+    lines.push(Line::default());
+    lines.extend(
+        notes
+            .into_iter()
+            .flat_map(|(label, text)| Line::labelled(Role::Heading, label, text).wrapped(width)),
+    );
+    lines
+}
+
+pub fn copy_menu() -> Vec<Line> {
+    copy::MENU
+        .iter()
+        .map(|(key, item)| Line::of(Role::Heading, format!("{key}  ")).and(item.name()))
+        .collect()
+}

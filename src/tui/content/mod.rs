@@ -1,0 +1,27 @@
+//! The lines of each part of the screen.
+
+mod detail;
+mod header;
+mod hints;
+mod tree_row;
+
+pub use detail::{detail, detail_title};
+pub use header::{header, progress};
+pub use hints::{copy_menu, footer, help};
+pub use tree_row::{TreeRow, tree_row};
+
+use super::state::State;
+use crate::layout::Line;
+
+/// `right` at the right edge, if there is room for both.
+pub fn spread(left: Line, right: Line, width: usize) -> Line {
+    match width.checked_sub(right.width()).filter(|room| left.width() + 2 <= *room) {
+        Some(room) => left.padded(room).then(right),
+        None => left.clipped(width),
+    }
+}
+
+pub fn highlighted(state: &State, line: Line) -> Line {
+    let positions = state.found.as_ref().map(|found| found.positions(&line.to_string(), false));
+    line.highlighted(&positions.unwrap_or_default())
+}
