@@ -147,6 +147,7 @@ impl Differ {
             (Value::Secret(_), _) | (_, Value::Secret(_)) => self.secrets(before, after),
             _ if before.is_plainly(after) => {}
             (Value::Map(old), Value::Map(new)) => self.maps(old, new),
+            (Value::List(_), Value::List(_)) if before == after && !before.has_secret() => {}
             (Value::List(old), Value::List(new)) => self.lists(old, new),
             (Value::Null, Value::Map(new)) if is_labels(new) => self.maps(&Map::default(), new),
             (Value::Map(old), Value::Null) if is_labels(old) => self.maps(old, &Map::default()),

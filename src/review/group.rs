@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
 use std::mem::{Discriminant, discriminant};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Rename, Resource};
 use crate::diff::Edit;
@@ -103,7 +103,9 @@ fn partition<K: Hash + Eq>(
     indexes: impl IntoIterator<Item = usize>,
     key: impl Fn(usize) -> K,
 ) -> Vec<Vec<usize>> {
-    let (mut parts, mut known) = (Vec::<Vec<usize>>::new(), HashMap::default());
+    let (indexes, mut parts) = (indexes.into_iter(), Vec::<Vec<usize>>::new());
+    // Growing the table would hash every diff again.
+    let mut known = HashMap::with_capacity(indexes.size_hint().0);
     for index in indexes {
         let part = *known.entry(key(index)).or_insert(parts.len());
         parts.resize_with(parts.len().max(part + 1), Vec::new);

@@ -170,10 +170,14 @@ impl Review {
 
     /// Where the resource's first trigger or change is written, or else its block.
     pub fn location(&self, resource: &Resource) -> Option<Location> {
+        let (sources, address) = (&self.units[resource.unit].sources, &resource.entry.address);
+        let block = sources.locate(address, None)?;
         let changed = resource.leading_changes().next().map(|judged| &judged.change.path);
         let path = resource.triggers.first().map(|trigger| &trigger.path).or(changed);
-        let attribute = path.filter(|_| resource.is_edited()).map(|path| path.attribute());
-        self.units[resource.unit].sources.locate(&resource.entry.address, attribute)
+        match path.filter(|_| resource.is_edited()) {
+            Some(path) => sources.locate(address, Some(path.attribute())),
+            None => Some(block),
+        }
     }
 
     /// Why the engine destroys, replaces or defers it, where no attribute says so.

@@ -5,8 +5,9 @@
 
 use std::collections::hash_map::Entry;
 use std::fmt;
+use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use serde_json::value::RawValue;
 
 use super::document::{self, Depth, MAX_DEPTH};
@@ -63,17 +64,16 @@ pub fn parse_some(object: &RawValue, is_wanted: impl Fn(&str) -> bool) -> Result
 #[derive(Default)]
 pub struct Objects<'a> {
     seen: HashMap<&'a str, Value>,
-    /// The members of the object that was parsed last, each with its text.
-    last: Vec<(&'a str, Member)>,
+    walker: Walker<'a>,
+    /// The object that was parsed last, and the text of each of its members.
+    last: Rc<Map>,
+    texts: Vec<&'a str>,
 }
 
 impl<'a> Objects<'a> {
     /// Growing the table would hash every long text again.
     pub fn with_capacity(count: usize) -> Self {
-        Self {
-            seen: HashMap::with_capacity_and_hasher(count, Default::default()),
-            ..Self::default()
-        }
+        Self { seen: HashMap::with_capacity(count), ..Self::default() }
     }
 
     pub fn parse(&mut self, raw: &'a RawValue) -> Result<Value, Error> {
@@ -84,43 +84,53 @@ impl<'a> Objects<'a> {
             Entry::Occupied(known) => return Ok(known.get().clone()),
             Entry::Vacant(slot) => slot,
         };
-        let next = Vec::with_capacity(self.last.len());
-        let mut twins = std::mem::replace(&mut self.last, next).into_iter().peekable();
-        let mut above: Option<(&str, Value)> = None;
-        let object = Walker::over(raw).object(Depth::default(), |walker, depth| {
+        let Self { walker, last, texts, .. } = self;
+        let twin_texts = std::mem::replace(texts, Vec::with_capacity(last.len()));
+        let mut twins = twin_texts.into_iter().zip(last.iter()).peekable();
+        let (mut above, mut is_sorted): (Option<(&str, Value)>, _) = (None, true);
+        walker.rest = raw.get();
+        let object = walker.object(Depth::default(), |walker, depth| {
             let start = walker.rest;
             let member = match twins.next_if(|(text, _)| walker.skip_if_next(text)) {
-                Some((_, member)) => member,
+                Some((_, (key, value))) => (key.clone(), value.clone()),
                 None => {
                     let key = walker.key()?;
-                    // Engines sort the keys. In a file that does not, a miss only costs a parse.
-                    while twins.next_if(|(_, (known, _))| *known <= key).is_some() {}
+                    while twins.next_if(|(_, (known, _))| **known <= key).is_some() {}
                     let at_value = walker.rest;
                     // As `tags_all` repeats `tags`.
                     let repeated = above.take().filter(|(text, _)| walker.skip_if_next(text));
                     let value = repeated.map_or_else(|| walker.value(depth), |(_, it)| Ok(it))?;
                     above = Some((walker.read_since(at_value), value.clone()));
+                    is_sorted &= walker.members.last().is_none_or(|(previous, _)| *previous < key);
                     (key, value)
                 }
             };
-            self.last.push((walker.read_since(start), member.clone()));
+            texts.push(walker.read_since(start));
             Ok(member)
         })?;
-        Ok(slot.insert(object).clone())
+        drop(twins);
+        // Engines sort the keys. Where a file does not, texts and members do not line up.
+        if !is_sorted {
+            texts.clear();
+        }
+        *last = Rc::new(object);
+        Ok(slot.insert(Value::Map(last.clone())).clone())
     }
 }
 
 /// Reads text that is known to be valid JSON, so it only has to find where each part ends.
+#[derive(Default)]
 struct Walker<'a> {
     rest: &'a str,
-    /// The members of the objects that are open, so that each is allocated once, at its size.
+    /// The parts of the objects and lists that are open, so that each is allocated once.
     members: Vec<Member>,
+    items: Vec<Value>,
     unescaped: String,
 }
 
 impl<'a> Walker<'a> {
     fn over(raw: &'a RawValue) -> Self {
-        Self { rest: raw.get(), members: Vec::with_capacity(16), unescaped: String::new() }
+        Self { rest: raw.get(), members: Vec::with_capacity(16), ..Self::default() }
     }
 
     /// The next byte that means anything. Commas and colons do not, in valid text.
@@ -154,7 +164,9 @@ impl<'a> Walker<'a> {
 
     fn value(&mut self, depth: Depth) -> Result<Value, Error> {
         match self.peek()? {
-            b'{' => self.object(depth, |walker, depth| Ok((walker.key()?, walker.value(depth)?))),
+            b'{' => {
+                self.object(depth, |it, depth| Ok((it.key()?, it.value(depth)?))).map(Value::from)
+            }
             b'[' => self.list(depth.deeper().ok_or(Error::TooDeep)?),
             b'"' => self.string(|text| document::open(text, depth)),
             _ => {
@@ -198,19 +210,20 @@ impl<'a> Walker<'a> {
 
     fn list(&mut self, depth: Depth) -> Result<Value, Error> {
         self.take(1);
-        let mut items = Vec::new();
+        let first = self.items.len();
         while self.peek()? != b']' {
-            items.push(self.value(depth)?);
+            let item = self.value(depth)?;
+            self.items.push(item);
         }
         self.take(1);
-        Ok(Value::List(items.into()))
+        Ok(self.items.drain(first..).collect())
     }
 
     fn object(
         &mut self,
         depth: Depth,
         mut member: impl FnMut(&mut Self, Depth) -> Result<Member, Error>,
-    ) -> Result<Value, Error> {
+    ) -> Result<Map, Error> {
         let (depth, first) = (depth.deeper().ok_or(Error::TooDeep)?, self.members.len());
         self.take(1);
         while self.peek()? != b'}' {
@@ -221,11 +234,7 @@ impl<'a> Walker<'a> {
         let count = self.members.len() - first;
         let map: Map = self.members.drain(first..).collect();
         // A repeated key makes a document doubtful, so it stays a string.
-        if depth.is_in_document() && map.len() != count {
-            Err(Error::Malformed)
-        } else {
-            Ok(map.into())
-        }
+        if depth.is_in_document() && map.len() != count { Err(Error::Malformed) } else { Ok(map) }
     }
 }
 
@@ -269,6 +278,10 @@ mod tests {
             r#"{"z":[1],"a":"x","m":2}"#,
             r#"{"a":"x","m":23,"n":2,"z":[1]}"#,
             r#"{"a":"x","b":"x","m":2,"n":23}"#,
+            r#"{"a":"x","c":1,"b":"x","m":2}"#,
+            r#"{"a":"x","c":1,"b":"x","m":3}"#,
+            r#"{"a":"x","a":"y","m":3}"#,
+            r#"{"a":"x","m":3,"n":4}"#,
             r#"{"z":[1],"a":"x","m":2}"#,
         ] {
             assert_eq!(objects.parse(serde_json::from_str(source).unwrap()), parse(source));

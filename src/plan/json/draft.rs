@@ -40,12 +40,16 @@ pub fn build(document: Document) -> anyhow::Result<Draft> {
         ..Draft::default()
     };
     let changes = document.resource_changes.as_deref().unwrap_or_default();
-    let mut objects = Objects::with_capacity(2 * changes.len());
+    let acting = changes.iter().filter(|change| action(change).is_some()).count();
+    let drift = document.resource_drift.as_deref().unwrap_or_default();
+    let mut objects = Objects::with_capacity(2 * acting + drift.len());
+    draft.plan.entries.reserve(acting);
+    draft.plan.drift.reserve(drift.len());
     draft.add_changes(changes, &mut objects)?;
     for invocation in document.action_invocations.iter().flatten() {
         draft.plan.entries.push(invoked(invocation, draft.plan.form)?);
     }
-    for drift in document.resource_drift.iter().flatten() {
+    for drift in drift {
         if let Some(action) = action(drift) {
             draft.plan.drift.push(entry(drift, action, draft.plan.form, &mut objects)?);
         }

@@ -24,7 +24,9 @@ impl Plain {
     fn is(&mut self, object: &Value) -> bool {
         let Value::Map(map) = object else { return is_plain(object) };
         if !self.known.contains_key(&Rc::as_ptr(map)) {
-            if !is_plain(&without_repeats(map, &self.last)) {
+            // In a name/value pair, one attribute can make a secret of another.
+            let may_be_pair = map.get("value").or(map.get("Value")).is_some();
+            if !(if may_be_pair { is_plain(object) } else { is_plain_beyond(map, &self.last) }) {
                 return false;
             }
             self.known.insert(Rc::as_ptr(map), map.clone());
@@ -34,16 +36,19 @@ impl Plain {
     }
 }
 
-fn without_repeats(object: &Map, other: &Map) -> Value {
-    // In a name/value pair, one attribute can make a secret of another.
-    let may_be_pair = object.get("value").or(object.get("Value")).is_some();
+/// Whether the attributes that `object` does not share with a plain `other` are plain too.
+fn is_plain_beyond(object: &Map, other: &Map) -> bool {
     let mut others = other.iter().peekable();
-    let own = object.iter().filter(|(key, value)| {
-        while others.next_if(|(known, _)| known < key).is_some() {}
-        let twin = others.next_if(|(known, _)| known == key);
-        may_be_pair || !twin.is_some_and(|(_, twin)| twin.is_plainly(value))
-    });
-    Value::map(own.map(|(key, value)| (key.clone(), value.clone())))
+    object.iter().all(|(key, value)| {
+        let mut twin = others.next_if(|(known, _)| *known == key);
+        if twin.is_none() {
+            while others.next_if(|(known, _)| *known < key).is_some() {}
+            twin = others.next_if(|(known, _)| *known == key);
+        }
+        twin.is_some_and(|(_, twin)| twin.is_plainly(value))
+            || !value.any(&signs::is_secret_or_mask)
+                && signs::wrap_member(value, || signs::names_secret(key)).is_none()
+    })
 }
 
 fn is_plain(value: &Value) -> bool {

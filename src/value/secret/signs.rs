@@ -101,15 +101,19 @@ pub fn wrap_evident(value: &Value, is_named: bool) -> Option<Value> {
                 map.get(name).and_then(Value::as_str).is_some_and(names_secret)
             });
             value.edit_children(|key, _, child| {
-                let is_named = !child.is_empty()
-                    && !matches!(child, Value::Bool(_) | Value::Map(_))
-                    && (named_value.is_some_and(|(_, value_key)| Some(value_key) == key)
-                        || key.is_some_and(|key| names_secret(key)));
-                wrap_evident(child, is_named)
+                let key = key?;
+                wrap_member(child, || {
+                    named_value.is_some_and(|(_, it)| it == key) || names_secret(key)
+                })
             })
         }
         _ => None,
     }
+}
+
+pub(super) fn wrap_member(value: &Value, is_named: impl FnOnce() -> bool) -> Option<Value> {
+    let may_be_named = !value.is_empty() && !matches!(value, Value::Bool(_) | Value::Map(_));
+    wrap_evident(value, may_be_named && is_named())
 }
 
 fn is_switch(text: &str) -> bool {
