@@ -5,6 +5,8 @@ use ratatui::layout::{Constraint, Layout, Rect};
 /// Below this width a row's summary takes a line of its own.
 const NARROW: u16 = 100;
 const SIDE_BY_SIDE: u16 = 180;
+/// On a small screen the tree comes first, and the detail gets what is left if that is this much.
+const MIN_DETAIL: u16 = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Focus {
@@ -24,6 +26,8 @@ pub struct Panes {
     pub tree: Rect,
     pub detail: Rect,
     pub footer: Rect,
+    /// Whether the screen is too small to give both panes their share.
+    pub is_small: bool,
 }
 
 pub fn is_narrow(width: u16) -> bool {
@@ -40,20 +44,21 @@ impl Panes {
             Constraint::Length(2),
         ])
         .areas(screen);
-        let has_one_pane = body.height < 14 || is_narrow(screen.width) && body.height < 26;
+        let is_small = body.height < 14 || is_narrow(screen.width) && body.height < 26;
+        let spare = body.height.saturating_sub(height(tree_height));
+        let stacked =
+            |tree| Layout::vertical([Constraint::Length(tree), Constraint::Fill(1)]).areas(body);
         let [tree, detail] = match focus {
             Focus::Zoomed => [Rect::ZERO, body],
-            Focus::Detail if has_one_pane => [Rect::ZERO, body],
-            Focus::Tree if has_one_pane => [body, Rect::ZERO],
+            Focus::Detail if is_small => [Rect::ZERO, body],
+            Focus::Tree if is_small && spare < MIN_DETAIL => [body, Rect::ZERO],
+            Focus::Tree if is_small => stacked(body.height - spare),
             _ if screen.width >= SIDE_BY_SIDE => {
                 Layout::horizontal([Constraint::Fill(1); 2]).spacing(1).areas(body)
             }
-            _ => {
-                let tree = height(tree_height + 1).min(body.height / 2);
-                Layout::vertical([Constraint::Length(tree), Constraint::Fill(1)]).areas(body)
-            }
+            _ => stacked(height(tree_height + 1).min(body.height / 2)),
         };
-        Self { header, body, tree, detail, footer }
+        Self { header, body, tree, detail, footer, is_small }
     }
 
     /// Lines of the detail, below its title.

@@ -88,6 +88,7 @@ fn frames() {
         ("first_screen", &[DEMO][..], 120, 32, ""),
         ("noise", &[DEMO], 120, 32, "3"),
         ("small", &[DEMO], 80, 24, ""),
+        ("small_short_tree", &[DRIFT], 80, 24, ""),
         ("small_detail", &[DEMO], 80, 24, "j\n"),
         ("side_by_side", &[DEMO], 190, 24, "2u"),
         ("help", &[DEMO], 120, 32, "?"),

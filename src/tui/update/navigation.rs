@@ -81,9 +81,9 @@ impl State<'_> {
         self.show_detail();
     }
 
-    /// On a screen with one pane, what happens in the detail must be seen to happen.
+    /// On a small screen too, what happens in the detail must be seen to happen.
     pub(super) fn show_detail(&mut self) {
-        if self.panes.detail.is_empty() {
+        if self.panes.is_small && self.focus == Focus::Tree {
             self.focus = Focus::Zoomed;
         }
     }
