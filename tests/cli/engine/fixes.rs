@@ -3,7 +3,7 @@
 use hcl_edit::structure::Body;
 use serde_json::Value;
 
-use super::mock_api::MockApi;
+use super::mock_api::{MockApi, UNSORTED_TEAM};
 use super::{Project, requiring, totals};
 use crate::support::{resource, succeed};
 
@@ -262,13 +262,7 @@ fn sixty_server_ids_clear_after_one_apply_and_an_edit_still_shows() {
 #[ignore = "needs the engines"]
 fn the_order_that_the_server_keeps_is_written_down() {
     let api = MockApi::start();
-    let team = r#"resource "restapi_object" "team" {
-  path              = "/teams"
-  ignore_changes_to = ["_id"]
-  data              = jsonencode({ members = ["zoe", "abe"] })
-}
-"#;
-    for project in Project::each_applied(&(api.provider() + team)) {
+    for project in Project::each_applied(&(api.provider() + UNSORTED_TEAM)) {
         let report = project.plan();
         assert_eq!(totals(&report), [0, 1, 0]);
         project.follow(&Fix::first(&report, "restapi_object.team"));

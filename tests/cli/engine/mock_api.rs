@@ -7,6 +7,14 @@ use std::thread;
 use serde_json::Value;
 use tiny_http::{Method, Request, Response, Server};
 
+/// The API answers with its members sorted.
+pub const UNSORTED_TEAM: &str = r#"resource "restapi_object" "team" {
+  path              = "/teams"
+  ignore_changes_to = ["_id"]
+  data              = jsonencode({ members = ["zoe", "abe"] })
+}
+"#;
+
 /// Adds an `_id` to each object, sorts its `members` and masks its `secret`.
 pub struct MockApi(Arc<Server>);
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use super::mock_api::MockApi;
+use super::mock_api::{MockApi, UNSORTED_TEAM};
 use super::{Project, requiring, totals};
 use crate::support::pty::Pty;
 use crate::support::{Sandbox, refusal, resource, succeed};
@@ -157,13 +157,7 @@ fn ctrl_c_during_an_apply_reaches_the_engine_once() {
 #[ignore = "needs the engines"]
 fn a_diff_that_comes_back_after_an_apply_is_evidence_but_not_for_a_gate() {
     let api = MockApi::start();
-    let team = r#"resource "restapi_object" "team" {
-  path              = "/teams"
-  ignore_changes_to = ["_id"]
-  data              = jsonencode({ members = ["zoe", "abe"] })
-}
-"#;
-    for project in Project::each_applied(&(api.provider() + team)) {
+    for project in Project::each_applied(&(api.provider() + UNSORTED_TEAM)) {
         let verdict = |report| resource(&report, "restapi_object.team")["verdict"].clone();
         assert_eq!(verdict(project.plan()), "real");
         assert_eq!(project.approve(&["apply"], "yes").finish(), 0);
