@@ -16,6 +16,8 @@ const MAX_BYTES: u64 = 1 << 30;
 const ZIP: &[u8] = b"PK\x03\x04";
 /// What `terragrunt run --all --json-out-dir` writes for each unit.
 const UNIT_FILE: &str = "tfplan.json";
+/// Other hidden folders are searched: the units of a Terragrunt stack are in one.
+const CACHES: [&str; 3] = [".git", ".terraform", ".terragrunt-cache"];
 
 /// One file or stream, which may hold several plans.
 pub struct Origin {
@@ -45,11 +47,11 @@ impl Origin {
             return Ok(vec![Self::of(argument)]);
         }
         let walk = WalkDir::new(argument).follow_links(true).sort_by_file_name().into_iter();
-        let is_visible = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        let may_hold_units = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !CACHES.iter().any(|cache| entry.file_name() == *cache)
         };
         let mut units = Vec::new();
-        for entry in walk.filter_entry(is_visible) {
+        for entry in walk.filter_entry(may_hold_units) {
             let file = entry
                 .map_err(io::Error::from)
                 .with_context(|| format!("cannot search {}", argument.display()))?

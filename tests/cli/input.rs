@@ -112,6 +112,10 @@ fn files_a_folder_and_lines_open_as_one_review() {
     }
     assert_eq!(sandbox.json(&["plans"])["units"], serde_json::json!(["eu/app", "net", "us/app"]));
 
+    sandbox.write("stack/.terragrunt-stack/db/tfplan.json", &noisy);
+    sandbox.write("stack/.terragrunt-cache/x/tfplan.json", &noisy);
+    assert_eq!(sandbox.json(&["stack"])["summary"]["change"], 1);
+
     sandbox.write(files[1], &quiet[..20]);
     assert!(refusal(&mut sandbox.command(&["plans", "--fail-on", "real"])).contains("net"));
 }
