@@ -4,18 +4,19 @@ mod action;
 mod address;
 mod conceal;
 mod configuration;
+mod input;
 mod json;
 mod problem;
 mod references;
 mod text;
 
-use anyhow::bail;
 use foldhash::HashSet;
 use jiff::Timestamp;
 
 pub use action::{Action, Reason, Replacement, Totals};
 pub use address::{Address, Call, Key, Mode};
 pub use configuration::{Block, Configuration, Expression};
+pub use input::read;
 pub use problem::Problem;
 pub use references::{NoSource, Source, Target};
 
@@ -145,27 +146,4 @@ struct Draft {
     secrets: Vec<Value>,
     /// A reader may ask it of each entry at once, while that is still in the processor's cache.
     plain: Plain,
-}
-
-/// Reads every plan in `input`: JSON, with or without log lines around it, or an engine's text.
-pub fn read(input: &str) -> anyhow::Result<Vec<Plan>> {
-    if input.trim_start().is_empty() {
-        bail!("the input is empty; if it came from a pipe, the command before it may have failed");
-    }
-    let found = json::find(input, json::Start::OfLine)?;
-    let mut drafts = found.plans;
-    if drafts.is_empty() {
-        drafts = text::read(input)?;
-    }
-    // Only now, since a value in a text plan could pose as a plan with nothing to do.
-    if drafts.is_empty() {
-        drafts = json::find(input, json::Start::AfterPrefix)?.plans;
-    }
-    match found.other {
-        _ if !drafts.is_empty() => drafts.into_iter().map(Draft::conceal).collect(),
-        Some(other) => bail!("{other}"),
-        None => {
-            bail!("this holds no plan, as JSON or as text; run `tofu show -json PLANFILE | tfsift`")
-        }
-    }
 }

@@ -15,6 +15,8 @@ pub enum Problem {
         stated: Totals,
         found: Totals,
     },
+    /// The input speaks of a plan with these totals, and none that was read has them.
+    Unread(Totals),
     /// Made with `-target`, or with changes put off.
     Incomplete,
     Deferred(usize),
@@ -27,7 +29,7 @@ pub enum Problem {
 impl Problem {
     /// Whether changes may be missing from what was read, so that no gate may pass.
     pub fn loses_changes(&self) -> bool {
-        matches!(self, Self::Errored(_) | Self::CutOff | Self::Miscounted { .. })
+        matches!(self, Self::Errored(_) | Self::CutOff | Self::Miscounted { .. } | Self::Unread(_))
     }
 
     pub(super) fn messages_mut(&mut self) -> &mut [Value] {

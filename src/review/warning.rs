@@ -76,6 +76,12 @@ fn describe(problem: &Problem) -> (Severity, String) {
                 "The \"Plan:\" line says {stated}, but the text holds {found}, so changes may be missing."
             ),
         ),
+        Problem::Unread(totals) => (
+            Severity::Error,
+            format!(
+                "The input also holds a plan with {totals}, which was not read. Pass each plan as its own file."
+            ),
+        ),
         Problem::Incomplete => (
             Severity::Warning,
             "The plan is incomplete, as after -target: other changes may be waiting.".into(),

@@ -9,6 +9,7 @@ mod masks;
 mod schema;
 mod status;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::{anyhow, bail};
@@ -30,16 +31,18 @@ pub enum Start {
 }
 
 #[derive(Default)]
-pub struct Found {
+pub struct Found<'a> {
     pub(super) plans: Vec<Draft>,
+    /// The input without those plans.
+    pub around: Cow<'a, str>,
     /// What the first JSON that is not a plan is, and what to run instead.
     pub other: Option<String>,
 }
 
 /// Finds every plan among log lines. A broken one is an error, and is never skipped.
-pub fn find(input: &str, start: Start) -> anyhow::Result<Found> {
+pub fn find(input: &str, start: Start) -> anyhow::Result<Found<'_>> {
     let mut found = Found::default();
-    let mut position = 0;
+    let (mut position, mut end_of_plan) = (0, 0);
     while let Some(begin) = next_start(input, position, start) {
         let rest = &input[begin..];
         let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Document>();
@@ -49,6 +52,8 @@ pub fn find(input: &str, start: Start) -> anyhow::Result<Found> {
                 position = begin + source.len();
                 if document.is_plan() {
                     found.plans.push(draft::build(document)?);
+                    found.around += &input[end_of_plan..begin];
+                    end_of_plan = position;
                 } else if document.is_state() {
                     // Among plans too: it stands for a unit whose changes are missing.
                     bail!("this is a state, not a plan; {SHOW}");
@@ -69,6 +74,7 @@ pub fn find(input: &str, start: Start) -> anyhow::Result<Found> {
             None => break,
         }
     }
+    found.around += &input[end_of_plan..];
     Ok(found)
 }
 

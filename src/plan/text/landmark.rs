@@ -121,7 +121,7 @@ pub fn engine(name: &str) -> Option<Engine> {
 }
 
 /// `Plan: 1 to add, 0 to change, 0 to destroy. Actions: 1 to invoke.`
-fn summary(text: &str) -> Option<Totals> {
+pub fn summary(text: &str) -> Option<Totals> {
     let text = text.strip_prefix("Plan: ").filter(|text| text.contains(" to destroy"))?;
     let words: Vec<_> = text.split(|c: char| !c.is_ascii_alphanumeric()).collect();
     let count = |verb| words.windows(3).find(|it| it[1..] == ["to", verb])?[0].parse().ok();

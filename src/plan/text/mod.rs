@@ -25,25 +25,36 @@ mod transcript;
 
 use foldhash::HashSet;
 
-use super::{Draft, Plan};
+use super::{Draft, Plan, Totals};
 use printout::Printout;
 use transcript::Transcript;
 
-/// Every plan in `input`, failed and cut-off ones included. Empty where no engine wrote any.
-pub(super) fn read(input: &str) -> anyhow::Result<Vec<Draft>> {
-    let (mut printouts, mut announced) = (Vec::new(), Vec::new());
+#[derive(Default)]
+pub(super) struct Log {
+    /// Failed and cut-off ones included. Empty where no engine wrote any.
+    pub plans: Vec<Draft>,
+    /// "Plan:" lines that belong to none of those, as behind a prefix that is not known.
+    pub stray_totals: Vec<Totals>,
+    /// Lines that may hold a plan's JSON.
+    pub stray_json: Vec<String>,
+}
+
+pub(super) fn read(input: &str) -> anyhow::Result<Log> {
+    let (mut log, mut printouts, mut announced) = (Log::default(), Vec::new(), Vec::new());
     for stream in log::streams(input) {
         let mut transcript = Transcript::read(&stream)?;
         printouts.append(&mut transcript.printouts);
         announced.append(&mut transcript.announced);
+        log.stray_totals.append(&mut transcript.stray_totals);
+        log.stray_json.append(&mut transcript.stray_json);
     }
-    if !printouts.iter().any(Printout::is_evident) {
-        return Ok(Vec::new());
+    if printouts.iter().any(Printout::is_evident) {
+        drop_repeated_errors(&mut printouts);
+        add_missing_units(&mut printouts, announced);
+        let draft = |plan: Plan| Draft { plan, ..Draft::default() };
+        log.plans = printouts.into_iter().map(Printout::into_plan).map(draft).collect();
     }
-    drop_repeated_errors(&mut printouts);
-    add_missing_units(&mut printouts, announced);
-    let draft = |plan: Plan| Draft { plan, ..Draft::default() };
-    Ok(printouts.into_iter().map(Printout::into_plan).map(draft).collect())
+    Ok(log)
 }
 
 /// Terragrunt ends by repeating its units' errors under no name.

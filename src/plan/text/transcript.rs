@@ -23,6 +23,8 @@ pub struct Transcript {
     pub printouts: Vec<Printout>,
     /// The units and projects that the log says it will plan.
     pub announced: Vec<String>,
+    pub stray_totals: Vec<Totals>,
+    pub stray_json: Vec<String>,
     name: Option<String>,
     current: Option<Printout>,
     /// Under "Changes to Outputs:", the warnings above the next output.
@@ -117,6 +119,12 @@ impl Transcript {
             }
         }
         self.leftover(line);
+        if member.is_none() {
+            let summary = line.text.find("Plan: ").map(|at| &line.text[at..]);
+            self.stray_totals.extend(summary.and_then(landmark::summary));
+            self.stray_json
+                .extend(line.text.contains("{\"format_version\"").then(|| line.text.into()));
+        }
         // The outputs of an apply, or a printed state, can hold any text.
         let value = member.map_or(line.body, |(_, text)| text);
         if let Some((tag, _)) = heredoc::opening(value)

@@ -219,7 +219,7 @@ fn other_text_is_no_plan() {
         "a.b: Refreshing state... [id=1]\n",
         "# a.b:\nresource \"a\" \"b\" {\n    id = \"1\"\n}\n",
     ] {
-        assert!(super::super::read(text).unwrap().is_empty(), "{text}");
+        assert!(super::super::read(text).unwrap().plans.is_empty(), "{text}");
     }
 }
 
