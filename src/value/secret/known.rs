@@ -8,13 +8,15 @@ use anyhow::Context;
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use foldhash::{HashMap, HashSet};
 
-use super::{Cause, Secret, signs};
+use super::{Cause, Secret, inline, signs};
 use crate::value::{Map, Text, Value, words};
 
 /// A shorter secret is looked for only in its own resource: `on` or `443` would hide half a plan.
 const MIN_LENGTH: usize = 4;
 /// A shorter one must stand as a word of its own.
 const MIN_EMBEDDED: usize = 8;
+/// A shorter line does not give away that its text is a copy.
+const MIN_LINE: usize = 12;
 /// A longer one is looked for by a piece of this size, which keeps the search small.
 const MAX_PATTERN: usize = 96;
 
@@ -109,13 +111,18 @@ impl Known {
             let whole = if line.len() >= 32 { line } else { text };
             let start = whole.floor_char_boundary(whole.len().saturating_sub(MAX_PATTERN) / 2);
             let piece = &whole[start..whole.floor_char_boundary(start + MAX_PATTERN)];
+            self.patterns.extend(escapings(piece).into_iter().map(|it| (it, Extent::Piece)));
             self.patterns.insert(piece.into(), Extent::Piece);
         } else {
+            // `indent` leaves each line as it is.
+            if standing == Standing::Marked && (MIN_LINE..text.len()).contains(&line.len()) {
+                self.patterns.insert(line.into(), Extent::Piece);
+            }
             let is_token = standing == Standing::Marked && is_token(text);
             let extent = self.patterns.entry(text.into()).or_insert(Extent::Whole);
             *extent = if is_token { Extent::Token } else { *extent };
-            if let Ok(json) = serde_json::to_string(text) {
-                self.patterns.entry(json[1..json.len() - 1].into()).or_insert(Extent::Whole);
+            for escaped in escapings(text) {
+                self.patterns.entry(escaped).or_insert(Extent::Whole);
             }
         }
         if text.len() >= MIN_EMBEDDED {
@@ -123,6 +130,19 @@ impl Known {
             self.patterns.insert(BASE64_STANDARD_NO_PAD.encode(head).into(), Extent::Piece);
         }
     }
+}
+
+/// As JSON holds it, and as the engines' `jsonencode` and `urlencode` write it.
+fn escapings(text: &str) -> [Text; 3] {
+    let quoted = serde_json::Value::from(text).to_string();
+    let json = &quoted[1..quoted.len() - 1];
+    let for_html = json.replace('&', "\\u0026").replace('<', "\\u003c").replace('>', "\\u003e");
+    let in_query = text.bytes().map(|byte| match byte {
+        b' ' => "+".into(),
+        _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => char::from(byte).into(),
+        _ => format!("%{byte:02X}"),
+    });
+    [json.into(), for_html.into(), in_query.collect::<String>().into()]
 }
 
 /// Long, with digits among its letters: not a word that someone would pick for a name.
@@ -226,7 +246,7 @@ impl Copies {
             }
             spans.push(span);
         }
-        signs::redact(value, text, spans)
+        inline::redact(value, text, spans)
     }
 
     fn matches<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Range<usize>, Extent)> + 'a {
@@ -234,5 +254,24 @@ impl Copies {
             .find_overlapping_iter(text)
             .filter(|found| found.len() >= MIN_EMBEDDED || words::stands_alone(text, found.range()))
             .map(|found| (found.range(), self.extents[found.pattern()]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_is_found_as_the_engines_functions_write_it() {
+        for (secret, copy) in [
+            ("p@ss w&rd", r#"curl -d '{"p":"p@ss w\u0026rd"}'"#),
+            ("p@ss w&rd", "https://example.com/?p=p%40ss+w%26rd"),
+            ("first-line-of-it\nsecond", "cert\n  first-line-of-it\n  second"),
+        ] {
+            let mut known = Known::default();
+            known.learn(&Secret::marked(&secret.into()));
+            let copies = Copies::of(known).unwrap();
+            assert!(copies.wrap(&copy.into(), &Known::default()).is_some(), "{copy}");
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! Only this module can see inside a [`Secret`]. Other code may judge one through
 //! [`Value::inspect`], from which no text can be returned, or show it with a [`Reveal`].
 
+mod inline;
 mod known;
 mod plain;
 pub mod signs;

@@ -1,11 +1,10 @@
 //! How a secret shows itself when nothing marks it.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use super::{Cause, PLACEHOLDER, Secret};
+use super::{Secret, inline};
 use crate::value::{Format, Value, words};
 
 /// What an API answers in place of a secret. `*` and `**` are wildcards, not masks.
@@ -46,7 +45,7 @@ pub fn is_hash(text: &str) -> bool {
 
 /// `password` and `service_account_token` name a secret; `secret_name` and `token_ttl` do not.
 pub fn names_secret(key: &str) -> bool {
-    const ALONE: &str = "password passwd pass pwd passphrase secret token apikey psk credential \
+    const ALONE: &str = "password passwords passwd pass pwd passphrase secret token apikey psk credential \
         credentials authorization secretkey privatekey accesskey";
     const BEFORE_KEY: &str = "api private secret access account shared preshared license licence \
         master auth encryption signing client app application integration routing admin primary \
@@ -81,20 +80,24 @@ pub fn wrap_evident(value: &Value, is_named: bool) -> Option<Value> {
         Value::String(text) if is_named && !is_switch(text) || is_secret_text(text) => {
             Some(Secret::found(value))
         }
-        Value::String(text) => redact(value, text, inline_secrets(text)),
+        Value::String(text) => inline::redact(value, text, inline::secrets(text)),
         Value::Document(_) if is_named => Some(Secret::found(value)),
         Value::Document(document) => {
             let in_comment =
-                || document.format != Format::Json && !inline_secrets(&document.source).is_empty();
+                || document.format != Format::Json && !inline::secrets(&document.source).is_empty();
             let tree = wrap_evident(document.tree(), false)
                 .or_else(|| in_comment().then(|| document.tree().clone()))?;
             Some(document.concealed(tree))
         }
         // A bare number in YAML or JSON can be a PIN. Shorter ones are counts and switches.
         Value::Number(digits) if is_named && digits.len() >= 4 => Some(Secret::found(value)),
-        Value::List(_) => {
-            value.edit_children(|_, _, item| wrap_evident(item, is_named && !item.is_container()))
-        }
+        Value::List(items) => value.edit_children(|_, index, item| {
+            let flag = index.checked_sub(1).and_then(|above| items[above].as_str());
+            let is_argument = flag.is_some_and(inline::is_secret_flag)
+                && item.as_str().is_some_and(|text| !text.starts_with(['-', '$']));
+            wrap_evident(item, is_argument || is_named && !item.is_container())
+        }),
+        Value::Map(_) if is_named => value.edit_children(|_, _, child| wrap_member(child, || true)),
         Value::Map(map) => {
             let pair = map.get("value").or(map.get("Value")).and_then(|_| map.as_pair());
             let named_value = pair.filter(|(name, _)| {
@@ -112,94 +115,21 @@ pub fn wrap_evident(value: &Value, is_named: bool) -> Option<Value> {
 }
 
 pub(super) fn wrap_member(value: &Value, is_named: impl FnOnce() -> bool) -> Option<Value> {
-    let may_be_named = !value.is_empty() && !matches!(value, Value::Bool(_) | Value::Map(_));
+    let may_be_named = match value {
+        // Any other map under such a name is settings, or says where the secret is kept.
+        Value::Map(map) => map.len() == 1 && map.get("value").is_some(),
+        Value::Bool(_) => false,
+        _ => !value.is_empty(),
+    };
     wrap_evident(value, may_be_named && is_named())
 }
 
-fn is_switch(text: &str) -> bool {
+pub(super) fn is_switch(text: &str) -> bool {
     text.is_empty() || words::is_one_of(text, "true false")
 }
 
 fn is_secret_text(text: &str) -> bool {
     is_hash(text) || text.len() > 32 && text.contains("PRIVATE KEY-----")
-}
-
-/// The password in a URL, and the value in a `PASSWORD=...` or `token: ...` line.
-fn inline_secrets(text: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    for at in memchr::memchr2_iter(b'=', b':', text.as_bytes()) {
-        let (head, tail) = (&text[..at], &text[at + 1..]);
-        let span = match tail.strip_prefix("//") {
-            Some(authority) => url_password(authority).map(|it| it.start + 2..it.end + 2),
-            // `:` without a space is the separator of ARNs, images and scopes.
-            None if text[at..].starts_with(':') && !tail.starts_with([' ', '"']) => None,
-            None => assigned_secret(head, tail),
-        };
-        spans.extend(span.map(|span| at + 1 + span.start..at + 1 + span.end));
-    }
-    spans
-}
-
-fn url_password(text: &str) -> Option<Range<usize>> {
-    let authority = text.split(['/', ' ', '\n', '"']).next()?;
-    let (user_info, _) = authority.rsplit_once('@')?;
-    let start = user_info.find(':')? + 1;
-    (start < user_info.len()).then_some(start..user_info.len())
-}
-
-fn assigned_secret(head: &str, tail: &str) -> Option<Range<usize>> {
-    const MAX_KEY: usize = 64;
-    const MAX_VALUE: usize = 8192;
-    let head = head.trim_end_matches([' ', '"', '\'']);
-    let is_key = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
-    let key_length = head.bytes().rev().take(MAX_KEY).take_while(is_key).count();
-    let (before_key, key) = head.split_at(head.len() - key_length);
-    if !names_secret(key) {
-        return None;
-    }
-    let value = tail.trim_start_matches(' ');
-    let (value, ends) = match value.as_bytes().first()? {
-        b'"' => (&value[1..], &b"\"\n"[..]),
-        b'\'' => (&value[1..], &b"'\n"[..]),
-        _ if value.len() < tail.len() => (value, &b"\r\n"[..]),
-        _ => (value, ends_of_bare_value(before_key)),
-    };
-    let start = tail.len() - value.len();
-    let length = value.bytes().take(MAX_VALUE).position(|byte| ends.contains(&byte));
-    let value = &value[..length.unwrap_or(value.len())];
-    let is_reference = value.starts_with(['{', '[', '|', '>', '=', '`'])
-        || value.starts_with('$') && !is_hash(value);
-    (!is_reference && !is_switch(value)).then_some(start..start + value.len())
-}
-
-/// A query, a connection string and a command line go on after the value, and an edit there must
-/// show. A line of its own is all value.
-fn ends_of_bare_value(before_key: &str) -> &'static [u8] {
-    match before_key.as_bytes() {
-        [.., b'?' | b'&'] => b"& \r\n",
-        [.., b';'] => b";\r\n",
-        [.., word, b' '] if word.is_ascii_graphic() && !b"-#:".contains(word) => b" \r\n",
-        _ => b"\r\n",
-    }
-}
-
-/// Hides `spans` of a string, and leaves the rest readable. `None` where there are none.
-pub(super) fn redact(value: &Value, text: &str, mut spans: Vec<Range<usize>>) -> Option<Value> {
-    if spans.is_empty() {
-        return None;
-    }
-    spans.sort_by_key(|span| span.start);
-    let (mut redacted, mut end) = (String::new(), 0);
-    for span in spans {
-        if span.start > end || redacted.is_empty() {
-            redacted.push_str(&text[end..span.start]);
-            redacted.push_str(PLACEHOLDER);
-        }
-        end = end.max(span.end);
-    }
-    redacted.push_str(&text[end..]);
-    let cause = if redacted == PLACEHOLDER { Cause::Found } else { Cause::Parts(redacted.into()) };
-    Some(Secret::wrap(value, cause))
 }
 
 #[cfg(test)]
@@ -231,26 +161,5 @@ mod tests {
         assert!(is_hash("$6$rounds=5000$Zk3mQ9xLp2$Vb7nR4tYw1"));
         assert!(!is_hash("$1$2/index.html"));
         assert!(!is_hash("$HOME$SUFFIX_OF_PATH"));
-    }
-
-    #[test]
-    fn only_the_secret_part_of_a_string_is_hidden() {
-        let shown = |text: &str| match wrap_evident(&text.into(), false) {
-            Some(Value::Secret(secret)) => secret.redacted().unwrap().to_owned(),
-            _ => text.to_owned(),
-        };
-        assert_eq!(shown("pg://app:hunter2@db/main"), "pg://app:(sensitive)@db/main");
-        assert_eq!(shown("A=1\nDB_PASSWORD='x y'\nB=2"), "A=1\nDB_PASSWORD='(sensitive)'\nB=2");
-        for (text, expected) in [
-            ("db?password=a;b&ssl=true", "db?password=(sensitive)&ssl=true"),
-            ("User=a;Password=b c;Encrypt=no", "User=a;Password=(sensitive);Encrypt=no"),
-            ("run -token=a&b prod.hcl", "run -token=(sensitive) prod.hcl"),
-            ("A=1\nPASSWORD=a&b; c\nB=2", "A=1\nPASSWORD=(sensitive)\nB=2"),
-        ] {
-            assert_eq!(shown(text), expected);
-        }
-        for text in ["TOKEN=$(fetch)", "arn:aws:secretsmanager:eu:1:secret:db", "http://a:80/@b"] {
-            assert_eq!(shown(text), text);
-        }
     }
 }

@@ -1,0 +1,207 @@
+//! Secrets that are a part of some text: a URL, a command line, or a file that does not parse.
+
+use std::ops::Range;
+
+use super::signs::{is_hash, is_switch, names_secret};
+use super::{Cause, PLACEHOLDER, Secret};
+use crate::value::{Value, words};
+
+const MAX_KEY: usize = 64;
+const MAX_VALUE: usize = 8192;
+
+pub fn secrets(text: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let mut add = |start: usize, span: Option<Range<usize>>| {
+        spans.extend(span.map(|span| start + span.start..start + span.end));
+    };
+    for at in memchr::memchr3_iter(b'=', b':', b'>', text.as_bytes()) {
+        let (head, tail) = (&text[..at], &text[at + 1..]);
+        match (text.as_bytes()[at], tail.as_bytes()) {
+            (b'>', _) => add(at + 1, element_text(head, tail)),
+            (_, [b'/', b'/', ..]) => add(at + 3, url_password(&tail[2..])),
+            (b':', [b'$', ..]) => {
+                add(at + 1, Some(word(tail)).filter(|it| is_hash(&tail[it.clone()])))
+            }
+            (b':', [b' ' | b'"', ..]) | (b'=', _) => add(at + 1, assigned_secret(head, tail)),
+            // `:` without a space is the separator of ARNs, images and scopes.
+            _ => {}
+        }
+    }
+    for at in memchr::memchr_iter(b'-', text.as_bytes()) {
+        if text[at..].starts_with("--") && (at == 0 || text[..at].ends_with([' ', '\n'])) {
+            let flag = &text[at..][up_to(&text[at..], b" \n")];
+            let argument = text[at + flag.len()..].strip_prefix(' ').unwrap_or_default();
+            if is_secret_flag(flag) && !argument.starts_with(['-', '\\']) {
+                add(at + flag.len() + 1, literal(argument, b" \r\n"));
+            }
+        }
+    }
+    spans
+}
+
+/// `--password`, but not a switch such as `--no-password`.
+pub fn is_secret_flag(word: &str) -> bool {
+    word.strip_prefix("--").is_some_and(|name| {
+        name.bytes().all(is_key_byte)
+            && names_secret(name)
+            && !words::has_any(name, "no ask use with without skip show generate")
+    })
+}
+
+fn is_key_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+}
+
+/// The text before the key that `head` ends in, and that key.
+fn split_key(head: &str) -> (&str, &str) {
+    let length = head.bytes().rev().take(MAX_KEY).take_while(|byte| is_key_byte(*byte)).count();
+    head.split_at(head.len() - length)
+}
+
+fn up_to(text: &str, ends: &[u8]) -> Range<usize> {
+    0..text.bytes().take(MAX_VALUE).position(|byte| ends.contains(&byte)).unwrap_or(text.len())
+}
+
+fn word(text: &str) -> Range<usize> {
+    up_to(text, b" :\"'\r\n")
+}
+
+fn url_password(text: &str) -> Option<Range<usize>> {
+    let authority = text.split(['/', ' ', '\n', '"']).next()?;
+    let (user_info, _) = authority.rsplit_once('@')?;
+    let start = user_info.find(':')? + 1;
+    (start < user_info.len()).then_some(start..user_info.len())
+}
+
+/// `<password>text</password>`
+fn element_text(head: &str, tail: &str) -> Option<Range<usize>> {
+    let (before_key, key) = split_key(head);
+    let is_leaf = || tail[up_to(tail, b"<").end..].starts_with("</");
+    (before_key.ends_with('<') && names_secret(key) && is_leaf()).then(|| literal(tail, b"<"))?
+}
+
+/// `PASSWORD=text` or `token: text`.
+fn assigned_secret(head: &str, tail: &str) -> Option<Range<usize>> {
+    let (before_key, key) = split_key(head.trim_end_matches([' ', '"', '\'']));
+    let is_signature = before_key.ends_with(['?', '&']) && words::ends_in(key, "sig signature");
+    if !(names_secret(key) || is_signature || key == "value" && follows_secret_name(before_key)) {
+        return None;
+    }
+    let value = tail.trim_start_matches(' ');
+    let start = tail.len() - value.len();
+    let span = match start {
+        0 => literal(value, ends_of_bare_value(before_key)),
+        _ if value.starts_with(['|', '>']) => block_scalar(before_key, value),
+        _ => literal(value, b"\r\n"),
+    }?;
+    Some(start + span.start..start + span.end)
+}
+
+/// Whether the line above is such as `- name: DB_PASSWORD`.
+fn follows_secret_name(before_key: &str) -> bool {
+    let (before_name, name) = split_key(before_key.trim_end().trim_end_matches(['"', '\'']));
+    before_name.trim_end_matches([' ', '"', '\'']).ends_with("name:") && names_secret(name)
+}
+
+/// The lines below YAML's `|` that are indented further than its key.
+fn block_scalar(before_key: &str, value: &str) -> Option<Range<usize>> {
+    let indent = before_key.bytes().rev().take_while(|byte| b" -".contains(byte)).count();
+    let start = up_to(value, b"\n").end + 1;
+    let is_inside = |line: &&str| line.bytes().take(indent + 1).all(|it| it.is_ascii_whitespace());
+    let lines = value.get(start..)?.split_inclusive('\n').take_while(is_inside);
+    let block = &value[start..start + lines.map(str::len).sum::<usize>()];
+    let (blank, text) = (block.len() - block.trim_start().len(), block.trim());
+    (!text.is_empty()).then_some(start + blank..start + blank + text.len())
+}
+
+/// The value that `text` starts with, unless it only refers to one. Unquoted, it stops at `ends`.
+fn literal(text: &str, ends: &[u8]) -> Option<Range<usize>> {
+    let (start, ends) = match text.as_bytes().first()? {
+        b'"' => (1, &b"\"\n"[..]),
+        b'\'' => (1, &b"'\n"[..]),
+        _ => (0, ends),
+    };
+    let value = &text[start..][up_to(&text[start..], ends)];
+    let is_reference = value.starts_with(['{', '[', '|', '>', '=', '`'])
+        || value.starts_with('$') && !is_hash(value);
+    (!is_reference && !is_switch(value)).then_some(start..start + value.len())
+}
+
+/// A query, a connection string and a command line go on after the value, and an edit there must
+/// show. A line of its own is all value.
+fn ends_of_bare_value(before_key: &str) -> &'static [u8] {
+    match before_key.as_bytes() {
+        [.., b'?' | b'&'] => b"& \r\n",
+        [.., b';'] => b";\r\n",
+        [.., word, b' '] if word.is_ascii_graphic() && !b"-#:".contains(word) => b" \r\n",
+        _ => b"\r\n",
+    }
+}
+
+/// Hides `spans` of a string, and leaves the rest readable. `None` where there are none.
+pub fn redact(value: &Value, text: &str, mut spans: Vec<Range<usize>>) -> Option<Value> {
+    if spans.is_empty() {
+        return None;
+    }
+    spans.sort_by_key(|span| span.start);
+    let (mut redacted, mut end) = (String::new(), 0);
+    for span in spans {
+        if span.start > end || redacted.is_empty() {
+            redacted.push_str(&text[end..span.start]);
+            redacted.push_str(PLACEHOLDER);
+        }
+        end = end.max(span.end);
+    }
+    redacted.push_str(&text[end..]);
+    let cause = if redacted == PLACEHOLDER { Cause::Found } else { Cause::Parts(redacted.into()) };
+    Some(Secret::wrap(value, cause))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::signs::wrap_evident;
+    use super::*;
+    use crate::value::sample;
+
+    #[test]
+    fn only_the_secret_part_of_a_string_is_hidden() {
+        let shown = |text: &str| match wrap_evident(&text.into(), false) {
+            Some(Value::Secret(secret)) => secret.redacted().unwrap().to_owned(),
+            _ => text.to_owned(),
+        };
+        assert_eq!(shown("pg://app:hunter2@db/main"), "pg://app:(sensitive)@db/main");
+        assert_eq!(shown("A=1\nDB_PASSWORD='x y'\nB=2"), "A=1\nDB_PASSWORD='(sensitive)'\nB=2");
+        for (text, expected) in [
+            ("db?password=a;b&ssl=true", "db?password=(sensitive)&ssl=true"),
+            ("User=a;Password=b c;Encrypt=no", "User=a;Password=(sensitive);Encrypt=no"),
+            ("run -token=a&b prod.hcl", "run -token=(sensitive) prod.hcl"),
+            ("a.zip?sp=r&sig=a%2Fb&se=1", "a.zip?sp=r&sig=(sensitive)&se=1"),
+            ("mysql --password abc -h db", "mysql --password (sensitive) -h db"),
+            ("<a><password>b c</password></a>", "<a><password>(sensitive)</password></a>"),
+            ("root:$6$salt$Vb7nR4tYw1:0", "root:(sensitive):0"),
+            ("- name: DB_PASSWORD\n  value: a\n", "- name: DB_PASSWORD\n  value: (sensitive)\n"),
+            ("  token: |\n    a\n    b\n  c: d", "  token: |\n    (sensitive)\n  c: d"),
+            ("A=1\nPASSWORD=a&b; c\nB=2", "A=1\nPASSWORD=(sensitive)\nB=2"),
+        ] {
+            assert_eq!(shown(text), expected);
+        }
+        for text in [
+            "TOKEN=$(fetch)",
+            "arn:aws:secretsmanager:eu:1:secret:db",
+            "http://a:80/@b",
+            "run --ask-pass site.yml",
+            "<secret>\n<id>1</id></secret>",
+        ] {
+            assert_eq!(shown(text), text);
+        }
+    }
+
+    #[test]
+    fn a_flag_or_a_name_reaches_the_value_beside_it() {
+        let holds_secret = |source| wrap_evident(&sample(source), false).is_some();
+        assert!(holds_secret(r#"["--password","abc"]"#));
+        assert!(holds_secret(r#"{"password":{"value":"abc"}}"#));
+        assert!(!holds_secret(r#"["--password","--verbose"]"#));
+        assert!(!holds_secret(r#"{"secret":{"name":"db"}}"#));
+    }
+}
