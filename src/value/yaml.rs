@@ -12,7 +12,8 @@ pub fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
     if text.starts_with("#!") || !text.contains(':') {
         return None;
     }
-    let mut reader = Reader(Parser::new_from_str(text));
+    let open_end = (!text.trim_end_matches(' ').ends_with('\n')).then(|| text.chars().count());
+    let mut reader = Reader { parser: Parser::new_from_str(text), open_end, end: 0 };
     let mut documents = Vec::new();
     loop {
         match reader.next()? {
@@ -37,16 +38,30 @@ pub fn comments(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-struct Reader<'a>(Parser<'a, StrInput<'a>>);
+struct Reader<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    /// The position of the text's end, if its last line has no line break.
+    open_end: Option<usize>,
+    /// Where the last event ended.
+    end: usize,
+}
 
 impl<'a> Reader<'a> {
     fn next(&mut self) -> Option<Event<'a>> {
-        self.0.next()?.ok().map(|(event, _)| event)
+        let (event, span) = self.parser.next()?.ok()?;
+        self.end = span.end.index();
+        Some(event)
     }
 
     fn node(&mut self, start: Event<'a>, depth: Depth) -> Option<Value> {
         match start {
             Event::Scalar(text, ScalarStyle::Plain, 0, None) => Some(plain(&text, depth)),
+            // The parser supplies the missing line break, and the engines' readers do not.
+            Event::Scalar(text, ScalarStyle::Literal | ScalarStyle::Folded, 0, None)
+                if self.open_end.is_some_and(|end| self.end >= end) =>
+            {
+                Some(document::open(text.strip_suffix('\n').unwrap_or(&text), depth))
+            }
             Event::Scalar(text, _, 0, None) => Some(document::open(&text, depth)),
             Event::SequenceStart(0, None) => self.sequence(depth.deeper()?),
             Event::MappingStart(0, None) => self.mapping(depth.deeper()?),
@@ -115,6 +130,12 @@ mod tests {
         assert_eq!(tree("a: web\nb: 10.0.0.1\n"), tree("\"b\": '10.0.0.1'\n\"a\": \"web\"\n"));
         assert_ne!(tree("a: yes\n"), tree("a: \"yes\"\n"));
         assert_ne!(tree("a: 0644\n"), tree("a: 644\n"));
+    }
+
+    #[test]
+    fn a_block_that_ends_the_text_has_only_the_line_break_that_is_there() {
+        assert_eq!(tree("é: |\n  x\nb: |\n  x"), tree("é: \"x\\n\"\nb: x\n"));
+        assert_eq!(tree("é: |\n  x\nb: x"), tree("b: x\né: |\n  x\n"));
     }
 
     #[test]
