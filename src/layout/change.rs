@@ -43,6 +43,7 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
             match old == new {
                 true => "(sensitive, same)".into(),
                 false if old.inspect(is_mask) => "(a mask) -> (sensitive)".into(),
+                false if old.is_empty() => "(empty) -> (sensitive)".into(),
                 false => "(sensitive, changed)".into(),
             }
         }
@@ -55,7 +56,12 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
                     format!("{} (a sensitive part changes)", inline(new, limit))
                 }
                 Some((a, b)) => from_difference(a, b, limit).join(" -> "),
-                None => format!("{} -> {}", inline(old, limit), inline(new, limit)),
+                None => match retyping(old, new) {
+                    Some(note) => {
+                        format!("{} -> {}  {note}", inline(old, limit), inline(new, limit))
+                    }
+                    None => format!("{} -> {}", inline(old, limit), inline(new, limit)),
+                },
             }
         }
         Edit::Reordered(reorder) => moves_in_brief(reorder),
@@ -72,6 +78,22 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
             "(sensitive, same) {} marked",
             if new.is_marked() { "now" } else { "no longer" }
         ),
+    }
+}
+
+/// A document is shown as its tree, so this may be all that tells the two sides apart.
+fn retyping(old: &Value, new: &Value) -> Option<String> {
+    match (old, new) {
+        (Value::Document(old), Value::Document(new)) if !old.is_comparable(new) => {
+            Some(format!("(from {} to {})", old.format, new.format))
+        }
+        (Value::Document(old), _) if new.is_container() => {
+            Some(format!("(no longer a string of {})", old.format))
+        }
+        (_, Value::Document(new)) if old.is_container() => {
+            Some(format!("(now a string of {})", new.format))
+        }
+        _ => None,
     }
 }
 
@@ -104,7 +126,7 @@ pub fn full(edit: &Edit) -> Shown {
             let sides = [(old, Line::of(Role::Remove, "-")), (new, Line::of(Role::Add, "+"))];
             let sides = sides.into_iter().filter(|(value, _)| !value.is_null());
             Shown {
-                value: Line::default(),
+                value: Line::plain(retyping(old, new).unwrap_or_default()),
                 below: sides.flat_map(|(value, sign)| leaves(value, &sign)).collect(),
             }
         }

@@ -109,12 +109,12 @@ fn is_mask(value: &Value) -> bool {
     value.inspect(|value| value.as_str().is_some_and(signs::is_mask))
 }
 
-/// `sk_****1234`, where the ends that show are those of the planned value. Also a run of `x`,
-/// which elsewhere would be no sign of a secret.
+/// `sk_****1234`, where the ends that show are those of the planned value. Also a run of `x` or
+/// `-`, which elsewhere would be no sign of a secret.
 fn is_partly_masked(old: &str, new: &str) -> bool {
     let ends = old.split_once("***").map(|(head, tail)| (head, tail.trim_start_matches('*')));
     ends.is_some_and(|(head, tail)| new.starts_with(head) && new.ends_with(tail))
-        || old.len() >= 6 && old.bytes().all(|byte| byte.eq_ignore_ascii_case(&b'x'))
+        || old.len() >= 6 && old.bytes().all(|byte| b"xX-".contains(&byte))
 }
 
 #[cfg(test)]

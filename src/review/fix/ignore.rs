@@ -57,7 +57,13 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
     caveat.extend(costs.iter().filter(|(applies, _)| *applies).map(|(_, cost)| *cost));
     caveat += "Merge it into any lifecycle block that is there.";
     let text = format!("lifecycle {{\n  ignore_changes = [{names}]\n}}");
-    Some(Fix::new("Last resort: ignore_changes", Body::Paste(Paste::Resource, text), caveat))
+    // A report may show no more than the title.
+    let danger = if holds(Value::has_secret) { ", which swallows rotations" } else { "" };
+    Some(Fix::new(
+        format!("Last resort: ignore_changes{danger}"),
+        Body::Paste(Paste::Resource, text),
+        caveat,
+    ))
 }
 
 /// What forces a replacement, or what an update changes though nobody seems to have asked.

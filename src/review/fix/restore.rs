@@ -199,5 +199,10 @@ fn costs(family: &Family, cause: Cause, written: &[&str]) -> String {
     if let Some(reference) = reference {
         costs += &format!("It takes the place of an expression that uses {reference}. ");
     }
+    let is_list = |value: &Value| value.as_list().is_some();
+    let mut old = written.iter().filter_map(|name| family.first.entry.before.get(name));
+    if old.any(|value| value.as_map().is_some() && value.any(&is_list)) {
+        costs += "The plan shows no types, so keep any tolist or toset that you had. ";
+    }
     costs
 }

@@ -16,11 +16,12 @@ const MAX_PATHS: usize = 8;
 pub(super) fn fix(family: &Family) -> Option<Fix> {
     let resource = family.first;
     let text = project_rule(resource).filter(|_| unproved(resource).count() <= MAX_PATHS)?;
-    let mut caveat = String::from(
-        "The change is still applied, and tfsift folds any later one at this path too.",
-    );
-    if unproved(resource).any(|judged| judged.change.edit.values().any(|value| value.has_secret()))
-    {
+    let mut muted = unproved(resource).filter(|judged| rule_kind(judged).is_none()).peekable();
+    let mut caveat = String::from(match muted.peek() {
+        Some(_) => "The change is still applied, and tfsift folds any later one at this path too.",
+        None => "The change is still applied, and tfsift folds later ones of its kind here too.",
+    });
+    if muted.any(|judged| judged.change.edit.values().any(|value| value.has_secret())) {
         caveat += " That includes rotations of the secret.";
     }
     let mut names: Vec<_> = unproved(resource).map(|judged| judged.change.path.name()).collect();
@@ -45,13 +46,8 @@ pub fn project_rule(resource: &Resource) -> Option<String> {
     (resource.entry.action == Action::Update && address.mode != Mode::Opaque).then_some(())?;
     let mut by_kind: BTreeMap<Option<&str>, BTreeSet<String>> = BTreeMap::new();
     for judged in unproved(resource) {
-        let kind = match (&judged.change.edit, judged.kind()) {
-            (Edit::Reordered(_), _) => Some(Kind::Reorder),
-            (_, kind @ Some(Kind::ServerOnly | Kind::NullEmpty)) => kind,
-            _ => None,
-        };
         by_kind
-            .entry(kind.map(Kind::name))
+            .entry(rule_kind(judged).map(Kind::name))
             .or_default()
             .insert(quote(&pattern(&judged.change.path)));
     }
@@ -72,6 +68,15 @@ pub fn project_rule(resource: &Resource) -> Option<String> {
         })
         .collect();
     (!tables.is_empty()).then(|| tables.join("\n\n"))
+}
+
+/// `None` where only a mute would fold it.
+fn rule_kind(judged: &Judged) -> Option<Kind> {
+    match (&judged.change.edit, judged.kind()) {
+        (Edit::Reordered(_), _) => Some(Kind::Reorder),
+        (_, kind @ Some(Kind::ServerOnly | Kind::NullEmpty)) => kind,
+        _ => None,
+    }
 }
 
 fn pattern(path: &Path) -> String {
