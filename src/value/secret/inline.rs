@@ -10,33 +10,36 @@ const MAX_KEY: usize = 64;
 const MAX_VALUE: usize = 8192;
 
 pub fn secrets(text: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    let mut add = |start: usize, span: Option<Range<usize>>| {
-        spans.extend(span.map(|span| start + span.start..start + span.end));
-    };
-    for at in memchr::memchr3_iter(b'=', b':', b'>', text.as_bytes()) {
-        let (head, tail) = (&text[..at], &text[at + 1..]);
-        match (text.as_bytes()[at], tail.as_bytes()) {
-            (b'>', _) => add(at + 1, element_text(head, tail)),
-            (_, [b'/', b'/', ..]) => add(at + 3, url_password(&tail[2..])),
-            (b':', [b'$', ..]) => {
-                add(at + 1, Some(word(tail)).filter(|it| is_hash(&tail[it.clone()])))
-            }
-            (b':', [b' ' | b'"', ..]) | (b'=', _) => add(at + 1, assigned_secret(head, tail)),
+    let bytes = text.as_bytes();
+    let secret_at = |at: usize| {
+        let (skipped, span) = match &bytes[at..] {
+            [b'=' | b':', b'/', b'/', ..] => (3, url_password(&text[at + 3..])),
+            [b':', b'$', ..] => (1, leading_hash(&text[at + 1..])),
             // `:` without a space is the separator of ARNs, images and scopes.
-            _ => {}
-        }
-    }
-    for at in memchr::memchr_iter(b'-', text.as_bytes()) {
-        if text[at..].starts_with("--") && (at == 0 || text[..at].ends_with([' ', '\n'])) {
-            let flag = &text[at..][up_to(&text[at..], b" \n")];
-            let argument = text[at + flag.len()..].strip_prefix(' ').unwrap_or_default();
-            if is_secret_flag(flag) && !argument.starts_with(['-', '\\']) {
-                add(at + flag.len() + 1, literal(argument, b" \r\n"));
+            [b'=', ..] | [b':', b' ' | b'"', ..] => {
+                (1, assigned_secret(&text[..at], &text[at + 1..]))
             }
-        }
-    }
-    spans
+            [b'>', ..] => (1, element_text(&text[..at], &text[at + 1..])),
+            [b'-', b'-', ..] => (0, flag_argument(&text[..at], &text[at..])),
+            _ => return None,
+        };
+        span.map(|span| shifted(span, at + skipped))
+    };
+    (0..bytes.len()).filter_map(secret_at).collect()
+}
+
+fn shifted(span: Range<usize>, by: usize) -> Range<usize> {
+    span.start + by..span.end + by
+}
+
+/// `--password text`
+fn flag_argument(head: &str, text: &str) -> Option<Range<usize>> {
+    (head.is_empty() || head.ends_with([' ', '\n'])).then_some(())?;
+    let flag = &text[up_to(text, b" \n")];
+    let argument =
+        text[flag.len()..].strip_prefix(' ').filter(|it| !it.starts_with(['-', '\\']))?;
+    let span = is_secret_flag(flag).then(|| literal(argument, b" \r\n"))??;
+    Some(shifted(span, flag.len() + 1))
 }
 
 /// `--password`, but not a switch such as `--no-password`.
@@ -62,8 +65,9 @@ fn up_to(text: &str, ends: &[u8]) -> Range<usize> {
     0..text.bytes().take(MAX_VALUE).position(|byte| ends.contains(&byte)).unwrap_or(text.len())
 }
 
-fn word(text: &str) -> Range<usize> {
-    up_to(text, b" :\"'\r\n")
+/// As in `user:$6$salt$digest`.
+fn leading_hash(text: &str) -> Option<Range<usize>> {
+    Some(up_to(text, b" :\"'\r\n")).filter(|word| is_hash(&text[word.clone()]))
 }
 
 fn url_password(text: &str) -> Option<Range<usize>> {
@@ -94,7 +98,7 @@ fn assigned_secret(head: &str, tail: &str) -> Option<Range<usize>> {
         _ if value.starts_with(['|', '>']) => block_scalar(before_key, value),
         _ => literal(value, b"\r\n"),
     }?;
-    Some(start + span.start..start + span.end)
+    Some(shifted(span, start))
 }
 
 /// Whether the line above is such as `- name: DB_PASSWORD`.
