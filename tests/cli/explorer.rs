@@ -129,3 +129,17 @@ fn a_dumb_terminal_gets_the_text_report() {
     assert!(!pty.bytes.contains(&0x1b));
     assert!(String::from_utf8_lossy(&pty.bytes).contains("NOISE   60 resources in 2 rows"));
 }
+
+/// A CI job often has a dumb terminal, and a log viewer that shows colour.
+#[test]
+fn a_dumb_terminal_in_ci_gets_the_text_report_in_colour() {
+    let sandbox = Sandbox::new();
+    let mut pty = shell(&sandbox, r#"CI=true TERM=dumb "$0" "$1""#);
+    assert_eq!(pty.finish(), 0);
+    assert!(pty.bytes.contains(&0x1b));
+    assert!(!String::from_utf8_lossy(&pty.bytes).contains(READY));
+
+    let mut pty = shell(&sandbox, r#"CI=true TERM=dumb NO_COLOR=1 "$0" "$1""#);
+    assert_eq!(pty.finish(), 0);
+    assert!(!pty.bytes.contains(&0x1b));
+}

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 pub mod pty;
 
+use std::env;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
@@ -13,6 +14,12 @@ use tempfile::TempDir;
 
 pub const TFSIFT: &str = env!("CARGO_BIN_EXE_tfsift");
 pub const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo.json");
+
+/// All that a test takes from the caller's environment: what programs need to start, and what
+/// `.ci/engines` sets. Anything else could change a result (`CI`, `TF_WORKSPACE`) or reach the
+/// desktop's clipboard (`DISPLAY`, `TMUX`).
+const INHERITED: [&str; 5] =
+    ["PATH", "HOME", "SYSTEMROOT", "TF_CLI_CONFIG_FILE", "CHECKPOINT_DISABLE"];
 
 /// The path of a file under `tests/fixtures/cases`.
 pub fn case(file: &str) -> String {
@@ -52,11 +59,9 @@ impl Sandbox {
 
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path());
+        command.current_dir(self.path()).env_clear();
+        command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
         command.env("XDG_STATE_HOME", self.state.path()).env("TMPDIR", self.temporary.path());
-        for name in ["TFSIFT_ENGINE", "TF_WORKSPACE", "NO_COLOR", "CLICOLOR_FORCE", "TMUX"] {
-            command.env_remove(name);
-        }
         command
     }
 

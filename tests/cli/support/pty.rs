@@ -27,9 +27,8 @@ impl Pty {
         let mut builder = CommandBuilder::new(command.get_program());
         builder.args(command.get_args());
         builder.cwd(command.get_current_dir().unwrap());
+        builder.env_clear();
         builder.env("TERM", "xterm-256color");
-        // No test may write to the desktop's clipboard.
-        ["DISPLAY", "WAYLAND_DISPLAY"].iter().for_each(|name| builder.env_remove(name));
         for (name, value) in command.get_envs() {
             match value {
                 Some(value) => builder.env(name, value),
