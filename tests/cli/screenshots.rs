@@ -25,8 +25,10 @@ fn the_screenshots_are_current() {
     for (name, keys) in [("first-screen", ""), ("noise", "3"), ("search", "/hpinsvc41\r")] {
         let sandbox = Sandbox::new();
         let mut pty = Pty::spawn(&sandbox.command(&["--demo"]), COLUMNS, ROWS);
-        // The footer is drawn last, so once it is back after the help, the frame is whole.
-        pty.wait_for("q quit").send(keys).send("?").wait_for("Signs").send("?").wait_for("q quit");
+        // A frame can arrive in pieces, footer last. It is whole once the footer that the help
+        // replaced is back.
+        pty.wait_for("q quit").send(keys).send("?").wait_for("Signs").wait_for_no("q quit");
+        pty.send("?").wait_for("q quit");
         let picture = svg(pty.parser.screen());
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("screenshots/{name}.svg"));
         if env::var_os("UPDATE_SCREENSHOTS").is_some() {

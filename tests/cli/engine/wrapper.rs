@@ -135,9 +135,10 @@ fn variables_reach_the_apply_only_where_the_plan_lacks_them() {
 #[test]
 #[ignore = "needs the engines"]
 fn ctrl_c_during_an_apply_reaches_the_engine_once() {
+    // If the command died of the Ctrl-C too, the apply could end before the engine noticed it.
     let slow = r#"resource "terraform_data" "slow" {
   provisioner "local-exec" {
-    command = "echo begun-$((1 + 1)); exec sleep 100"
+    command = "trap '' INT; echo begun-$((1 + 1)); exec sleep 100"
   }
 }
 "#;

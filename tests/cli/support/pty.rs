@@ -73,6 +73,14 @@ impl Pty {
         self
     }
 
+    pub fn wait_for_no(&mut self, text: &str) -> &mut Self {
+        let deadline = Instant::now() + PATIENCE;
+        while self.text().contains(text) {
+            assert!(self.read(deadline), "ended still showing {text:?}:\n{}", self.text());
+        }
+        self
+    }
+
     /// Reads to the end, and gives the exit code.
     pub fn finish(&mut self) -> u32 {
         let deadline = Instant::now() + PATIENCE;
