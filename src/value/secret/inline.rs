@@ -7,6 +7,7 @@ use super::{Cause, PLACEHOLDER, Secret};
 use crate::value::{Value, words};
 
 const MAX_KEY: usize = 64;
+const MAX_USER_INFO: usize = 256;
 const MAX_VALUE: usize = 8192;
 
 pub fn secrets(text: &str) -> Vec<Range<usize>> {
@@ -72,9 +73,24 @@ fn leading_hash(text: &str) -> Option<Range<usize>> {
 
 fn url_password(text: &str) -> Option<Range<usize>> {
     let authority = text.split(['/', ' ', '\n', '"']).next()?;
-    let (user_info, _) = authority.rsplit_once('@')?;
-    let start = user_info.find(':')? + 1;
-    (start < user_info.len()).then_some(start..user_info.len())
+    let start = authority.find(':')? + 1;
+    let end = authority.rfind('@').or_else(|| {
+        let is_host_and_port = authority.starts_with('[') || is_port(&authority[start..]);
+        (!is_host_and_port).then(|| end_of_unescaped_password(text))?
+    })?;
+    (start < end).then_some(start..end)
+}
+
+/// A number, which a list or options may follow, or a template for one.
+fn is_port(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.is_empty() || rest.starts_with([',', ';', '?', '#', '$', '{', '%', '<'])
+}
+
+/// A generated password is often put in a URL with its `/` as it is.
+fn end_of_unescaped_password(text: &str) -> Option<usize> {
+    let word = text.bytes().take(MAX_USER_INFO).take_while(|byte| !b" \n\"".contains(byte));
+    word.enumerate().filter(|(_, byte)| *byte == b'@').map(|(at, _)| at).last()
 }
 
 /// `<password>text</password>`
@@ -176,6 +192,8 @@ mod tests {
         assert_eq!(shown("pg://app:hunter2@db/main"), "pg://app:(sensitive)@db/main");
         assert_eq!(shown("A=1\nDB_PASSWORD='x y'\nB=2"), "A=1\nDB_PASSWORD='(sensitive)'\nB=2");
         for (text, expected) in [
+            ("pg://app:aB/c@d+e=@db:5432/main", "pg://app:(sensitive)@db:5432/main"),
+            ("s3://AKID:9x/y/z@bucket/a b@c", "s3://AKID:(sensitive)@bucket/a b@c"),
             ("db?password=a;b&ssl=true", "db?password=(sensitive)&ssl=true"),
             ("User=a;Password=b c;Encrypt=no", "User=a;Password=(sensitive);Encrypt=no"),
             ("run -token=a&b prod.hcl", "run -token=(sensitive) prod.hcl"),
@@ -193,6 +211,11 @@ mod tests {
             "TOKEN=$(fetch)",
             "arn:aws:secretsmanager:eu:1:secret:db",
             "http://a:80/@b",
+            "http://a:${port}/@b",
+            "http://[::1]/@b",
+            "kafka://a:9092,b:9092/c@d",
+            "file://C:/users/a@b",
+            "ssh://git@host:org/repo@v1",
             "run --ask-pass site.yml",
             "<secret>\n<id>1</id></secret>",
         ] {
