@@ -40,7 +40,7 @@ fn unproved(resource: &Resource) -> impl Iterator<Item = &Judged> {
     open.filter(move |it| !is_mixed || resembles_noise(it))
 }
 
-/// `None` for anything but an update, since no rule folds that.
+/// `None` for anything but an update, since no rule folds that, and where no rule is narrow enough.
 pub fn project_rule(resource: &Resource) -> Option<String> {
     let address = &resource.entry.address;
     (resource.entry.action == Action::Update && address.mode != Mode::Opaque).then_some(())?;
@@ -49,7 +49,7 @@ pub fn project_rule(resource: &Resource) -> Option<String> {
         by_kind
             .entry(rule_kind(judged).map(Kind::name))
             .or_default()
-            .insert(quote(&pattern(&judged.change.path)));
+            .insert(quote(&pattern(&judged.change.path)?));
     }
     let tables: Vec<_> = by_kind
         .into_iter()
@@ -79,7 +79,9 @@ fn rule_kind(judged: &Judged) -> Option<Kind> {
     }
 }
 
-fn pattern(path: &Path) -> String {
+/// `None` where a key such as `*.example.com` would act as a wildcard, and fold its siblings too.
+fn pattern(path: &Path) -> Option<String> {
+    let is_wildcard = |step: &Step| matches!(step, Step::Key(key) if key.contains(['*', '?']));
     let spell = |(depth, step): (usize, &Step)| match (
         step,
         Path::from(std::slice::from_ref(step)).to_string(),
@@ -88,9 +90,34 @@ fn pattern(path: &Path) -> String {
         (Step::Key(_), key) if depth > 0 && !key.starts_with('[') => format!(".{key}"),
         (Step::Key(_), key) => key,
     };
-    path.iter().enumerate().map(spell).collect()
+    (!path.iter().any(is_wildcard)).then(|| path.iter().enumerate().map(spell).collect())
 }
 
 fn quote(text: &str) -> String {
     toml::Value::from(text).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::project_rule;
+    use crate::testing::review;
+
+    #[test]
+    fn no_rule_is_offered_for_a_key_that_would_match_its_siblings() {
+        let rule_for = |key: &str| {
+            let change = json!({
+                "actions": ["update"],
+                "before": {"hosts": {key: "blue"}},
+                "after": {"hosts": {key: "green"}},
+            });
+            let entry = json!({"address": "a_b.c", "mode": "managed", "type": "a_b", "name": "c", "change": change});
+            let plan = json!({"format_version": "1.2", "resource_changes": [entry]});
+            project_rule(&review(&[&plan.to_string()]).resources[0])
+        };
+        assert_eq!(rule_for("www").unwrap(), "[[mute]]\ntype = \"a_b\"\npath = \"hosts.www\"");
+        assert_eq!(rule_for("*.example.com"), None);
+        assert_eq!(rule_for("a?"), None);
+    }
 }
