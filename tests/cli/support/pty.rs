@@ -41,8 +41,11 @@ impl Pty {
         let (sender, output) = mpsc::channel();
         std::thread::spawn(move || {
             let mut buffer = [0; 1 << 14];
-            while let Ok(count @ 1..) = reader.read(&mut buffer) {
-                _ = sender.send(buffer[..count].to_vec());
+            // Linux can report the end before the last bytes. They are there on the next read.
+            for _ in 0..2 {
+                while let Ok(count @ 1..) = reader.read(&mut buffer) {
+                    _ = sender.send(buffer[..count].to_vec());
+                }
             }
         });
         let parser = vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0);
