@@ -35,6 +35,9 @@ impl Part {
 }
 
 impl Pattern {
+    /// In a key, these are always wildcards: there is no escape.
+    pub const WILDCARDS: [char; 2] = ['*', '?'];
+
     pub fn matches(&self, steps: &[Step]) -> bool {
         self.advance(steps).contains(&self.parts.len())
     }
@@ -46,7 +49,8 @@ impl Pattern {
 
     /// Whether it names at least one key, rather than matching whatever there is.
     pub fn names_a_key(&self) -> bool {
-        let is_name = |key: &WildMatch| key.pattern_chars().iter().any(|c| !"*?".contains(*c));
+        let is_name =
+            |key: &WildMatch| key.pattern_chars().iter().any(|c| !Self::WILDCARDS.contains(c));
         self.parts.iter().any(|part| matches!(part, Part::Key(key) if is_name(key)))
     }
 

@@ -8,7 +8,7 @@ use crate::noise::rules::Paste;
 use crate::noise::{Judged, Kind, Verdict};
 use crate::plan::{Action, Mode};
 use crate::review::Resource;
-use crate::value::{Path, Step};
+use crate::value::{Path, Pattern, Step};
 
 /// A resource with more changes than this is being edited, not repeating itself.
 const MAX_PATHS: usize = 8;
@@ -81,7 +81,8 @@ fn rule_kind(judged: &Judged) -> Option<Kind> {
 
 /// `None` where a key such as `*.example.com` would act as a wildcard, and fold its siblings too.
 fn pattern(path: &Path) -> Option<String> {
-    let is_wildcard = |step: &Step| matches!(step, Step::Key(key) if key.contains(['*', '?']));
+    let is_wildcard =
+        |step: &Step| matches!(step, Step::Key(key) if key.contains(Pattern::WILDCARDS));
     let spell = |(depth, step): (usize, &Step)| match (
         step,
         Path::from(std::slice::from_ref(step)).to_string(),
