@@ -30,10 +30,7 @@ impl Pty {
         builder.env_clear();
         builder.env("TERM", "xterm-256color");
         for (name, value) in command.get_envs() {
-            match value {
-                Some(value) => builder.env(name, value),
-                None => builder.env_remove(name),
-            }
+            builder.env(name, value.expect("a sandbox's command only adds variables"));
         }
         let child = pair.slave.spawn_command(builder).unwrap();
         drop(pair.slave);
@@ -69,17 +66,17 @@ impl Pty {
     }
 
     pub fn wait_for(&mut self, text: &str) -> &mut Self {
-        let deadline = Instant::now() + PATIENCE;
-        while !self.text().contains(text) {
-            assert!(self.read(deadline), "ended without showing {text:?}:\n{}", self.text());
-        }
-        self
+        self.wait_until(&format!("showing {text:?}"), |screen| screen.contains(text))
     }
 
     pub fn wait_for_no(&mut self, text: &str) -> &mut Self {
+        self.wait_until(&format!("clearing {text:?}"), |screen| !screen.contains(text))
+    }
+
+    fn wait_until(&mut self, goal: &str, is_reached: impl Fn(&str) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
-        while self.text().contains(text) {
-            assert!(self.read(deadline), "ended still showing {text:?}:\n{}", self.text());
+        while !is_reached(&self.text()) {
+            assert!(self.read(deadline), "ended without {goal}:\n{}", self.text());
         }
         self
     }
