@@ -10,7 +10,10 @@ mod evidence;
 mod explorer;
 mod gate;
 mod input;
+mod labels;
 mod output;
+mod reports;
 #[cfg(unix)]
 mod screenshots;
+mod stored;
 mod support;

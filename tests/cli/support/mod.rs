@@ -6,7 +6,7 @@ pub mod pty;
 use std::env;
 use std::ffi::OsStr;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -20,6 +20,20 @@ pub const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo.json");
 /// desktop's clipboard (`DISPLAY`, `TMUX`).
 const INHERITED: [&str; 5] =
     ["PATH", "HOME", "SYSTEMROOT", "TF_CLI_CONFIG_FILE", "CHECKPOINT_DISABLE"];
+
+pub fn fixtures() -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures"].iter().collect()
+}
+
+/// The name and the folder of each case in `tests/fixtures/cases`.
+pub fn case_folders() -> Vec<(String, PathBuf)> {
+    let entries = fs::read_dir(fixtures().join("cases")).unwrap().map(Result::unwrap);
+    let mut cases: Vec<_> =
+        entries.map(|entry| (entry.file_name().into_string().unwrap(), entry.path())).collect();
+    cases.sort();
+    assert!(!cases.is_empty());
+    cases
+}
 
 /// The path of a file under `tests/fixtures/cases`.
 pub fn case(file: &str) -> String {
@@ -41,6 +55,10 @@ impl Sandbox {
 
     pub fn path(&self) -> &Path {
         self.folder.path()
+    }
+
+    pub fn state(&self) -> &Path {
+        self.state.path()
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
