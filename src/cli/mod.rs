@@ -52,7 +52,7 @@ fn dispatch(Cli { plans, demo, options, command }: &Cli) -> Result<u8> {
         }
         Some(Command::Rules { resource_type }) => {
             let rules = load::rules(options)?;
-            present::print_styled(|out| report::rules::write(rules, resource_type.as_deref(), out))
+            present::print_styled(|out| report::rules::write(&rules, resource_type.as_deref(), out))
                 .map(|()| 0)
         }
         Some(Command::Completions { shell }) => {

@@ -200,9 +200,9 @@ fn shift(resource: &Resource) -> Option<Line> {
 
 /// Each distinct finding once, with its source and what it leaves open.
 pub fn evidence<'a>(changes: impl Iterator<Item = &'a Judged>, members: usize) -> Vec<Line> {
-    let mut findings: Vec<(Finding, bool)> = Vec::new();
+    let mut findings: Vec<(&Finding, bool)> = Vec::new();
     for finding in
-        changes.filter_map(|judged| Some((judged.finding?, judged.overruled_by.is_some())))
+        changes.filter_map(|judged| Some((judged.finding.as_ref()?, judged.overruled_by.is_some())))
     {
         if !findings.contains(&finding) {
             findings.push(finding);
@@ -215,16 +215,19 @@ pub fn evidence<'a>(changes: impl Iterator<Item = &'a Judged>, members: usize) -
     for (finding, is_of_project) in findings {
         let by = finding
             .rule
+            .as_ref()
             .filter(|_| is_of_project)
             .map(|rule| format!(" ({} by {})", finding.kind.name(), rule.place));
-        lines.push(Line::plain("  * ").hanging().and(finding.evidence).and(by.unwrap_or_default()));
+        lines
+            .push(Line::plain("  * ").hanging().and(&finding.evidence).and(by.unwrap_or_default()));
         lines.extend(
             finding
                 .rule
+                .as_ref()
                 .and_then(|rule| rule.source.as_ref())
                 .map(|source| Line::plain(source).indented(4)),
         );
-        lines.extend(finding.doubt.map(|doubt| {
+        lines.extend(finding.doubt.as_ref().map(|doubt| {
             let settles = if finding.rule.is_some() {
                 " Checking this object against the source would settle it."
             } else {

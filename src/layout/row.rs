@@ -223,7 +223,8 @@ fn edits(resource: &Resource) -> String {
 }
 
 fn noise(resource: &Resource) -> Line {
-    let Some((judged, finding)) = resource.leading_changes().find_map(|it| Some((it, it.finding?)))
+    let Some((judged, finding)) =
+        resource.leading_changes().find_map(|it| Some((it, it.finding.as_ref()?)))
     else {
         return Line::default();
     };
@@ -231,7 +232,7 @@ fn noise(resource: &Resource) -> Line {
         0 => String::new(),
         more => format!(" and {more} more"),
     };
-    let why = match finding.rule {
+    let why = match &finding.rule {
         Some(rule) if judged.overruled_by.is_some() => format!(" by {}", rule.place),
         _ => format!(": {}", finding.evidence),
     };

@@ -1,10 +1,12 @@
 //! Verdicts, and the evidence for one.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::rules::Rule;
+use crate::value::Text;
 
 /// The most serious first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -18,7 +20,7 @@ pub enum Verdict {
 impl Verdict {
     pub const ALL: [Self; 3] = [Self::Real, Self::LikelyNoise, Self::Noise];
 
-    pub fn of(finding: Option<Finding>) -> Self {
+    pub fn of(finding: Option<&Finding>) -> Self {
         finding.map_or(Self::Real, Finding::verdict)
     }
 
@@ -62,14 +64,15 @@ impl Kind {
     }
 }
 
-/// Why a change is not real. It holds fixed words only, so it can be brought out of a secret.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why a change is not real. Resources share a row only where their findings are equal, so the
+/// evidence names no value that differs between instances.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub kind: Kind,
-    pub evidence: &'static str,
+    pub evidence: Text,
     /// What is not proved, and what would settle it. With a doubt, it is only likely noise.
-    pub doubt: Option<&'static str>,
-    pub rule: Option<&'static Rule>,
+    pub doubt: Option<Text>,
+    pub rule: Option<Arc<Rule>>,
 }
 
 /// Its sentences are slow to hash, and its kind nearly always tells it from another.
@@ -81,18 +84,26 @@ impl Hash for Finding {
 
 impl Finding {
     pub const fn proved(kind: Kind, evidence: &'static str) -> Self {
-        Self { kind, evidence, doubt: None, rule: None }
+        Self { kind, evidence: Text::new_static(evidence), doubt: None, rule: None }
     }
 
     pub const fn likely(kind: Kind, evidence: &'static str, doubt: &'static str) -> Self {
-        Self { kind, evidence, doubt: Some(doubt), rule: None }
+        let evidence = Text::new_static(evidence);
+        let doubt = Some(Text::new_static(doubt));
+        Self { kind, evidence, doubt, rule: None }
     }
 
-    pub fn cited(kind: Kind, rule: &'static Rule) -> Self {
-        Self { kind, evidence: &rule.reason, doubt: rule.doubt.as_deref(), rule: Some(rule) }
+    pub fn cited(kind: Kind, rule: &Arc<Rule>) -> Self {
+        let (evidence, doubt) = (rule.reason.clone(), rule.doubt.clone());
+        Self { kind, evidence, doubt, rule: Some(rule.clone()) }
     }
 
-    pub fn verdict(self) -> Verdict {
+    /// The same finding, as likely noise at best.
+    pub fn doubted(self, doubt: impl Into<Text>) -> Self {
+        Self { doubt: Some(doubt.into()), ..self }
+    }
+
+    pub fn verdict(&self) -> Verdict {
         if self.doubt.is_some() { Verdict::LikelyNoise } else { Verdict::Noise }
     }
 

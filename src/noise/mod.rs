@@ -10,6 +10,8 @@ mod site;
 #[cfg(test)]
 pub mod testing;
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 
 pub use applied::{Applied, digest};
@@ -29,27 +31,32 @@ pub struct Judged {
     pub finding: Option<Finding>,
     pub hint: Option<Hint>,
     /// The project's rule that gave it another verdict than it would have had.
-    pub overruled_by: Option<&'static Rule>,
+    pub overruled_by: Option<Arc<Rule>>,
 }
 
 impl Judged {
     pub fn verdict(&self) -> Verdict {
-        Verdict::of(self.finding)
+        Verdict::of(self.finding.as_ref())
     }
 
     pub fn is_real(&self) -> bool {
         self.finding.is_none()
     }
 
+    /// The rule that its finding cites.
+    pub fn rule(&self) -> Option<&Rule> {
+        self.finding.as_ref()?.rule.as_deref()
+    }
+
     pub fn kind(&self) -> Option<Kind> {
-        self.finding.map(|finding| finding.kind)
+        self.finding.as_ref().map(|finding| finding.kind)
     }
 }
 
 /// Judges the changes of one plan.
 pub struct Judge<'a> {
     plan: &'a Plan,
-    rules: Rules,
+    rules: &'a Rules,
     applied: Option<&'a Applied>,
     drift: HashMap<&'a str, &'a Entry>,
     /// Data sources that are read only at apply, by their name.
@@ -58,7 +65,7 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(plan: &'a Plan, rules: Rules, applied: Option<&'a Applied>) -> Self {
+    pub fn new(plan: &'a Plan, rules: &'a Rules, applied: Option<&'a Applied>) -> Self {
         let mut reads: HashMap<_, Vec<_>> = HashMap::default();
         for entry in plan.entries.iter().filter(|entry| entry.action == Action::Read) {
             reads.entry(entry.address.name.as_str()).or_default().push(entry);
@@ -89,19 +96,22 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn opinion(site: &Site) -> (Option<Finding>, Option<Hint>, Option<&'static Rule>) {
+fn opinion(site: &Site) -> (Option<Finding>, Option<Hint>, Option<Arc<Rule>>) {
     let subject = site.subject;
-    let by_rule = |rules: &[&'static Rule]| {
+    let by_rule = |rules: &[Arc<Rule>]| {
         Finding::strongest(rules.iter().filter_map(|rule| detectors::by_rule(site, rule)))
     };
     let own =
         Finding::strongest(by_rule(&subject.catalogue).into_iter().chain(detectors::detect(site)));
     let is_veto =
-        |rule: &&Rule| matches!(rule.effect, Effect::AlwaysReal) && rule.touches(site.path);
-    let (finding, overruled_by) = match subject.project.iter().copied().find(is_veto) {
-        Some(veto) => (None, own.map(|_| veto)),
+        |rule: &&Arc<Rule>| matches!(rule.effect, Effect::AlwaysReal) && rule.touches(site.path);
+    let (finding, overruled_by) = match subject.project.iter().find(is_veto) {
+        Some(veto) => (None, own.map(|_| veto.clone())),
         None => match by_rule(&subject.project) {
-            Some(theirs) if theirs.verdict() > Verdict::of(own) => (Some(theirs), theirs.rule),
+            Some(theirs) if theirs.verdict() > Verdict::of(own.as_ref()) => {
+                let rule = theirs.rule.clone();
+                (Some(theirs), rule)
+            }
             _ => (own, None),
         },
     };

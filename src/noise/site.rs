@@ -1,5 +1,7 @@
 //! One change with everything around it that can count as evidence.
 
+use std::sync::Arc;
+
 use super::Judge;
 use super::rules::Rule;
 use crate::diff::{Change, Edit};
@@ -13,22 +15,21 @@ pub struct Subject<'a> {
     pub block: Option<&'a Block>,
     pub drift: Option<&'a Entry>,
     /// The rules whose type and conditions fit it.
-    pub catalogue: Vec<&'static Rule>,
-    pub project: Vec<&'static Rule>,
+    pub catalogue: Vec<Arc<Rule>>,
+    pub project: Vec<Arc<Rule>>,
     /// The changes that are not merely a value turning unknown.
     pub causes: Vec<&'a Change>,
 }
 
 impl<'a> Subject<'a> {
     pub fn new(judge: &'a Judge<'a>, entry: &'a Entry, changes: &'a [Change]) -> Self {
-        let fits = |rule: &&Rule| rule.fits(entry);
         Self {
             judge,
             entry,
             block: judge.plan.configuration.as_ref().and_then(|it| it.block(&entry.address)),
             drift: judge.drift.get(entry.address.as_str()).copied(),
-            catalogue: super::rules::built_in(entry).collect(),
-            project: judge.rules.project().iter().filter(fits).collect(),
+            catalogue: judge.rules.built_in(entry),
+            project: judge.rules.of_project(entry),
             causes: changes.iter().filter(|change| !change.edit.turns_unknown()).collect(),
         }
     }

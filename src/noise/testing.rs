@@ -1,5 +1,7 @@
 //! One resource's change, built in a line and judged. Values are written as for [`sample`].
 
+use std::sync::Arc;
+
 use super::rules::{Rule, Rules};
 use super::site::{Site, Subject};
 use super::{Applied, Judge, Judged, Verdict, detectors};
@@ -74,12 +76,12 @@ impl Case {
     }
 
     pub fn run(&self) -> Vec<Judged> {
-        Judge::new(&self.plan, self.rules, self.applied.as_ref()).judge(&self.entry, self.diff())
+        Judge::new(&self.plan, &self.rules, self.applied.as_ref()).judge(&self.entry, self.diff())
     }
 
     /// Whether this very rule clears some change, whatever else does too.
-    pub fn fires(&self, rule: &'static Rule) -> bool {
-        let (judge, changes) = (Judge::new(&self.plan, self.rules, None), self.diff().changes);
+    pub fn fires(&self, rule: &Arc<Rule>) -> bool {
+        let (judge, changes) = (Judge::new(&self.plan, &self.rules, None), self.diff().changes);
         let subject = Subject::new(&judge, &self.entry, &changes);
         rule.fits(&self.entry)
             && changes

@@ -92,12 +92,12 @@ struct Verdicted<'a> {
     edit: &'static str,
     verdict: Verdict,
     kind: Option<&'static str>,
-    why: Option<&'static str>,
+    why: Option<&'a str>,
     hint: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    doubt: Option<&'static str>,
+    doubt: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    source: Option<&'static str>,
+    source: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     project_rule: Option<String>,
 }
@@ -234,17 +234,17 @@ fn edit_name(edit: &Edit) -> &'static str {
 }
 
 fn verdicted(judged: &Judged) -> Verdicted<'_> {
-    let finding = judged.finding;
+    let finding = judged.finding.as_ref();
     Verdicted {
         path: &judged.change.path,
         edit: edit_name(&judged.change.edit),
         verdict: judged.verdict(),
         kind: finding.map(|it| it.kind.name()),
-        why: finding.map(|it| it.evidence),
+        why: finding.map(|it| it.evidence.as_str()),
         hint: judged.hint.map(|hint| hint.text()),
-        doubt: finding.and_then(|it| it.doubt),
-        source: finding.and_then(|it| it.rule?.source.as_deref()),
-        project_rule: judged.overruled_by.map(|rule| rule.place.to_string()),
+        doubt: finding.and_then(|it| it.doubt.as_deref()),
+        source: judged.rule().and_then(|rule| rule.source.as_deref()),
+        project_rule: judged.overruled_by.as_ref().map(|rule| rule.place.to_string()),
     }
 }
 

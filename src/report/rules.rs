@@ -1,6 +1,7 @@
 //! The list that `tfsift rules` prints.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use wildmatch::WildMatch;
 
@@ -9,8 +10,8 @@ use crate::layout::{Line, Role, counted};
 use crate::noise::rules::{Effect, Rule, Rules};
 
 /// `wanted` is a resource type, a pattern such as `aws_s3_*`, or a provider's prefix.
-pub fn write(rules: Rules, wanted: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
-    let is_wanted = |rule: &&Rule| {
+pub fn write(rules: &Rules, wanted: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
+    let is_wanted = |rule: &&Arc<Rule>| {
         wanted.is_none_or(|wanted| {
             let pattern = WildMatch::new(&if wanted.contains('_') {
                 wanted.into()
@@ -20,7 +21,7 @@ pub fn write(rules: Rules, wanted: Option<&str>, out: &mut dyn Write) -> io::Res
             rule.is_for_type(wanted) || rule.types.iter().any(|it| pattern.matches(&it.to_string()))
         })
     };
-    let listed: Vec<&Rule> = rules.all().filter(is_wanted).collect();
+    let listed: Vec<_> = rules.all().filter(is_wanted).collect();
     for rule in &listed {
         paint(&describe(rule, rules.project().contains(rule), wanted.is_some()), out)?;
     }
@@ -52,7 +53,7 @@ fn describe(rule: &Rule, is_of_project: bool, has_example: bool) -> Vec<Line> {
         .and("  ")
         .with(role, format!("{effect}{likely}"));
     let body = [
-        Some(rule.reason.clone()),
+        Some(rule.reason.to_string()),
         rule.doubt.as_ref().map(|doubt| format!("Not proved: {doubt}")),
         rule.fix.as_ref().map(|fix| format!("Fix: {}", fix.title)),
         rule.example.as_ref().filter(|_| has_example).map(|example| {

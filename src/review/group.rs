@@ -41,7 +41,7 @@ struct Likeness<'a> {
 enum ChangeLikeness<'a> {
     Real(&'a Path, Option<&'a Edit>, Option<Hint>),
     /// Sixty different server ids fold.
-    Noise(Keys<'a>, Finding),
+    Noise(Keys<'a>, &'a Finding),
 }
 
 /// A path, whatever elements it goes through.
@@ -68,7 +68,7 @@ enum Values {
 
 fn likeness(resource: &Resource, values: Values) -> Likeness<'_> {
     let entry = &resource.entry;
-    let changes = resource.changes.iter().map(|judged| match judged.finding {
+    let changes = resource.changes.iter().map(|judged| match &judged.finding {
         Some(finding) => ChangeLikeness::Noise(Keys(&judged.change.path), finding),
         None => {
             let edit = (values == Values::MustAgree).then_some(&judged.change.edit);

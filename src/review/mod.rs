@@ -103,7 +103,7 @@ impl Review {
 
     fn add(&mut self, Input { name, mut plan, sources, applied }: Input) {
         let (unit, first) = (self.units.len(), self.resources.len());
-        let judge = Judge::new(&plan, self.rules, applied.as_ref());
+        let judge = Judge::new(&plan, &self.rules, applied.as_ref());
         let previous = applied.as_ref().filter(|applied| applied.is_whole_plan());
         let judged: Vec<_> =
             plan.entries.iter().map(|entry| resource::judge(entry, &judge)).collect();

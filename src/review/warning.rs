@@ -98,9 +98,8 @@ fn describe(problem: &Problem) -> (Severity, String) {
 
 fn overruled(review: &Review) -> Option<String> {
     let mut by_rule: BTreeMap<_, usize> = BTreeMap::new();
-    for rule in
-        review.resources.iter().flat_map(|it| &it.changes).filter_map(|judged| judged.overruled_by)
-    {
+    let changes = review.resources.iter().flat_map(|resource| &resource.changes);
+    for rule in changes.filter_map(|judged| judged.overruled_by.as_ref()) {
         *by_rule.entry((rule.place.line, rule.place.to_string())).or_default() += 1;
     }
     let places: Vec<_> =

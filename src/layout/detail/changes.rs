@@ -123,7 +123,7 @@ impl Detail<'_> {
 
     fn opinion(&self, judged: &Judged) -> Line {
         let role = verdict_role(judged.verdict());
-        match (judged.kind(), judged.hint, judged.overruled_by) {
+        match (judged.kind(), judged.hint, &judged.overruled_by) {
             (Some(Kind::Muted), _, Some(rule)) => {
                 Line::of(role, format!("   muted by {}", rule.place))
             }

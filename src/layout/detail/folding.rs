@@ -70,7 +70,10 @@ pub fn lines(folded: Vec<(usize, &Judged)>) -> Vec<Line> {
         .partition(|judged| judged.change.edit.turns_unknown());
     let (blocks, noise): (Vec<&Judged>, Vec<&Judged>) =
         rest.into_iter().partition(|judged| judged.is_real());
-    let by = noise.iter().find_map(|it| it.overruled_by).map(|rule| format!(" by {}", rule.place));
+    let by = noise
+        .iter()
+        .find_map(|it| it.overruled_by.as_ref())
+        .map(|rule| format!(" by {}", rule.place));
     let kinds = explanation::kinds(noise.iter().copied()) + &by.unwrap_or_default();
     let parts = [
         (format!("{} removed, not in the configuration", counted(blocks.len(), "block")), blocks),

@@ -1,5 +1,8 @@
 //! Rules from the catalogue or the project, as one more detector.
 
+use std::sync::Arc;
+
+use super::secret_round_trip::Placeholders;
 use super::{computed, reorder, secret_round_trip};
 use crate::diff::Edit;
 use crate::noise::rules::{Effect, Quirk, Rule, Shape};
@@ -7,7 +10,7 @@ use crate::noise::site::Site;
 use crate::noise::{Finding, Kind};
 use crate::value::{Map, Path, Side, Step, Value};
 
-pub fn detect(site: &Site, rule: &'static Rule) -> Option<Finding> {
+pub fn detect(site: &Site, rule: &Arc<Rule>) -> Option<Finding> {
     let quirk = match &rule.effect {
         Effect::Clears(quirk) => quirk,
         Effect::Mutes => {
@@ -24,7 +27,7 @@ pub fn detect(site: &Site, rule: &'static Rule) -> Option<Finding> {
     let holds = match quirk {
         Quirk::Reorder { separator: None } => match site.edit {
             Edit::Reordered(order) if is_named && order.after.children().any(is_partial_block) => {
-                return Some(Finding { doubt: Some(reorder::HIDDEN_PARTS), ..finding });
+                return Some(finding.doubted(reorder::HIDDEN_PARTS));
             }
             edit => is_named && matches!(edit, Edit::Reordered(_)),
         },
@@ -55,9 +58,8 @@ pub fn detect(site: &Site, rule: &'static Rule) -> Option<Finding> {
             is_below && site.edit.turns_unknown() && !is_set && is_explained
         }
         Quirk::SecretRoundTrip(values) if is_named => {
-            return secret_round_trip::judge(site, &|old| {
-                Shape::any_admits(values, old).then_some(finding)
-            });
+            let placeholders = Placeholders { values, finding };
+            return secret_round_trip::judge(site, Some(placeholders));
         }
         Quirk::SecretRoundTrip(_) => false,
     };

@@ -2,7 +2,7 @@
 //! argument that the user sets, and for a lone unknown, which is how some providers report drift.
 
 use crate::noise::grammar::policy;
-use crate::noise::rules::{self, Effect};
+use crate::noise::rules::Effect;
 use crate::noise::site::Site;
 use crate::noise::{Finding, Kind};
 use crate::plan::{NoSource, Reason};
@@ -68,12 +68,14 @@ fn renders_the_same(site: &Site) -> Option<Finding> {
         judge.reads.get(target.name.as_str())?.iter().filter(|read| target.names(&read.address));
     let [read] = named.take(2).collect::<Vec<_>>()[..] else { return None };
     let output = [Step::Key(target.attribute.clone()?)];
-    let rule = rules::catalogue(&target.resource_type).iter().find(|rule| {
-        matches!(rule.effect, Effect::Renders) && rule.fits(read) && rule.names(&output)
-    })?;
+    let rule = judge
+        .rules
+        .built_in(read)
+        .into_iter()
+        .find(|rule| matches!(rule.effect, Effect::Renders) && rule.names(&output))?;
     let is_same = read.reason != Some(Reason::InCheck)
         && policy::are_equal(old, &policy::from_blocks(&read.after)?);
-    is_same.then(|| Finding::cited(Kind::Computed, rule))
+    is_same.then(|| Finding::cited(Kind::Computed, &rule))
 }
 
 #[cfg(test)]

@@ -50,8 +50,8 @@ pub fn detect(site: &Site) -> Option<Finding> {
     };
     let is_vetoed = words::has_any(site.path.name(), ORDERED_LISTS)
         || lists.iter().any(|list| list.children().any(acts_matches_or_runs));
-    let doubt = if reorder.after.is_partial() { Some(HIDDEN_PARTS) } else { finding.doubt };
-    (!is_vetoed).then_some(Finding { doubt, ..finding })
+    let finding = if reorder.after.is_partial() { finding.doubted(HIDDEN_PARTS) } else { finding };
+    (!is_vetoed).then_some(finding)
 }
 
 /// Names can only veto: a list that is not named here is not thereby unordered.

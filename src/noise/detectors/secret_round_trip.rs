@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 
 use super::server_only;
 use crate::diff::{Change, Diff, Edit};
+use crate::noise::rules::Shape;
 use crate::noise::site::Site;
 use crate::noise::{Finding, Kind};
 use crate::value::secret::signs;
@@ -22,13 +23,28 @@ const MASKED: Finding = Finding::likely(
     "A rotation would look the same. The plan that was applied last would settle it: see --since.",
 );
 
-pub fn detect(site: &Site) -> Option<Finding> {
-    site.edit.after().filter(|new| new.is_secret())?;
-    judge(site, &|_| None)
+/// The old values that a rule knows to stand in for a secret.
+pub struct Placeholders<'a> {
+    pub values: &'a [Shape],
+    pub finding: Finding,
 }
 
-/// `placeholder` gives a finding for an old value that a rule knows to be a mask.
-pub fn judge(site: &Site, placeholder: &dyn Fn(&Value) -> Option<Finding>) -> Option<Finding> {
+/// What a look inside the secret shows, the weakest first. It holds no text of the secret.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sign {
+    Placeholder,
+    Mask,
+    AsWritten,
+    Digest,
+    OwnId,
+}
+
+pub fn detect(site: &Site) -> Option<Finding> {
+    site.edit.after().filter(|new| new.is_secret())?;
+    judge(site, None)
+}
+
+pub fn judge(site: &Site, known: Option<Placeholders>) -> Option<Finding> {
     let (old, new) = match site.edit {
         Edit::Added(new) => (&Value::Null, new),
         Edit::Replaced(old, new) => (old, new),
@@ -40,8 +56,15 @@ pub fn judge(site: &Site, placeholder: &dyn Fn(&Value) -> Option<Finding>) -> Op
         subject.drift.and_then(|drift| drift.before.counterpart(site.path, Side::Before)),
         previous.and_then(|written| written.counterpart(site.path, Side::After)),
     ];
-    let round_trip = RoundTrip { site, records, placeholder };
-    let finding = old.inspect(|old| new.inspect(|new| round_trip.whole(old, new)))?;
+    let placeholders = known.as_ref().map_or(&[][..], |known| known.values);
+    let round_trip = RoundTrip { site, records, placeholders };
+    let finding = match old.inspect(|old| new.inspect(|new| round_trip.whole(old, new)))? {
+        Sign::Placeholder => known?.finding,
+        Sign::Mask => MASKED,
+        Sign::AsWritten => AS_WRITTEN,
+        Sign::Digest => DIGEST,
+        Sign::OwnId => server_only::OWN_ID,
+    };
     // Text hides most drift, so the record that shows a rotation may only be missing.
     (finding.doubt.is_none() || !subject.is_from_text()).then_some(finding)
 }
@@ -50,48 +73,49 @@ struct RoundTrip<'a> {
     site: &'a Site<'a>,
     /// What the last apply stored, and what the previous plan set.
     records: [Option<Value>; 2],
-    placeholder: &'a dyn Fn(&Value) -> Option<Finding>,
+    placeholders: &'a [Shape],
 }
 
 impl RoundTrip<'_> {
     /// A mark can cover a whole document or block. Then every difference inside must be noise.
-    fn whole(&self, old: &Value, new: &Value) -> Option<Finding> {
+    fn whole(&self, old: &Value, new: &Value) -> Option<Sign> {
         if !(old.opened().is_container() && new.opened().is_container()) {
             return self.leaf(old, new, &[]);
         }
-        let changes = Diff::between(old, new).changes;
-        let findings: Vec<_> =
-            changes.iter().map(|change| self.part(change)).collect::<Option<_>>()?;
-        findings.into_iter().min_by_key(|it| (it.verdict(), it.kind != Kind::SecretRoundTrip))
+        // `None`, for a difference that is real, sorts before every sign.
+        Diff::between(old, new).changes.iter().map(|change| self.part(change)).min()?
     }
 
-    fn part(&self, Change { path, edit }: &Change) -> Option<Finding> {
+    fn part(&self, Change { path, edit }: &Change) -> Option<Sign> {
         match edit {
             Edit::Added(new) => self.leaf(&Value::Null, new, path),
             Edit::Replaced(old, new) => self.leaf(old, new, path),
             Edit::Removed(old) => {
                 server_only::is_own_id(self.site, path.last()?.key()?, old, path.len() == 1)
-                    .then_some(server_only::OWN_ID)
+                    .then_some(Sign::OwnId)
             }
             _ => None,
         }
     }
 
-    fn leaf(&self, old: &Value, new: &Value, inner: &[Step]) -> Option<Finding> {
+    fn leaf(&self, old: &Value, new: &Value, inner: &[Step]) -> Option<Sign> {
         if is_mask(new) || new.is_empty() || new.has_unknown() || new.is_partial() {
             return None;
         }
         let (old_text, new_text) =
             (old.as_str().unwrap_or_default(), new.as_str().unwrap_or_default());
         if old_text.len() == 64 && old_text == format!("{:x}", Sha256::digest(new_text)) {
-            return Some(DIGEST);
+            return Some(Sign::Digest);
         }
-        let is_masked =
-            is_mask(old) || signs::is_hash(old_text) || is_partly_masked(old_text, new_text);
-        let unproved = (self.placeholder)(old).or(is_masked.then_some(MASKED));
-        if unproved.is_none() && !old.is_empty() {
+        let unproved = if Shape::any_admits(self.placeholders, old) {
+            Some(Sign::Placeholder)
+        } else if is_mask(old) || signs::is_hash(old_text) || is_partly_masked(old_text, new_text) {
+            Some(Sign::Mask)
+        } else if old.is_empty() {
+            None
+        } else {
             return None;
-        }
+        };
         let sides = self.records.iter().zip([Side::Before, Side::After]);
         let written: Vec<Value> = sides
             .filter_map(|(record, side)| record.as_ref()?.counterpart(inner, side))
@@ -100,7 +124,7 @@ impl RoundTrip<'_> {
         match written.as_slice() {
             // One hash in place of another is how a hashed password is rotated.
             [] => unproved.filter(|_| !signs::is_hash(new_text)),
-            _ => written.iter().all(|record| record == new).then_some(AS_WRITTEN),
+            _ => written.iter().all(|record| record == new).then_some(Sign::AsWritten),
         }
     }
 }

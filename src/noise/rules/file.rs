@@ -1,6 +1,7 @@
 //! The syntax of a rule file. It is strict, because a misspelt key must not widen a rule.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{anyhow, bail, ensure};
 use serde::Deserialize;
@@ -10,7 +11,7 @@ use wildmatch::WildMatch;
 use super::spelling::Ignore;
 use super::{Advice, Condition, Effect, Example, Place, Quirk, Rule, Shape, Spelling};
 use crate::noise::Kind;
-use crate::value::Pattern;
+use crate::value::{Pattern, Text};
 
 const VERSION: u32 = 1;
 
@@ -34,8 +35,8 @@ struct Table {
     path: Option<Spanned<Strings>>,
     when: BTreeMap<String, Strings>,
     unless: BTreeMap<String, Strings>,
-    reason: Option<String>,
-    doubt: Option<String>,
+    reason: Option<Text>,
+    doubt: Option<Text>,
     source: Option<String>,
     fix: Option<Advice>,
     example: Option<Example>,
@@ -77,7 +78,7 @@ impl Strings {
 
 type ReadEffect = fn(&mut Table) -> anyhow::Result<Effect>;
 
-pub fn parse(name: &str, text: &str) -> anyhow::Result<Vec<Rule>> {
+pub fn parse(name: &str, text: &str) -> anyhow::Result<Vec<Arc<Rule>>> {
     let newlines: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let place = |offset: usize| Place {
         file: name.into(),
@@ -119,7 +120,7 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<Vec<Rule>> {
         }
     }
     rules.sort_by_key(|rule| rule.place.line);
-    Ok(rules)
+    Ok(rules.into_iter().map(Arc::new).collect())
 }
 
 impl Table {

@@ -1,6 +1,7 @@
 //! What is known of particular providers, as cited data: the built-in catalogue, and a project's
 //! `.tfsift.toml`. One parser reads both.
 
+mod catalogue;
 mod file;
 mod shape;
 mod spelling;
@@ -10,10 +11,10 @@ mod tests;
 use std::cell::RefCell;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{LazyLock, OnceLock};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
-use include_dir::{Dir, File, include_dir};
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
@@ -24,8 +25,6 @@ use super::Kind;
 use crate::plan::Entry;
 use crate::value::{Pattern, Step, Text, Value};
 
-static CATALOGUE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/rules");
-
 #[derive(Debug)]
 pub struct Rule {
     pub effect: Effect,
@@ -35,8 +34,8 @@ pub struct Rule {
     pub paths: Vec<Pattern>,
     when: Vec<Condition>,
     unless: Vec<Condition>,
-    pub reason: String,
-    pub doubt: Option<String>,
+    pub reason: Text,
+    pub doubt: Option<Text>,
     pub source: Option<String>,
     pub fix: Option<Advice>,
     pub example: Option<Example>,
@@ -190,56 +189,42 @@ impl Hash for Rule {
     }
 }
 
-/// A project's rules. They live as long as the process, so that a finding can point at one.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Rules(&'static [Rule]);
+/// The rules in force: a project's own, then the catalogue.
+#[derive(Debug, Default)]
+pub struct Rules {
+    project: Vec<Arc<Rule>>,
+    /// A plan has few resource types, so the catalogue is searched once for each.
+    built_in_by_type: RefCell<HashMap<Text, Rc<[Arc<Rule>]>>>,
+}
 
 impl Rules {
     pub fn parse(file_name: &str, text: &str) -> anyhow::Result<Self> {
-        Ok(Self(file::parse(file_name, text)?.leak()))
+        Ok(Self { project: file::parse(file_name, text)?, ..Self::default() })
     }
 
-    pub fn project(self) -> &'static [Rule] {
-        self.0
+    pub fn project(&self) -> &[Arc<Rule>] {
+        &self.project
     }
 
-    /// The project's rules, then the whole catalogue.
-    pub fn all(self) -> impl Iterator<Item = &'static Rule> {
-        self.0.iter().chain(CATALOGUE.files().flat_map(|file| catalogue(provider(file))))
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        self.project.iter().chain(catalogue::all())
     }
 
-    pub fn for_entry(self, entry: &Entry) -> impl Iterator<Item = &'static Rule> {
-        self.0.iter().filter(|rule| rule.fits(entry)).chain(built_in(entry))
+    pub fn for_entry(&self, entry: &Entry) -> Vec<Arc<Rule>> {
+        [self.of_project(entry), self.built_in(entry)].concat()
     }
-}
 
-/// The built-in rules that fit a resource. A plan has few types, so each is matched once.
-pub fn built_in(entry: &Entry) -> impl Iterator<Item = &'static Rule> {
-    thread_local!(static BY_TYPE: RefCell<HashMap<Text, &'static [&'static Rule]>> = RefCell::default());
-    let name = &entry.address.resource_type;
-    let find = || &*Vec::from_iter(catalogue(name).iter().filter(|it| it.is_for_type(name))).leak();
-    let rules = BY_TYPE.with_borrow_mut(|known| *known.entry(name.clone()).or_insert_with(find));
-    rules.iter().copied().filter(|rule| rule.meets_conditions(entry))
-}
+    pub fn of_project(&self, entry: &Entry) -> Vec<Arc<Rule>> {
+        self.project.iter().filter(|rule| rule.fits(entry)).cloned().collect()
+    }
 
-/// The built-in rules of a resource type's provider, parsed when first needed. The file is
-/// chosen by the type's first word, so a fork or a mirror of a provider has the same rules.
-pub fn catalogue(resource_type: &str) -> &'static [Rule] {
-    type Files = HashMap<&'static str, (&'static File<'static>, OnceLock<Vec<Rule>>)>;
-    static FILES: LazyLock<Files> = LazyLock::new(|| {
-        CATALOGUE.files().map(|file| (provider(file), (file, OnceLock::new()))).collect()
-    });
-    let prefix = resource_type.split('_').next().unwrap_or_default();
-    // A test parses every file. One that failed here would only leave its noise real.
-    FILES
-        .get(prefix)
-        .map_or(&[], |(file, rules)| rules.get_or_init(|| parse_built_in(file).unwrap_or_default()))
-}
-
-fn provider(file: &'static File) -> &'static str {
-    file.path().file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
-}
-
-fn parse_built_in(file: &File) -> anyhow::Result<Vec<Rule>> {
-    file::parse(&file.path().to_string_lossy(), file.contents_utf8().unwrap_or_default())
+    pub fn built_in(&self, entry: &Entry) -> Vec<Arc<Rule>> {
+        let resource_type = &entry.address.resource_type;
+        let mut by_type = self.built_in_by_type.borrow_mut();
+        let rules = by_type.entry(resource_type.clone()).or_insert_with(|| {
+            let of_provider = catalogue::of_provider(resource_type).iter();
+            of_provider.filter(|rule| rule.is_for_type(resource_type)).cloned().collect()
+        });
+        rules.iter().filter(|rule| rule.meets_conditions(entry)).cloned().collect()
+    }
 }

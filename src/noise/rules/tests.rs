@@ -15,8 +15,8 @@ fn example(rule: &Rule, quirk: &Quirk) -> Case {
     update(&side(&example.before, 1), &after).of_type(&resource_type)
 }
 
-fn quirks() -> impl Iterator<Item = (&'static Rule, &'static Quirk)> {
-    Rules::default().all().filter_map(|rule| match &rule.effect {
+fn quirks() -> impl Iterator<Item = (&'static Arc<Rule>, &'static Quirk)> {
+    catalogue::all().filter_map(|rule| match &rule.effect {
         Effect::Clears(quirk) => Some((rule, quirk)),
         _ => None,
     })
@@ -24,12 +24,12 @@ fn quirks() -> impl Iterator<Item = (&'static Rule, &'static Quirk)> {
 
 #[test]
 fn every_built_in_rule_parses_cites_a_source_and_is_in_its_providers_file() {
-    for file in CATALOGUE.files() {
-        for rule in parse_built_in(file).unwrap() {
+    for file in catalogue::FILES.files() {
+        for rule in catalogue::parse(file).unwrap() {
             let place = &rule.place;
             assert!(rule.source.as_ref().is_some_and(|it| it.starts_with("https://")), "{place}");
             assert!(rule.reason.ends_with('.'), "{place}");
-            let prefix = format!("{}_", provider(file));
+            let prefix = format!("{}_", catalogue::provider(file));
             assert!(rule.types.iter().all(|it| it.to_string().starts_with(&prefix)), "{place}");
         }
     }
@@ -37,7 +37,7 @@ fn every_built_in_rule_parses_cites_a_source_and_is_in_its_providers_file() {
 
 #[test]
 fn every_built_in_rule_clears_its_example() {
-    let fails = |(rule, quirk): &(&'static Rule, &Quirk)| {
+    let fails = |(rule, quirk): &(&Arc<Rule>, &Quirk)| {
         let case = example(rule, quirk);
         let mut judged = case.run();
         judged.retain(|judged| judged.change.path.attribute() != "cause");
@@ -118,7 +118,7 @@ fn always_real_vetoes_everything() {
     )
     .run();
     assert!(judged.iter().all(|judged| judged.verdict() == Verdict::Real));
-    assert_eq!(judged[1].overruled_by.unwrap().place.to_string(), "rules.toml:4");
+    assert_eq!(judged[1].overruled_by.as_ref().unwrap().place.to_string(), "rules.toml:4");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Fixes that come from a rule, or that point at the cause in another resource.
 
+use std::sync::Arc;
+
 use super::{Body, Family, Fix};
 use crate::noise::rules::{Advice, Effect, Rule};
 use crate::noise::{Judged, Kind};
@@ -52,14 +54,11 @@ pub(super) fn from_rules(family: &Family) -> Vec<Fix> {
     if !first.is_edited() {
         return fixes;
     }
-    let mut cited: Vec<&Rule> =
-        first.changes.iter().filter_map(|judged| judged.finding?.rule).collect();
+    let mut cited: Vec<&Rule> = first.changes.iter().filter_map(Judged::rule).collect();
     cited.dedup();
-    let remedies = family
-        .review
-        .rules
-        .for_entry(&first.entry)
-        .filter(|rule| matches!(rule.effect, Effect::Remedy { .. }));
+    let fitting = family.review.rules.for_entry(&first.entry);
+    let remedies =
+        fitting.iter().map(Arc::as_ref).filter(|rule| matches!(rule.effect, Effect::Remedy { .. }));
     for rule in remedies.chain(cited) {
         let Some(advice) = &rule.fix else { continue };
         let concerned: Vec<_> =
@@ -78,7 +77,7 @@ fn concerns(rule: &Rule, judged: &Judged) -> bool {
         Effect::Remedy { kind, .. } => {
             rule.names(&judged.change.path) && kind.is_none_or(|_| kind == judged.kind())
         }
-        _ => judged.finding.is_some_and(|finding| finding.rule == Some(rule)),
+        _ => judged.rule() == Some(rule),
     }
 }
 

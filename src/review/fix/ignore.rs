@@ -13,7 +13,7 @@ const MAX_PATHS: usize = 12;
 pub(super) fn fix(family: &Family) -> Option<Fix> {
     let Resource { entry, .. } = family.first;
     let paths = unwanted(family.first);
-    let is_harmful = family.review.rules.for_entry(entry).any(|rule| {
+    let is_harmful = family.review.rules.for_entry(entry).iter().any(|rule| {
         matches!(rule.effect, Effect::Remedy { allows_ignore_changes: false, .. })
             && paths.iter().any(|path| rule.touches(path))
     });

@@ -23,7 +23,8 @@ fn both_forms() -> impl Iterator<Item = (String, Plan, Plan)> {
 #[test]
 fn text_never_calls_noise_what_json_calls_real() {
     let noise = |plan: &Plan| -> Vec<Address> {
-        let judge = Judge::new(plan, Rules::default(), None);
+        let rules = Rules::default();
+        let judge = Judge::new(plan, &rules, None);
         let is_noise = |entry: &&Entry| {
             let judged = judge.judge(entry, Diff::between(&entry.before, &entry.after));
             entry.action == Action::Update
