@@ -10,6 +10,7 @@
 //!
 //! | module | its one job |
 //! |---|---|
+//! | `names` | Say what a key's name suggests |
 //! | `value` | Hold data exactly, and keep secrets |
 //! | `diff` | Say what differs, with no opinion on it |
 //! | `plan` | Turn what the engine wrote into one `Plan` |
@@ -25,6 +26,7 @@ mod cli;
 mod diff;
 mod host;
 mod layout;
+mod names;
 mod noise;
 mod plan;
 mod report;

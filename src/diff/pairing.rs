@@ -11,25 +11,8 @@ use std::rc::Rc;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
+use crate::names::IDENTITY_KEYS;
 use crate::value::{Map, Text, Value};
-
-/// Keys that tend to say which element this is, the most telling first.
-const IDENTITY_KEYS: [&str; 14] = [
-    "name",
-    "Name",
-    "Sid",
-    "key",
-    "Key",
-    "id",
-    "arn",
-    "ref",
-    "uid",
-    "device_name",
-    "path_pattern",
-    "title",
-    "description",
-    "path",
-];
 
 /// In lists this short, comparing every two elements is quicker than hashing them.
 const MAX_SCANNED: usize = 12;

@@ -4,10 +4,11 @@ use super::change::{brief, sign};
 use super::value::inline;
 use super::{Line, Role, counted, some_of};
 use crate::diff::Change;
+use crate::names;
 use crate::noise::{Judged, Verdict};
 use crate::plan::{Action, Entry, Reason, Replacement};
 use crate::review::{Observed, Rename, Resource, Review};
-use crate::value::{Value, words};
+use crate::value::Value;
 
 /// Characters of a value, and changes, in a summary. The detail has the rest.
 const MAX_VALUE: usize = 32;
@@ -259,7 +260,7 @@ fn naming(object: &Value) -> String {
             .filter(|(_, value)| !value.is_zero() && !value.is_unknown() && !value.is_secret())
     };
     let best = shown().min_by_key(|(key, value)| {
-        (*key != "name", !words::ends_in(key, "name"), value.as_str().is_none())
+        (*key != "name", !names::Role::Name.is_in(key), value.as_str().is_none())
     });
     best.map(|(key, value)| format!("{key} {}", inline(value, 2 * MAX_VALUE))).unwrap_or_default()
 }

@@ -7,8 +7,9 @@ use sha2::{Digest, Sha256};
 
 use super::grammar::time;
 use crate::diff::{Change, Diff, Edit};
+use crate::names::Support;
 use crate::plan::{Action, Entry, Plan, Problem};
-use crate::value::{Side, Text, Value, json, words};
+use crate::value::{Side, Text, Value, json};
 
 #[derive(Debug, Default)]
 pub struct Applied {
@@ -78,10 +79,8 @@ fn is_same(a: &Plan, b: &Plan) -> bool {
 
 /// Like [`digest`], but a removed counter or timestamp may have another value each time.
 fn recurrence_digest(entry: &Entry, change: &Change) -> Option<String> {
-    const COUNTERS: &str = "rev revision version generation serial sequence seq count counter \
-        writes updates etag updated modified timestamp";
     let is_counter = |old: &Value| {
-        let is_named = words::has_any(change.path.name(), COUNTERS);
+        let is_named = Support::Counter.is_in(change.path.name());
         old.as_scalar().is_some_and(|text| {
             time::is_timestamp(text)
                 || is_named && text.bytes().all(|byte| byte.is_ascii_hexdigit())

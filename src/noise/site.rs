@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Judge;
 use super::rules::Rule;
 use crate::diff::{Change, Edit};
+use crate::names::Veto;
 use crate::plan::{Block, Entry, Form};
-use crate::value::{Document, Path, Side, Step, Text, Value, words};
+use crate::value::{Document, Path, Side, Step, Text, Value};
 
 /// The resource under judgement.
 pub struct Subject<'a> {
@@ -96,18 +97,13 @@ impl<'a> Site<'a> {
     /// Whether it is in a string that is passed on byte for byte, whatever it parses to.
     pub fn is_in_payload(&self) -> bool {
         let outermost = self.documents.first().map_or(self.path.len(), |(depth, _)| *depth);
-        self.path[..outermost].iter().filter_map(Step::key).any(|key| {
-            words::has_any(key, "script userdata cloudinit ignition plaintext")
-                || words::ends_in(key.trim_end_matches("_base64"), "content contents code")
-                || words::has_any(key, "user custom") && words::has_any(key, "data")
-        })
+        self.path[..outermost].iter().filter_map(Step::key).any(|key| Veto::Payload.is_in(key))
     }
 
     /// Whether it is one of a user's tags or labels, whose names say nothing of their meaning.
     pub fn is_label(&self) -> bool {
-        const MAPS: &str = "tags all labels annotations selector variables env environment";
         let parent = self.path.iter().nth_back(1).and_then(Step::key);
-        self.key().is_some() && parent.is_some_and(|parent| words::ends_in(parent, MAPS))
+        self.key().is_some() && parent.is_some_and(|parent| Veto::Labels.is_in(parent))
     }
 
     pub fn is_trigger(&self) -> bool {

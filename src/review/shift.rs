@@ -6,8 +6,9 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::Resource;
+use crate::names::Role;
 use crate::plan::{Action, Entry, Key};
-use crate::value::{Path, Side, Text, words};
+use crate::value::{Path, Side, Text};
 
 /// Changes tried as the one that names an instance.
 const MAX_TRIED: usize = 8;
@@ -51,7 +52,7 @@ pub fn find(resources: &mut [Resource], siblings: &[Entry]) {
         let changed = edited.changes.iter().map(|judged| &judged.change.path);
         let mut paths: Vec<&Path> =
             edited.triggers.iter().map(|it| &it.path).chain(changed).collect();
-        paths.sort_by_key(|path| !words::ends_in(path.name(), "name"));
+        paths.sort_by_key(|path| !Role::Name.is_in(path.name()));
         let shift =
             paths.into_iter().take(MAX_TRIED).find_map(|path| by(path, &entries)).map(Rc::new);
         for resource in block

@@ -1,6 +1,7 @@
 //! An object, a map or a block: plan JSON does not tell them apart.
 
 use super::{Elided, Text, Value};
+use crate::names::Role;
 
 /// Entries sorted by key. A flat vector is faster and smaller than a tree at these sizes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,12 +57,8 @@ impl Map {
 
     /// The name and the value of a `{name = ..., value = ...}` pair, however its keys are spelt.
     pub fn as_pair(&self) -> Option<(&Text, &Text)> {
-        let key = |spellings: &[&str]| {
-            self.keys().find(|key| spellings.iter().any(|known| key.eq_ignore_ascii_case(known)))
-        };
-        let name = key(&["name", "key", "ParameterKey", "parameter_name", "attribute"])?;
-        let value =
-            key(&["value", "valueFrom", "value_from", "ParameterValue", "parameter_value"])?;
+        let name = self.keys().find(|key| Role::PairName.is_in(key))?;
+        let value = self.keys().find(|key| Role::PairValue.is_in(key))?;
         Some((name, value))
     }
 

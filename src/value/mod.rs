@@ -7,7 +7,6 @@ mod map;
 mod path;
 mod pattern;
 pub mod secret;
-pub mod words;
 mod yaml;
 
 use std::hash::{Hash, Hasher};

@@ -4,10 +4,11 @@
 use std::net::IpAddr;
 
 use crate::diff::Edit;
+use crate::names::{Support, Veto, words};
 use crate::noise::grammar::{names, number, time};
 use crate::noise::site::Site;
 use crate::noise::{Finding, Kind};
-use crate::value::{Document, Format, Side, Value, words};
+use crate::value::{Document, Format, Side, Value};
 
 const fn proved(evidence: &'static str) -> Finding {
     Finding::proved(Kind::Equivalent, evidence)
@@ -78,10 +79,7 @@ fn strings(site: &Site, old: &str, new: &str) -> Option<Finding> {
     let differs_in_case = old.eq_ignore_ascii_case(new);
     if differs_in_case && names::is_azure_id(old) {
         Some(AZURE_ID)
-    } else if site.is_label()
-        && !words::has_any(site.path.name(), "host hostname domain")
-        && differs_in_case
-    {
+    } else if site.is_label() && !Support::HostLabel.is_in(site.path.name()) && differs_in_case {
         None
     } else if differs_in_case && (names::is_uuid(old) || names::is_mac(old)) {
         Some(HEX_CASE)
@@ -100,8 +98,6 @@ fn strings(site: &Site, old: &str, new: &str) -> Option<Finding> {
 
 /// `Ledger.py` has the shape of a host name, so the key or the record's type must say that it is one.
 fn hosts(site: &Site, old: &str, new: &str) -> Option<Finding> {
-    const HOST_KEYS: &str = "host hosts hostname hostnames domain domains fqdn fqdns dns cname \
-        nameserver nameservers nsdname zone exchange";
     let record_type = (0..site.path.len()).rev().find_map(|depth| {
         let record = site.ancestor(depth, Side::After)?;
         record.get("type").or(record.get("record_type"))?.as_str()
@@ -119,13 +115,13 @@ fn hosts(site: &Site, old: &str, new: &str) -> Option<Finding> {
     }
     let name = site.path.name();
     let is_of_dns = is_type("A AAAA TXT CAA")
-        || words::has_any(&site.subject.entry.address.resource_type, "dns zone record domain");
-    if points_at_host || words::has_any(name, HOST_KEYS) || is_of_dns && name == "name" {
+        || Support::DnsType.is_in(&site.subject.entry.address.resource_type);
+    if points_at_host || Support::Host.is_in(name) || is_of_dns && name == "name" {
         return Some(HOST);
     }
     let only_the_dot = old.trim_end_matches('.') == new.trim_end_matches('.');
-    let is_host_key = words::has_any(name, "server servers endpoint target address");
-    let is_prefix = words::has_any(name, "prefix suffix pattern key") || is_type("TXT SPF");
+    let is_host_key = Support::Endpoint.is_in(name);
+    let is_prefix = Veto::Affix.is_in(name) || is_type("TXT SPF");
     (!is_prefix
         && (is_host_key || only_the_dot)
         && old.trim_end_matches('.').matches('.').count() >= 2)
@@ -134,13 +130,12 @@ fn hosts(site: &Site, old: &str, new: &str) -> Option<Finding> {
 
 /// Servers trim prose and final newlines. A space that is added to a prefix is an edit.
 fn is_trimmed(site: &Site, old: &str, new: &str) -> bool {
-    const PROSE: &str = "description message comment text title summary note notes query body";
     let is_script = site.is_in_payload()
         || new.trim_start().starts_with("#!")
-        || words::has_any(site.path.name(), "command commands cmd args");
+        || Veto::Command.is_in(site.path.name());
     let is_final_newline = old == new.trim_end() && new.ends_with('\n');
     let is_prose =
-        words::has_any(site.path.name(), PROSE) && (old == new.trim() || old == new.trim_end());
+        Support::Prose.is_in(site.path.name()) && (old == new.trim() || old == new.trim_end());
     !old.is_empty() && !is_script && (is_final_newline || is_prose)
 }
 

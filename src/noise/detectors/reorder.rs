@@ -5,10 +5,11 @@ use aho_corasick::AhoCorasick;
 use foldhash::HashSet;
 
 use crate::diff::{Edit, Reorder};
+use crate::names::{Support, Veto, words};
 use crate::noise::grammar::names;
 use crate::noise::site::Site;
 use crate::noise::{Finding, Kind};
-use crate::value::{Text, Value, words};
+use crate::value::{Text, Value};
 
 const UNORDERED: &str =
     "The plan does not say that order is free here. The provider's documentation would settle it.";
@@ -48,43 +49,31 @@ pub fn detect(site: &Site) -> Option<Finding> {
     } else {
         return None;
     };
-    let is_vetoed = words::has_any(site.path.name(), ORDERED_LISTS)
+    let is_vetoed = Veto::OrderedList.is_in(site.path.name())
         || lists.iter().any(|list| list.children().any(acts_matches_or_runs));
     let finding = if reorder.after.is_partial() { finding.doubted(HIDDEN_PARTS) } else { finding };
     (!is_vetoed).then_some(finding)
 }
 
-/// Names can only veto: a list that is not named here is not thereby unordered.
-const ORDERED_LISTS: &str = "ordered order command commands cmd args arguments argv entrypoint \
-    step steps stage stages script scripts exec run pipeline processors middlewares chain \
-    rewrites redirects layers boot fallback failover";
-
 pub fn acts_matches_or_runs(element: &Value) -> bool {
-    const KEYS: &str = "action actions effect allow deny skip pattern patterns expression expr \
-        regex regexp match matcher command commands cmd args script run exec step steps";
-    const VERBS: &str = "allow deny skip block drop accept reject permit forbid";
-    const PATTERN_OPERATORS: &str = "match matches like regex regexp glob wildcard";
     let is_telling = |(key, value): (&Text, &Value)| {
         let text = value.as_str().unwrap_or_default();
         let is_data =
             element.as_map().and_then(|map| map.as_pair()).is_some_and(|(_, it)| it == key);
-        !value.is_empty() && words::ends_in(key, KEYS)
-            || !is_data && words::is_one_of(text, VERBS)
-            || words::has_any(key, "operator op") && words::has_any(text, PATTERN_OPERATORS)
+        !value.is_empty() && Veto::Action.is_in(key)
+            || !is_data && Veto::Verb.is_in(text)
+            || Veto::Operator.is_in(key) && Veto::PatternOperator.is_in(text)
     };
-    let starts_with_verb = |text: &str| {
-        text.split_once([' ', ':']).is_some_and(|(first, _)| words::is_one_of(first, VERBS))
-    };
+    let starts_with_verb =
+        |text: &str| text.split_once([' ', ':']).is_some_and(|(first, _)| Veto::Verb.is_in(first));
     element.as_str().is_some_and(starts_with_verb)
         || element.any(&|value| value.as_map().is_some_and(|map| map.iter().any(is_telling)))
 }
 
 fn is_ranked(reorder: &Reorder) -> bool {
-    const RANKS: &str = "priority order rank precedence sequence seq position ordinal rule_no \
-        rule_number sequence_number seq_num rule_sequence evaluation_order sort_order";
     let first = reorder.after.children().next().and_then(Value::as_map);
     let mut ranks =
-        first.into_iter().flat_map(|map| map.keys()).filter(|key| words::is_one_of(key, RANKS));
+        first.into_iter().flat_map(|map| map.keys()).filter(|key| Support::Rank.is_in(key));
     ranks.any(|key| {
         let are_distinct = |list: &Value| {
             let mut seen = HashSet::default();
@@ -137,8 +126,7 @@ fn are_free_pairs(list: &Value) -> bool {
 }
 
 fn are_members(list: &Value, name: &str) -> bool {
-    let is_named = words::has_any(name, "subnet subnets")
-        || words::has_any(name, "security") && words::has_any(name, "group groups");
+    let is_named = Support::Membership.is_in(name);
     let is_member = |id: &str| names::is_membership_id(id) || is_named && names::is_uuid(id);
     list.children().all(|it| matches!(it, Value::Elided(_)) || it.as_str().is_some_and(is_member))
 }

@@ -1,10 +1,11 @@
 //! A key that the server adds. Its absence from the configuration proves nothing, and neither
 //! does drift: a deleted argument and an outside tag look the same, and the apply removes them.
 
+use crate::names::Support;
 use crate::noise::grammar::time;
 use crate::noise::site::Site;
 use crate::noise::{Finding, Kind};
-use crate::value::{Value, words};
+use crate::value::Value;
 
 /// A shorter id, such as `1`, can equal another object's by chance.
 const MIN_UNIQUE_ID: usize = 8;
@@ -50,22 +51,17 @@ pub fn is_own_id(site: &Site, key: &str, old: &Value, is_at_top_of_body: bool) -
     let is_named_by_argument = entry.before.as_map().is_some_and(|arguments| {
         arguments
             .iter()
-            .any(|(name, value)| words::has_any(name, "id") && value.as_str() == Some(key))
+            .any(|(name, value)| Support::IdArgument.is_in(name) && value.as_str() == Some(key))
     });
-    let is_plain_id = words::split(key).count() == 1 && words::has_any(key, "id uuid uid guid");
+    let is_plain_id = Support::BareId.is_in(key);
     let is_unique = id.inspect(|id| id.as_scalar().is_some_and(|id| id.len() >= MIN_UNIQUE_ID));
     is_at_top_of_body && (is_named_by_argument || is_plain_id)
-        || is_unique && words::ends_in(key, "id uuid uid guid oid ref self")
+        || is_unique && Support::Id.is_in(key)
 }
 
 fn is_bookkeeping(key: &str, value: &str) -> bool {
-    const EVENTS: &str =
-        "created creation create updated update modified modification changed edited";
-    const TIMES: &str = "at on time timestamp date datetime ts utc last";
-    let is_event = |word| words::is_one_of(word, EVENTS);
-    let is_event_time = words::split(key).any(is_event)
-        && words::split(key).all(|word| is_event(word) || words::is_one_of(word, TIMES));
-    let is_version_tag = words::ends_in(key, "etag") || matches!(key, "_rev" | "resourceVersion");
+    let is_event_time = Support::EventTime.is_in(key);
+    let is_version_tag = Support::VersionTag.is_in(key);
     is_event_time && (time::is_timestamp(value) || time::is_epoch(value))
         || is_version_tag && !value.contains(' ') && value.contains(|c: char| c.is_ascii_digit())
         || key == "_ts" && time::is_epoch(value)

@@ -11,6 +11,7 @@ use super::entry::{action, address, entry, invoked, named_action};
 use super::masks::{self, marks_anything};
 use super::schema::{Change, Document, ResourceChange};
 use super::status;
+use crate::names::Alarm;
 use crate::plan::{Action, Configuration, Draft, Entry, Form, Key, Plan};
 use crate::value::json::Objects;
 use crate::value::secret::signs;
@@ -144,7 +145,7 @@ impl Draft {
 
     fn add_variable(&mut self, name: &str, variable: &RawValue) -> anyhow::Result<()> {
         let is_marked = self.plan.configuration.as_ref().is_some_and(|it| it.is_sensitive(name));
-        if is_marked || signs::names_secret(name) {
+        if is_marked || Alarm::Secret.is_in(name) {
             let variable = json::parse_raw(variable)?;
             let value = variable.get("value").unwrap_or(&variable);
             let secret = if is_marked {

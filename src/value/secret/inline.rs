@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::signs::{is_hash, is_switch, names_secret};
+use super::signs::{is_hash, is_switch};
 use super::{Cause, PLACEHOLDER, Secret};
-use crate::value::{Value, words};
+use crate::names::Alarm;
+use crate::value::Value;
 
 const MAX_KEY: usize = 64;
 const MAX_USER_INFO: usize = 256;
@@ -45,11 +46,8 @@ fn flag_argument(head: &str, text: &str) -> Option<Range<usize>> {
 
 /// `--password`, but not a switch such as `--no-password`.
 pub fn is_secret_flag(word: &str) -> bool {
-    word.strip_prefix("--").is_some_and(|name| {
-        name.bytes().all(is_key_byte)
-            && names_secret(name)
-            && !words::has_any(name, "no ask use with without skip show generate")
-    })
+    word.strip_prefix("--")
+        .is_some_and(|name| name.bytes().all(is_key_byte) && Alarm::SecretFlag.is_in(name))
 }
 
 fn is_key_byte(byte: u8) -> bool {
@@ -97,14 +95,18 @@ fn end_of_unescaped_password(text: &str) -> Option<usize> {
 fn element_text(head: &str, tail: &str) -> Option<Range<usize>> {
     let (before_key, key) = split_key(head);
     let is_leaf = || tail[up_to(tail, b"<").end..].starts_with("</");
-    (before_key.ends_with('<') && names_secret(key) && is_leaf()).then(|| literal(tail, b"<"))?
+    (before_key.ends_with('<') && Alarm::Secret.is_in(key) && is_leaf())
+        .then(|| literal(tail, b"<"))?
 }
 
 /// `PASSWORD=text` or `token: text`.
 fn assigned_secret(head: &str, tail: &str) -> Option<Range<usize>> {
     let (before_key, key) = split_key(head.trim_end_matches([' ', '"', '\'']));
-    let is_signature = before_key.ends_with(['?', '&']) && words::ends_in(key, "sig signature");
-    if !(names_secret(key) || is_signature || key == "value" && follows_secret_name(before_key)) {
+    let is_signature = before_key.ends_with(['?', '&']) && Alarm::Signature.is_in(key);
+    if !(Alarm::Secret.is_in(key)
+        || is_signature
+        || key == "value" && follows_secret_name(before_key))
+    {
         return None;
     }
     let value = tail.trim_start_matches(' ');
@@ -120,7 +122,7 @@ fn assigned_secret(head: &str, tail: &str) -> Option<Range<usize>> {
 /// Whether the line above is such as `- name: DB_PASSWORD`.
 fn follows_secret_name(before_key: &str) -> bool {
     let (before_name, name) = split_key(before_key.trim_end().trim_end_matches(['"', '\'']));
-    before_name.trim_end_matches([' ', '"', '\'']).ends_with("name:") && names_secret(name)
+    before_name.trim_end_matches([' ', '"', '\'']).ends_with("name:") && Alarm::Secret.is_in(name)
 }
 
 /// The lines below YAML's `|` that are indented further than its key.

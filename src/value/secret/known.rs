@@ -9,7 +9,8 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use foldhash::{HashMap, HashSet};
 
 use super::{Cause, Secret, inline, signs};
-use crate::value::{Map, Text, Value, words};
+use crate::names::words;
+use crate::value::{Map, Text, Value};
 
 /// A shorter secret is looked for only in its own resource: `on` or `443` would hide half a plan.
 const MIN_LENGTH: usize = 4;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::signs;
+use crate::names::Alarm;
 use crate::value::{Map, Value};
 
 /// An object shares attributes with the one before it, and drift shares whole objects, so each of
@@ -47,7 +48,7 @@ fn is_plain_beyond(object: &Map, other: &Map) -> bool {
         }
         twin.is_some_and(|(_, twin)| twin.is_plainly(value))
             || !value.any(&signs::is_secret_or_mask)
-                && signs::wrap_member(value, || signs::names_secret(key)).is_none()
+                && signs::wrap_member(value, || Alarm::Secret.is_in(key)).is_none()
     })
 }
 

@@ -1,11 +1,8 @@
 //! How a secret shows itself when nothing marks it.
 
-use std::sync::LazyLock;
-
-use aho_corasick::AhoCorasick;
-
 use super::{Secret, inline};
-use crate::value::{Format, Value, words};
+use crate::names::{Alarm, words};
+use crate::value::{Format, Value};
 
 /// What an API answers in place of a secret. `*` and `**` are wildcards, not masks.
 pub fn is_mask(text: &str) -> bool {
@@ -43,37 +40,6 @@ pub fn is_hash(text: &str) -> bool {
     parts.is_some_and(|(id, rest)| is_id(id) && is_digest(rest))
 }
 
-/// `password` and `service_account_token` name a secret; `secret_name` and `token_ttl` do not.
-pub fn names_secret(key: &str) -> bool {
-    const ALONE: &str = "password passwords passwd pass pwd passphrase secret token apikey psk credential \
-        credentials authorization secretkey privatekey accesskey";
-    const BEFORE_KEY: &str = "api private secret access account shared preshared license licence \
-        master auth encryption signing client app application integration routing admin primary \
-        secondary instrumentation subscription";
-    const ENCODINGS: &str = "wo b64 base64 pem hash plain plaintext json";
-    // This runs for every key of a plan, and nearly all of them fail the quick test.
-    static FRAGMENTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-        let fragments =
-            ["pass", "pwd", "secret", "token", "key", "psk", "cred", "authoriz", "string"];
-        AhoCorasick::builder().ascii_case_insensitive(true).build(fragments).ok()
-    });
-    if FRAGMENTS.as_ref().is_some_and(|fragments| !fragments.is_match(key)) {
-        return false;
-    }
-    let (mut previous, mut last) = ("", "");
-    for word in words::split(key) {
-        let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        if !word.is_empty() && !words::is_one_of(word, ENCODINGS) && !matches!(word, "b" | "base") {
-            (previous, last) = (last, word);
-        }
-    }
-    let is = |word, list| words::is_one_of(word, list);
-    is(last, ALONE) && !is(previous, "proxy by")
-        || is(last, "key") && is(previous, BEFORE_KEY)
-        || is(last, "string value") && is(previous, "secret connection password token")
-        || last.len() > 8 && last.to_ascii_lowercase().ends_with("password")
-}
-
 /// Wraps each string that is a secret by its key or its shape. `None` where there is none.
 pub fn wrap_evident(value: &Value, is_named: bool) -> Option<Value> {
     match value {
@@ -101,12 +67,12 @@ pub fn wrap_evident(value: &Value, is_named: bool) -> Option<Value> {
         Value::Map(map) => {
             let pair = map.get("value").or(map.get("Value")).and_then(|_| map.as_pair());
             let named_value = pair.filter(|(name, _)| {
-                map.get(name).and_then(Value::as_str).is_some_and(names_secret)
+                map.get(name).and_then(Value::as_str).is_some_and(|name| Alarm::Secret.is_in(name))
             });
             value.edit_children(|key, _, child| {
                 let key = key?;
                 wrap_member(child, || {
-                    named_value.is_some_and(|(_, it)| it == key) || names_secret(key)
+                    named_value.is_some_and(|(_, it)| it == key) || Alarm::Secret.is_in(key)
                 })
             })
         }
@@ -135,16 +101,6 @@ fn is_secret_text(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn keys_that_name_a_secret() {
-        for key in ["password", "api_key", "ApiKey", "clientSecret", "PGPASSWORD", "token_b64"] {
-            assert!(names_secret(key), "{key}");
-        }
-        for key in ["secret_name", "token_ttl", "kms_key", "key", "http_tokens", "proxy_pass"] {
-            assert!(!names_secret(key), "{key}");
-        }
-    }
 
     #[test]
     fn masks_and_their_lookalikes() {
