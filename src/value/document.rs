@@ -5,32 +5,13 @@ use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{Elided, Text, Value, json, yaml};
+use super::{Elided, Format, Text, Value, json, yaml};
 
 /// The deepest nesting of lists and maps, documents included.
 pub const MAX_DEPTH: usize = 128;
 /// Documents inside documents, and the size of one. Past either, a string stays a string.
 const MAX_LAYERS: usize = 4;
 const MAX_BYTES: usize = 16 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Json,
-    Yaml,
-    /// Several YAML documents, held as a list.
-    YamlStream,
-    Base64,
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Json => "JSON",
-            Self::Yaml | Self::YamlStream => "YAML",
-            Self::Base64 => "base64",
-        })
-    }
-}
 
 /// A string's exact text, and the tree that it parses to.
 pub struct Document {
@@ -73,20 +54,14 @@ impl Document {
         Value::Document(Rc::new(Self { format, tree, source, elided, holds_secret: true }))
     }
 
-    /// Whether the two trees mean the same kind of thing. JSON is a subset of YAML.
+    /// Whether the two trees mean the same kind of thing.
     pub fn is_comparable(&self, other: &Self) -> bool {
-        let single = |format| matches!(format, Format::Json | Format::Yaml);
-        self.format == other.format || single(self.format) && single(other.format)
+        self.format.is_comparable(other.format)
     }
 
-    /// A YAML comment is not in the tree, yet it can be a directive such as `#cloud-config`.
+    /// A comment is not in the tree, yet it can be a directive such as `#cloud-config`.
     pub fn has_same_comments(&self, other: &Self) -> bool {
-        self.comments().eq(other.comments())
-    }
-
-    fn comments(&self) -> impl Iterator<Item = &str> {
-        let is_yaml = matches!(self.format, Format::Yaml | Format::YamlStream);
-        yaml::comments(if is_yaml { &self.source } else { "" })
+        self.format.comments(&self.source) == other.format.comments(&other.source)
     }
 }
 

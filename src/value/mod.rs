@@ -1,6 +1,7 @@
 //! Holds data exactly, and keeps secrets.
 
 mod document;
+mod format;
 pub mod hcl;
 pub mod json;
 mod map;
@@ -12,7 +13,8 @@ mod yaml;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-pub use document::{Document, Format, MAX_DEPTH};
+pub use document::{Document, MAX_DEPTH};
+pub use format::Format;
 pub use map::Map;
 pub use path::{Element, Path, Side, Step};
 pub use pattern::Pattern;

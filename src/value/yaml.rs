@@ -5,8 +5,8 @@
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::document::{self, Depth, Format};
-use super::{Map, Text, Value};
+use super::document::{self, Depth};
+use super::{Format, Map, Text, Value};
 
 pub fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
     if text.starts_with("#!") || !text.contains(':') {

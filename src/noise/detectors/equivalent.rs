@@ -8,7 +8,7 @@ use crate::names::{Support, Veto, words};
 use crate::noise::grammar::{names, number, time};
 use crate::noise::site::Site;
 use crate::noise::{Finding, Kind};
-use crate::value::{Document, Format, Side, Value};
+use crate::value::{Document, Side, Value};
 
 const fn proved(evidence: &'static str) -> Finding {
     Finding::proved(Kind::Equivalent, evidence)
@@ -44,7 +44,7 @@ pub fn detect(site: &Site) -> Option<Finding> {
     if let Edit::Respelled(Value::Document(old), Value::Document(new)) = site.edit {
         return layout(old, new);
     }
-    let is_json = site.innermost_document().is_none_or(|(_, it)| it.format == Format::Json);
+    let is_json = site.innermost_document().is_none_or(|(_, it)| it.format.has_sure_numbers());
     match site.plain_pair()? {
         (Value::String(old), Value::String(new)) => strings(site, old, new),
         // In YAML, `1.10` may be read as the text of a version.
@@ -62,7 +62,7 @@ pub fn detect(site: &Site) -> Option<Finding> {
 }
 
 pub fn layout(old: &Document, new: &Document) -> Option<Finding> {
-    let is_same = old.has_same_comments(new) && old.format != Format::Base64;
+    let is_same = old.has_same_comments(new) && old.format.has_free_layout();
     is_same.then_some(if old.format == new.format { LAYOUT } else { OTHER_FORMAT })
 }
 

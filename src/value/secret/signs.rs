@@ -2,7 +2,7 @@
 
 use super::{Secret, inline};
 use crate::names::{Alarm, words};
-use crate::value::{Format, Value};
+use crate::value::Value;
 
 /// What an API answers in place of a secret. `*` and `**` are wildcards, not masks.
 pub fn is_mask(text: &str) -> bool {
@@ -49,8 +49,9 @@ pub fn wrap_evident(value: &Value, is_named: bool) -> Option<Value> {
         Value::String(text) => inline::redact(value, text, inline::secrets(text)),
         Value::Document(_) if is_named => Some(Secret::found(value)),
         Value::Document(document) => {
-            let in_comment =
-                || document.format != Format::Json && !inline::secrets(&document.source).is_empty();
+            let in_comment = || {
+                !document.format.is_all_in_tree() && !inline::secrets(&document.source).is_empty()
+            };
             let tree = wrap_evident(document.tree(), false)
                 .or_else(|| in_comment().then(|| document.tree().clone()))?;
             Some(document.concealed(tree))
