@@ -10,7 +10,7 @@ mod tests;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use crate::value::{Document, Element, Map, Path, Secret, Side, Step, Value};
+use crate::value::{Document, Element, Format, Map, Path, Secret, Side, Step, Value};
 use pairing::Pairing;
 
 #[derive(Debug, Default)]
@@ -32,10 +32,21 @@ pub enum Edit {
     Removed(Value),
     Replaced(Value, Value),
     Reordered(Rc<Reorder>),
-    /// Two documents whose text differs where their trees do not.
-    Respelled(Value, Value),
+    /// The text of a document differs where its tree does not.
+    Respelled(Respelling, Value, Value),
     /// One secret, marked sensitive on one side only.
     Remarked(Value, Value),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Respelling {
+    /// Between two whole documents.
+    Layout,
+    Comments,
+    /// Between two lists: the fields of an index or a sort, or the headers of HCL's blocks.
+    KeyOrder,
+    /// Between two spellings of one YAML key.
+    KeyQuotes,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -65,7 +76,7 @@ impl Edit {
         let (before, after) = match self {
             Self::Added(new) => (None, Some(new)),
             Self::Removed(old) => (Some(old), None),
-            Self::Replaced(old, new) | Self::Respelled(old, new) | Self::Remarked(old, new) => {
+            Self::Replaced(old, new) | Self::Respelled(_, old, new) | Self::Remarked(old, new) => {
                 (Some(old), Some(new))
             }
             Self::Reordered(reorder) => (Some(&reorder.before), Some(&reorder.after)),
@@ -102,6 +113,23 @@ impl Edit {
             Self::Added(new) | Self::Replaced(_, new) => is_blank(new) && new.has_unknown(),
             _ => false,
         }
+    }
+}
+
+impl Change {
+    /// The change to the whole string, where this one is inside a string of HCL. Stored digests and
+    /// a project's rules may name that string, as if it had no inside.
+    pub fn of_enclosing_hcl(&self, before: &Value, after: &Value) -> Option<Self> {
+        let is_hcl =
+            |value: &&Value| matches!(value, Value::Document(it) if it.format == Format::Hcl);
+        (1..=self.path.len()).find_map(|depth| {
+            let old = before.at(&self.path[..depth], Side::Before).filter(is_hcl)?;
+            let new = after.at(&self.path[..depth], Side::After).filter(is_hcl)?;
+            Some(Self {
+                path: self.path.prefix(depth),
+                edit: Edit::Replaced(old.clone(), new.clone()),
+            })
+        })
     }
 }
 
@@ -175,12 +203,34 @@ impl Differ {
     fn documents(&mut self, old: &Rc<Document>, new: &Rc<Document>) {
         let count = self.diff.changes.len();
         self.compare(old.tree(), new.tree());
-        if self.diff.changes.len() == count || !old.has_same_comments(new) {
-            self.push(Edit::Respelled(Value::Document(old.clone()), Value::Document(new.clone())));
+        let respelling = if !old.has_same_comments(new) {
+            Respelling::Comments
+        } else if self.diff.changes.len() == count {
+            Respelling::Layout
+        } else {
+            return;
+        };
+        let (before, after) = (Value::Document(old.clone()), Value::Document(new.clone()));
+        self.push(Edit::Respelled(respelling, before, after));
+    }
+
+    fn key_forms(&mut self, old: &Map, new: &Map) {
+        if let Some([before, after]) = old.differing_orders(new) {
+            self.push(Edit::Respelled(Respelling::KeyOrder, before, after));
+        }
+        for key in old.keys().filter(|key| new.get(key).is_some()) {
+            let (before, after) = (old.key_as_written(key), new.key_as_written(key));
+            if before != after {
+                let edit = Edit::Respelled(Respelling::KeyQuotes, before, after);
+                self.below(Step::Key(key.clone()), |differ| differ.push(edit));
+            }
         }
     }
 
     fn maps(&mut self, old: &Map, new: &Map) {
+        if old.key_form() != new.key_form() {
+            self.key_forms(old, new);
+        }
         let (mut olds, mut news) = (old.iter().peekable(), new.iter().peekable());
         loop {
             let order = match (olds.peek(), news.peek()) {

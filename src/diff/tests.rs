@@ -7,7 +7,10 @@ fn changes(before: &str, after: &str) -> Vec<String> {
         Edit::Removed(_) => "-",
         Edit::Replaced(..) => "~",
         Edit::Reordered(_) => "order",
-        Edit::Respelled(..) => "layout",
+        Edit::Respelled(Respelling::Layout, ..) => "layout",
+        Edit::Respelled(Respelling::Comments, ..) => "comments",
+        Edit::Respelled(Respelling::KeyOrder, ..) => "keys",
+        Edit::Respelled(Respelling::KeyQuotes, ..) => "quotes",
         Edit::Remarked(..) => "mark",
     };
     let diff = Diff::between(&sample(before), &sample(after));
@@ -37,7 +40,39 @@ fn repeated_elements_are_counted() {
 fn goes_inside_documents() {
     assert_eq!(changes(r#"{"d": "{\"p\":80}"}"#, r#"{"d": "{\"p\":81}"}"#), ["~ d.p"]);
     assert_eq!(changes(r#"{"d": "{\"p\":80}"}"#, r#"{"d": "{ \"p\": 80 }"}"#), ["layout d"]);
-    assert_eq!(changes(r#"{"d": "p: 1 # a\n"}"#, r#"{"d": "p: 2 # b\n"}"#), ["~ d.p", "layout d"]);
+    assert_eq!(
+        changes(r#"{"d": "p: 1 # a\n"}"#, r#"{"d": "p: 2 # b\n"}"#),
+        ["~ d.p", "comments d"]
+    );
+}
+
+fn in_text(before: &str, after: &str) -> Vec<String> {
+    let [before, after] = [before, after].map(|text| serde_json::json!({"d": text}).to_string());
+    changes(&before, &after)
+}
+
+#[test]
+fn the_order_of_a_sort_is_a_change_even_beside_another() {
+    let before = r#"{"by":[{"a":1,"b":-1}],"n":1}"#;
+    assert_eq!(in_text(before, r#"{"n":2,"by":[{"b":-1,"a":1}]}"#), ["keys d.by[0]", "~ d.n"]);
+    assert_eq!(in_text(before, r#"{"n":1,"by":[{"a":1,"b":-1}]}"#), ["layout d"]);
+    assert_eq!(in_text(before, r#"{"by":[{"c":1,"a":1,"b":-1}],"n":1}"#), ["+ d.by[0].c"]);
+}
+
+#[test]
+fn quotes_on_a_yaml_key_are_a_change_only_where_they_change_its_type() {
+    assert_eq!(in_text("on: 1\nb: 2\n", "\"on\": 1\n\"b\": 3\n"), ["quotes d.on", "~ d.b"]);
+    assert_eq!(in_text("7d: 1\nb: 2\n", "\"7d\": 1\n\"b\": 2\n"), ["layout d"]);
+}
+
+#[test]
+fn goes_inside_hcl_and_keeps_the_order_of_its_blocks() {
+    let (a, b) = ("path \"a\" { can = [1] }\n", "path \"b\" {\n  can = [1]\n  n = 2\n}\n");
+    let both = format!("{a}{b}");
+    assert_eq!(in_text(&both, &format!("{a}path \"b\" {{\nn=2\ncan=[1,]\n}}")), ["layout d"]);
+    assert_eq!(in_text(&both, &both.replacen("[1]", "[1, 2]", 1)), ["+ d.path.a.can[1]"]);
+    assert_eq!(in_text(&both, &format!("{b}{a}")), ["keys d"]);
+    assert_eq!(in_text(&both, b), ["- d.path.a"]);
 }
 
 #[test]

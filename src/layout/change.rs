@@ -2,7 +2,7 @@
 
 use super::value::{self, MAX_CHARACTERS, inline};
 use super::{Line, Role, counted, text_diff};
-use crate::diff::{Edit, Reorder};
+use crate::diff::{Edit, Reorder, Respelling};
 use crate::value::secret::{Reveal, signs};
 use crate::value::{Path, Value, hcl};
 
@@ -65,15 +65,17 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
             }
         }
         Edit::Reordered(reorder) => moves_in_brief(reorder),
-        Edit::Respelled(Value::Document(old), Value::Document(new))
-            if !old.has_same_comments(new) =>
-        {
-            "comments differ".into()
+        Edit::Respelled(Respelling::Comments, ..) => "comments differ".into(),
+        Edit::Respelled(Respelling::Layout, Value::Document(old), _) => {
+            format!("parses to the same {}", old.format)
         }
-        Edit::Respelled(Value::Document(old), _) => {
-            format!("the same {}, in another layout", old.format)
+        Edit::Respelled(Respelling::Layout, ..) => "parses to the same".into(),
+        Edit::Respelled(Respelling::KeyOrder, old, new) => {
+            format!("order {} -> {}", inline(old, limit), inline(new, limit))
         }
-        Edit::Respelled(..) => "the same, in another layout".into(),
+        Edit::Respelled(Respelling::KeyQuotes, old, new) => {
+            format!("key {} -> {}", inline(old, limit), inline(new, limit))
+        }
         Edit::Remarked(_, new) => format!(
             "(sensitive, same) {} marked",
             if new.is_marked() { "now" } else { "no longer" }
@@ -115,11 +117,7 @@ pub fn full(edit: &Edit) -> Shown {
         }
 
         (Edit::Replaced(..), Some((old, new))) if old != new => strings(old, new),
-        (Edit::Respelled(Value::Document(a), Value::Document(b)), Some((old, new)))
-            if !a.has_same_comments(b) =>
-        {
-            strings(old, new)
-        }
+        (Edit::Respelled(Respelling::Comments, ..), Some((old, new))) => strings(old, new),
         (Edit::Replaced(old, new), _)
             if !new.is_unknown() && [old, new].into_iter().any(is_long) =>
         {
@@ -196,7 +194,7 @@ fn leaves(value: &Value, sign: &Line) -> Vec<Line> {
     lines
 }
 
-fn strings(old: &str, new: &str) -> Shown {
+pub fn strings(old: &str, new: &str) -> Shown {
     if old.trim_end().contains('\n') || new.trim_end().contains('\n') {
         return Shown { value: Line::default(), below: text_diff::lines(old, new) };
     }

@@ -5,7 +5,7 @@ use super::value::inline;
 use super::{Line, Role, counted, some_of};
 use crate::noise::{Finding, Hint, Judged, Verdict};
 use crate::plan::{Action, Replacement};
-use crate::review::{Chain, Rename, Resource, Review, TrailEnd};
+use crate::review::{Chain, Needless, Rename, Resource, Review, TrailEnd};
 use crate::value::hcl;
 
 /// Links of a chain that are spelt out.
@@ -103,8 +103,10 @@ fn forced(resource: &Resource) -> Option<String> {
     let triggers = || resource.triggers.iter();
     triggers().next()?;
     let is_undeclared = |change: usize| resource.changes[change].hint == Some(Hint::NotConfigured);
-    Some(if resource.is_needless() {
+    Some(if resource.needless() == Some(Needless::Noise) {
         "only noise forces it: the two values mean the same".into()
+    } else if resource.needless() == Some(Needless::CameBack) {
+        "the last apply replaced it for this same difference, and the difference came back".into()
     } else if triggers().all(|it| it.change.is_some_and(is_undeclared)) {
         "the live object has what the configuration leaves out".into()
     } else if triggers().all(|it| it.edit.turns_unknown()) {
@@ -228,7 +230,9 @@ pub fn evidence<'a>(changes: impl Iterator<Item = &'a Judged>, members: usize) -
                 .map(|source| Line::plain(source).indented(4)),
         );
         lines.extend(finding.doubt.as_ref().map(|doubt| {
-            let settles = if finding.rule.is_some() {
+            let is_of_its_rule =
+                finding.rule.as_ref().is_some_and(|rule| rule.doubt == finding.doubt);
+            let settles = if is_of_its_rule {
                 " Checking this object against the source would settle it."
             } else {
                 ""

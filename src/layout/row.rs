@@ -5,7 +5,7 @@ use super::value::inline;
 use super::{Line, Role, counted, some_of};
 use crate::diff::Change;
 use crate::names;
-use crate::noise::{Judged, Verdict};
+use crate::noise::{Hint, Judged, Verdict};
 use crate::plan::{Action, Entry, Reason, Replacement};
 use crate::review::{Observed, Rename, Resource, Review};
 use crate::value::Value;
@@ -209,8 +209,7 @@ fn edits(resource: &Resource) -> String {
         return format!("{} not understood", counted(resource.entry.unread.len(), "line"));
     }
     let leading: Vec<&Judged> = resource.leading_changes().collect();
-    let hint =
-        leading.iter().find_map(|judged| judged.hint).map(|hint| format!("  ({})", hint.text()));
+    let hint = common_hint(resource).map(|hint| format!("  ({})", hint.text()));
     match some_of(
         leading.iter().take(MAX_CHANGES).map(|judged| in_brief(&judged.change)),
         MAX_CHANGES,
@@ -221,6 +220,13 @@ fn edits(resource: &Resource) -> String {
         }
         all => all + &hint.unwrap_or_default(),
     }
+}
+
+/// A hint can reassure, so a row has one only if it is true of every real change in it.
+fn common_hint(resource: &Resource) -> Option<Hint> {
+    let mut hints = resource.changes.iter().filter(|it| it.is_real()).map(|judged| judged.hint);
+    let first = hints.next()?;
+    first.filter(|_| hints.all(|hint| hint == first))
 }
 
 fn noise(resource: &Resource) -> Line {

@@ -27,6 +27,8 @@ pub enum Role {
     /// The two fields of a name/value pair.
     PairName,
     PairValue,
+    /// What says which entry of a store a `value` is.
+    EntryName,
 }
 
 impl Role {
@@ -38,6 +40,9 @@ impl Role {
             }
             Self::PairValue => {
                 words::is_one_of(name, "value valueFrom value_from ParameterValue parameter_value")
+            }
+            Self::EntryName => {
+                Self::PairName.is_in(name) || words::is_one_of(name, "path filename")
             }
         }
     }

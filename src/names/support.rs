@@ -4,13 +4,24 @@ use super::words::{self, ends_in, has_any, is_one_of};
 
 #[derive(Clone, Copy)]
 pub enum Support {
+    Duration,
+    Instant,
+    /// An amount of memory or storage, which is written in powers of two.
+    Size,
+    /// An amount that is written in thousandths.
+    Cores,
     Host,
-    HostLabel,
     /// Often a host name, and often not.
     Endpoint,
-    /// A resource type that belongs to DNS.
-    DnsType,
-    Prose,
+    /// The field that holds a DNS record's type, and the one that holds what it points at.
+    RecordType,
+    RecordData,
+    /// A UUID or a MAC address, as a grammar and not as somebody's id.
+    HexGroups,
+    /// A reference to another resource.
+    Reference,
+    /// A string that is nearly always a document.
+    Document,
     /// An element's own place in its list.
     Rank,
     /// A list that only says what a resource belongs to.
@@ -30,18 +41,36 @@ pub enum Support {
 impl Support {
     pub fn is_in(self, name: &str) -> bool {
         match self {
-            Self::Host => has_any(
+            Self::Duration => {
+                ends_in(
+                    name,
+                    "ttl timeout interval period duration delay age window lifetime lifespan \
+                    retention wait frequency backoff cooldown expiry expiration deadline time",
+                ) && !has_any(name, "calendar")
+            }
+            Self::Instant => ends_in(
                 name,
-                "host hosts hostname hostnames domain domains fqdn fqdns dns cname nameserver \
-                nameservers nsdname zone exchange",
+                "at time date datetime timestamp until expires expiry expiration start end since \
+                after before from deadline",
             ),
-            Self::HostLabel => has_any(name, "host hostname domain"),
-            Self::Endpoint => has_any(name, "server servers endpoint target address"),
-            Self::DnsType => has_any(name, "dns zone record domain"),
-            Self::Prose => has_any(
+            Self::Size => ends_in(name, "memory mem ram storage size capacity quota limit request"),
+            Self::Cores => has_any(name, "cpu cpus"),
+            Self::Host => {
+                let stem = name.trim_end_matches('s').trim_end_matches("_name");
+                ends_in(stem, "host hostname domain fqdn cname nameserver nsdname dns")
+                    || ends_in(name, "dns")
+                    || has_any(name, "name") && ends_in(name, "server servers")
+            }
+            Self::Endpoint => ends_in(name, "server servers endpoint target address zone"),
+            Self::RecordType => is_one_of(name, "type record_type rr_type"),
+            Self::RecordData => ends_in(
                 name,
-                "description message comment text title summary note notes query body",
+                "record records value values content data rdata rrdatas target answer answers \
+                destination exchange",
             ),
+            Self::HexGroups => has_any(name, "mac macaddr uuid guid"),
+            Self::Reference => ends_in(name, "id ids scope scopes"),
+            Self::Document => ends_in(name, "values manifest spec definition document"),
             Self::Rank => is_one_of(
                 name,
                 "priority order rank precedence sequence seq position ordinal rule_no rule_number \
@@ -72,4 +101,10 @@ fn is_event_time(name: &str) -> bool {
     const TIMES: &str = "at on time timestamp date datetime ts utc last";
     has_any(name, EVENTS)
         && words::split(name).all(|word| is_one_of(word, EVENTS) || is_one_of(word, TIMES))
+}
+
+/// What a reference is to, without the word for how it refers: `target_key` of `target_key_arn`.
+pub fn referent(name: &str) -> &str {
+    const WAYS: [&str; 7] = ["_id", "_arn", "_name", "_uri", "_url", "_self_link", "_uuid"];
+    WAYS.iter().find_map(|way| name.strip_suffix(way)).unwrap_or(name)
 }

@@ -1,19 +1,29 @@
 //! Names that keep a change real. A name that is missing here clears nothing by itself.
 
-use super::words::{ends_in, has_any, is_one_of};
+use super::words::{self, ends_in, has_any, is_one_of};
 
 #[derive(Clone, Copy)]
 pub enum Veto {
-    /// A string that is passed on byte for byte.
+    /// A string that is run or passed on byte for byte.
     Payload,
-    /// A command or its arguments.
-    Command,
-    /// A map whose keys are the user's.
+    /// Tags, labels, selectors, variables and claims: they select things, or a program reads them.
     Labels,
-    /// The start or the end of some other text.
-    Affix,
+    /// Other entries that are stored or compared as they are written.
+    Entries,
+    /// A map whose keys are the user's own, so that their words say nothing of their values.
+    UserKeys,
+    /// A value that is a name, a path, a file, a key or the start of one.
+    Identifier,
+    /// `SESSION_TTL`
+    EnvironmentVariable,
+    /// A document whose values are matched against others as text.
+    Pattern,
     /// A list in which order counts.
     OrderedList,
+    /// A map or a list whose fields make up an index or a sort.
+    Index,
+    /// The option of such a field that gives its direction.
+    Direction,
     /// A field that makes its element act, match or run.
     Action,
     /// A value that makes its element act.
@@ -27,21 +37,45 @@ impl Veto {
     pub fn is_in(self, name: &str) -> bool {
         match self {
             Self::Payload => {
-                has_any(name, "script userdata cloudinit ignition plaintext")
-                    || ends_in(name.trim_end_matches("_base64"), "content contents code")
+                has_any(name, "script scripts userdata cloudinit ignition plaintext")
+                    || ends_in(
+                        name.trim_end_matches("_base64"),
+                        "content contents code command commands cmd args entrypoint run inline",
+                    )
                     || has_any(name, "user custom") && has_any(name, "data")
             }
-            Self::Command => has_any(name, "command commands cmd args"),
             Self::Labels => {
-                ends_in(name, "tags all labels annotations selector variables env environment")
+                ends_in(
+                    name.trim_end_matches("_all"),
+                    "tag tags label labels selector selectors claim claims env envs environment \
+                    variable variables vars envvars",
+                ) || has_any(name, "app") && ends_in(name, "settings")
             }
-            Self::Affix => has_any(name, "prefix suffix pattern key"),
-            Self::OrderedList => has_any(
-                name,
-                "ordered order command commands cmd args arguments argv entrypoint step steps \
-                stage stages script scripts exec run pipeline processors middlewares chain \
-                rewrites redirects layers boot fallback failover",
-            ),
+            Self::Entries => ends_in(name, "annotation annotations condition conditions headers"),
+            Self::UserKeys => ends_in(name, "data metadata parameters triggers keepers subkeys"),
+            Self::Identifier => is_identifier(name),
+            Self::EnvironmentVariable => {
+                name.contains('_')
+                    && name.starts_with(|c: char| c.is_ascii_uppercase())
+                    && !name.contains(|c: char| c.is_ascii_lowercase())
+            }
+            Self::Pattern => has_any(name, "pattern patterns filter filters"),
+            Self::OrderedList => {
+                has_any(
+                    name,
+                    "ordered order command commands cmd args arguments argv entrypoint step steps \
+                    stage stages script scripts exec run pipeline processors middlewares chain \
+                    transforms transformations rewrites redirects layers boot fallback failover \
+                    search searches classpath hierarchy precedence",
+                ) || ends_in(name, "path paths")
+                    || Self::Index.is_in(name)
+            }
+            Self::Index => {
+                has_any(name, "sort sorts sorting orderby index indexes indices columns")
+                    || ends_in(name, "by key order")
+                    || is_one_of(name, "keys fields hint")
+            }
+            Self::Direction => ends_in(name, "order direction dir meta"),
             Self::Action => ends_in(
                 name,
                 "action actions effect allow deny skip pattern patterns expression expr regex \
@@ -50,6 +84,38 @@ impl Veto {
             Self::Verb => is_one_of(name, "allow deny skip block drop accept reject permit forbid"),
             Self::Operator => has_any(name, "operator op"),
             Self::PatternOperator => has_any(name, "match matches like regex regexp glob wildcard"),
+        }
+    }
+}
+
+/// `domain_name` is a host and `address_prefix` a range, whatever their last word.
+fn is_identifier(name: &str) -> bool {
+    let qualifier = words::split(name).collect::<Vec<_>>().into_iter().nth_back(1);
+    let is_qualified_by = |list| qualifier.is_some_and(|word| is_one_of(word, list));
+    if ends_in(name, "name names") {
+        !is_qualified_by("host domain dns")
+    } else if ends_in(name, "prefix prefixes") {
+        !is_qualified_by("address ip ipv4 ipv6 cidr network route advertised allowed")
+    } else {
+        ends_in(
+            name,
+            "path paths file files filename filenames dir directory folder key keys suffix \
+            suffixes version pattern regex expression",
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_word_says_what_a_value_is() {
+        for name in ["name", "bucket_name", "HOST_KEY_FILE", "filter_prefix", "objectKey"] {
+            assert!(Veto::Identifier.is_in(name), "{name}");
+        }
+        for name in ["domain_name", "address_prefixes", "key_ttl", "name_servers"] {
+            assert!(!Veto::Identifier.is_in(name), "{name}");
         }
     }
 }

@@ -31,6 +31,11 @@ pub fn ends_in(key: &str, list: &str) -> bool {
     split(key).last().is_some_and(|word| is_one_of(word, list))
 }
 
+/// As the engines require of every attribute and block in a schema.
+pub fn is_snake_case(key: &str) -> bool {
+    key.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
+}
+
 /// Whether `text[span]` touches no letter, digit or underscore on either side.
 pub fn stands_alone(text: &str, span: std::ops::Range<usize>) -> bool {
     let joins = |byte: Option<&u8>| byte.is_some_and(|b| b.is_ascii_alphanumeric() || *b == b'_');

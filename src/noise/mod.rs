@@ -1,12 +1,18 @@
 //! Judges each change. A change is real until a detector or a rule shows otherwise.
+//!
+//! Before any spelling is cleared, `reader` asks who reads it and `author` who made the difference.
 
 mod applied;
+mod author;
+mod context;
 mod detectors;
+mod digest;
 mod finding;
 mod grammar;
 mod hint;
+mod likeness;
+mod reader;
 pub mod rules;
-mod site;
 #[cfg(test)]
 pub mod testing;
 
@@ -14,15 +20,16 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-pub use applied::{Applied, digest};
+pub use applied::Applied;
+pub use digest::{as_stored, digest};
 pub use finding::{Finding, Kind, Verdict};
 pub use hint::Hint;
 
-use crate::diff::{Change, Diff};
+use crate::diff::{Change, Diff, Edit, Respelling};
 use crate::plan::{Action, Entry, Plan};
 use crate::value::Value;
+use context::{ChangeContext, ResourceContext};
 use rules::{Effect, Rule, Rules};
-use site::{Site, Subject};
 
 /// A change and what is known of it. With no finding it is real, so silence is safe.
 #[derive(Debug)]
@@ -30,11 +37,27 @@ pub struct Judged {
     pub change: Change,
     pub finding: Option<Finding>,
     pub hint: Option<Hint>,
+    /// Whether the plan that was applied last made this very change.
+    pub came_back: bool,
+    /// Of a real change whose document's tree does not show all that matters: the length of the
+    /// path to that string.
+    pub text_depth: Option<usize>,
     /// The project's rule that gave it another verdict than it would have had.
     pub overruled_by: Option<Arc<Rule>>,
 }
 
 impl Judged {
+    fn real(change: Change) -> Self {
+        Self {
+            change,
+            finding: None,
+            hint: None,
+            came_back: false,
+            text_depth: None,
+            overruled_by: None,
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
         Verdict::of(self.finding.as_ref())
     }
@@ -62,6 +85,8 @@ pub struct Judge<'a> {
     /// Data sources that are read only at apply, by their name.
     reads: HashMap<&'a str, Vec<&'a Entry>>,
     ids: HashSet<&'a Value>,
+    /// How many objects are created, replaced or read, and so give values that are not known yet.
+    sources_of_unknowns: usize,
 }
 
 impl<'a> Judge<'a> {
@@ -72,49 +97,76 @@ impl<'a> Judge<'a> {
         }
         let drift = plan.drift.iter().map(|entry| (entry.address.as_str(), entry)).collect();
         let ids = plan.entries.iter().filter_map(Entry::id).collect();
-        Self { plan, rules, applied, drift, reads, ids }
+        let is_source = |entry: &&Entry| {
+            matches!(entry.action, Action::Create | Action::Replace(_) | Action::Read)
+        };
+        let sources_of_unknowns = plan.entries.iter().filter(is_source).count();
+        Self { plan, rules, applied, drift, reads, ids, sources_of_unknowns }
     }
 
     /// Gives one [`Judged`] for each change, in the same order.
     pub fn judge(&self, entry: &Entry, diff: Diff) -> Vec<Judged> {
-        let real = |change| Judged { change, finding: None, hint: None, overruled_by: None };
         if entry.action != Action::Update && !entry.action.is_replace() {
-            return diff.changes.into_iter().map(real).collect();
+            return diff.changes.into_iter().map(Judged::real).collect();
         }
-        let subject = Subject::new(self, entry, &diff.changes);
-        let opinions: Vec<_> =
-            diff.changes.iter().map(|change| opinion(&Site::new(&subject, change))).collect();
-        let judged = diff.changes.into_iter().zip(opinions);
-        judged
-            .map(|(change, (finding, hint, overruled_by))| Judged {
-                change,
-                finding,
-                hint,
-                overruled_by,
-            })
-            .collect()
+        let resource = ResourceContext::new(self, entry, &diff.changes);
+        let came_back = self.applied.map(|applied| applied.came_back(entry, &diff.changes));
+        let judge = |(index, change)| {
+            let came_back = came_back.as_ref().is_some_and(|answers| answers[index]);
+            judge_change(&ChangeContext::new(&resource, change, came_back))
+        };
+        diff.changes.iter().enumerate().map(judge).collect()
     }
 }
 
-fn opinion(site: &Site) -> (Option<Finding>, Option<Hint>, Option<Arc<Rule>>) {
-    let subject = site.subject;
-    let by_rule = |rules: &[Arc<Rule>]| {
-        Finding::strongest(rules.iter().filter_map(|rule| detectors::by_rule(site, rule)))
+fn judge_change(context: &ChangeContext) -> Judged {
+    let project = &context.resource.project;
+    let own = own_finding(context);
+    let veto = project
+        .iter()
+        .find(|rule| matches!(rule.effect, Effect::AlwaysReal) && rule.touches(context.path));
+    let (finding, overruled_by) = match (veto, by_rules(context, project)) {
+        (Some(veto), _) => (None, own.map(|_| veto.clone())),
+        (None, Some(theirs)) if theirs.verdict() > Verdict::of(own.as_ref()) => {
+            let rule = theirs.rule.clone();
+            (Some(theirs), rule)
+        }
+        (None, _) => (own, None),
     };
-    let own =
-        Finding::strongest(by_rule(&subject.catalogue).into_iter().chain(detectors::detect(site)));
-    let is_veto =
-        |rule: &&Arc<Rule>| matches!(rule.effect, Effect::AlwaysReal) && rule.touches(site.path);
-    let (finding, overruled_by) = match subject.project.iter().find(is_veto) {
-        Some(veto) => (None, own.map(|_| veto.clone())),
-        None => match by_rule(&subject.project) {
-            Some(theirs) if theirs.verdict() > Verdict::of(own.as_ref()) => {
-                let rule = theirs.rule.clone();
-                (Some(theirs), rule)
-            }
-            _ => (own, None),
-        },
+    let (hint, text_depth) = match finding {
+        Some(_) => (None, None),
+        None => (hint::find(context), text_depth(context)),
     };
-    let hint = if finding.is_none() { hint::find(site) } else { None };
-    (finding, hint, overruled_by)
+    let (change, came_back) = (context.change.clone(), context.came_back);
+    Judged { change, finding, hint, came_back, text_depth, overruled_by }
+}
+
+fn text_depth(context: &ChangeContext) -> Option<usize> {
+    let is_layout = matches!(context.edit, Edit::Respelled(Respelling::Layout, ..));
+    let mut documents = context.documents.iter();
+    let misread = documents.find(|enclosing| reader::only_parses_by_chance(context, enclosing));
+    misread.map(|enclosing| enclosing.depth).or(is_layout.then(|| context.path.len()))
+}
+
+/// What the catalogue and the detectors find, without the project's word.
+fn own_finding(context: &ChangeContext) -> Option<Finding> {
+    let catalogue = &context.resource.catalogue;
+    let cited = by_rules(context, catalogue);
+    let finding = Finding::strongest(cited.into_iter().chain(detectors::detect(context)))?;
+    // An output is left to the change that it follows, and new marks alone reach no provider.
+    let is_remark = |change: &&Change| matches!(change.edit, Edit::Remarked(..));
+    let is_sent = match finding.kind {
+        Kind::Marking => false,
+        Kind::Computed => context.resource.causes.iter().all(is_remark),
+        _ => true,
+    };
+    let ships = catalogue.iter().find(|rule| matches!(rule.effect, Effect::Ships));
+    match ships.and_then(|rule| rule.doubt.clone()) {
+        Some(doubt) if is_sent && finding.doubt.is_none() => Some(finding.doubted(doubt)),
+        _ => Some(finding),
+    }
+}
+
+fn by_rules(context: &ChangeContext, rules: &[Arc<Rule>]) -> Option<Finding> {
+    Finding::strongest(rules.iter().filter_map(|rule| detectors::by_rule(context, rule)))
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::context::{ChangeContext, ResourceContext};
 use super::rules::{Rule, Rules};
-use super::site::{Site, Subject};
 use super::{Applied, Judge, Judged, Verdict, detectors};
 use crate::diff::Diff;
 use crate::plan::{Action, Address, Entry, Plan, Replacement};
@@ -52,6 +52,12 @@ impl Case {
         self
     }
 
+    /// The plan also creates something, whose attributes are not known yet.
+    pub fn beside_a_create(mut self) -> Self {
+        self.plan.entries.push(Entry { action: Action::Create, ..self.entry.clone() });
+        self
+    }
+
     pub fn with_rules(self, text: &str) -> Self {
         Self { rules: Rules::parse("rules.toml", text).unwrap(), ..self }
     }
@@ -82,16 +88,25 @@ impl Case {
     /// Whether this very rule clears some change, whatever else does too.
     pub fn fires(&self, rule: &Arc<Rule>) -> bool {
         let (judge, changes) = (Judge::new(&self.plan, &self.rules, None), self.diff().changes);
-        let subject = Subject::new(&judge, &self.entry, &changes);
+        let resource = ResourceContext::new(&judge, &self.entry, &changes);
         rule.fits(&self.entry)
-            && changes
-                .iter()
-                .any(|change| detectors::by_rule(&Site::new(&subject, change), rule).is_some())
+            && changes.iter().any(|change| {
+                detectors::by_rule(&ChangeContext::new(&resource, change, false), rule).is_some()
+            })
     }
 
     /// `real`, `real (HINT)`, `likely KIND` or `noise KIND`, for each change.
     pub fn verdicts(&self) -> Vec<String> {
         self.run().iter().map(verdict).collect()
+    }
+
+    /// `real`, `likely` or `noise`, for the resource.
+    pub fn verdict(&self) -> &'static str {
+        match self.run().iter().map(Judged::verdict).min().unwrap() {
+            Verdict::Real => "real",
+            Verdict::LikelyNoise => "likely",
+            Verdict::Noise => "noise",
+        }
     }
 
     /// Like [`Self::verdicts`], each after its path.

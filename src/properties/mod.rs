@@ -7,6 +7,7 @@ mod generate;
 mod input;
 mod rows;
 mod secrets;
+mod verbatim;
 mod verdicts;
 
 use std::io::{self, Write};

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::{everything_said, generate};
+use crate::noise::rules::{Effect, Quirk};
 use crate::noise::{Judged, Kind, Verdict};
 use crate::review::{Resource, Review};
 use crate::testing::{cases, review, seeded};
@@ -58,6 +59,10 @@ fn admits_a_rotation(judged: &Judged) -> bool {
     judged.kind() == Some(Kind::SecretRoundTrip) && judged.verdict() == Verdict::LikelyNoise
 }
 
+fn is_overwritten(judged: &Judged) -> bool {
+    judged.rule().is_some_and(|rule| matches!(rule.effect, Effect::Clears(Quirk::Overwritten)))
+}
+
 #[test]
 fn an_edit_to_any_leaf_of_a_noisy_resource_is_real() {
     let mut count = 0;
@@ -76,7 +81,7 @@ fn an_edit_to_any_leaf_of_a_noisy_resource_is_real() {
                 let mut changes = find(&review, address).changes.iter();
                 let is_shown = changes.any(|judged| {
                     judged.change.edit.after().is_some_and(holds_the_edit)
-                        && (judged.is_real() || admits_a_rotation(judged))
+                        && (judged.is_real() || admits_a_rotation(judged) || is_overwritten(judged))
                 });
                 assert!(is_shown, "{case:?}: {address}: {after:#}");
                 count += 1;

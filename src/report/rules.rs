@@ -41,6 +41,7 @@ fn describe(rule: &Rule, is_of_project: bool, has_example: bool) -> Vec<Line> {
     let effect = match &rule.effect {
         Effect::Clears(quirk) => quirk.kind().name(),
         Effect::Renders => "computed",
+        Effect::Ships => "any noise",
         Effect::Mutes => "mute",
         Effect::AlwaysReal => "always-real",
         Effect::Remedy { .. } => "advice on a fix",

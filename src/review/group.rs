@@ -7,7 +7,7 @@ use std::mem::{Discriminant, discriminant};
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::{Rename, Resource};
+use super::{Needless, Rename, Resource};
 use crate::diff::Edit;
 use crate::noise::{Finding, Hint, Verdict};
 use crate::plan::{Action, Address, Reason};
@@ -26,19 +26,20 @@ pub struct Group {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness<'a> {
+struct RowKey<'a> {
     resource_type: &'a str,
     action: &'a Action,
     reason: &'a Option<Reason>,
     circumstances: [bool; 5],
+    needless: Option<Needless>,
     rename: Option<Discriminant<Rename>>,
     unread: &'a [Value],
     triggers: Vec<&'a Path>,
-    changes: Vec<ChangeLikeness<'a>>,
+    changes: Vec<ChangeKey<'a>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum ChangeLikeness<'a> {
+enum ChangeKey<'a> {
     Real(&'a Path, Option<&'a Edit>, Option<Hint>),
     /// Sixty different server ids fold.
     Noise(Keys<'a>, &'a Finding),
@@ -66,16 +67,16 @@ enum Values {
     MayDiffer,
 }
 
-fn likeness(resource: &Resource, values: Values) -> Likeness<'_> {
+fn row_key(resource: &Resource, values: Values) -> RowKey<'_> {
     let entry = &resource.entry;
     let changes = resource.changes.iter().map(|judged| match &judged.finding {
-        Some(finding) => ChangeLikeness::Noise(Keys(&judged.change.path), finding),
+        Some(finding) => ChangeKey::Noise(Keys(&judged.change.path), finding),
         None => {
             let edit = (values == Values::MustAgree).then_some(&judged.change.edit);
-            ChangeLikeness::Real(&judged.change.path, edit, judged.hint)
+            ChangeKey::Real(&judged.change.path, edit, judged.hint)
         }
     });
-    Likeness {
+    RowKey {
         resource_type: &entry.address.resource_type,
         action: &entry.action,
         reason: &entry.reason,
@@ -86,6 +87,7 @@ fn likeness(resource: &Resource, values: Values) -> Likeness<'_> {
             resource.is_new,
             resource.origin().is_some(),
         ],
+        needless: resource.needless(),
         rename: resource.rename.as_ref().map(discriminant),
         unread: &entry.unread,
         triggers: resource.triggers.iter().map(|trigger| &trigger.path).collect(),
@@ -165,7 +167,7 @@ pub fn fold(resources: &mut [Resource]) -> Vec<Group> {
 fn alike(resources: &[Resource]) -> Vec<Vec<usize>> {
     let address = |index: usize| &resources[index].entry.address;
     let exact =
-        partition(0..resources.len(), |index| likeness(&resources[index], Values::MustAgree));
+        partition(0..resources.len(), |index| row_key(&resources[index], Values::MustAgree));
     let (mut parts, of_one_block): (Vec<_>, Vec<_>) = exact.into_iter().partition(|members| {
         resources[members[0]].entry.action == Action::Update
             || !members.iter().all(|&member| address(member).is_same_block(address(members[0])))
@@ -173,7 +175,7 @@ fn alike(resources: &[Resource]) -> Vec<Vec<usize>> {
     let mut rest = of_one_block.concat();
     rest.sort_unstable();
     parts.extend(partition(rest, |index| {
-        (block(address(index)), likeness(&resources[index], Values::MayDiffer))
+        (block(address(index)), row_key(&resources[index], Values::MayDiffer))
     }));
     parts
 }

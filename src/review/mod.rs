@@ -16,7 +16,7 @@ use std::ops::Range;
 pub use cascade::{Chain, TrailEnd};
 pub use group::Group;
 pub use rename::Rename;
-pub use resource::Resource;
+pub use resource::{Needless, Resource};
 pub use shift::Shift;
 pub use trigger::Trigger;
 pub use warning::{Severity, Warning};

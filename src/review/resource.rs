@@ -26,6 +26,14 @@ pub struct Resource {
     pub is_new: bool,
 }
 
+/// The weaker first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Needless {
+    /// The last apply replaced it for the same difference, which is back.
+    CameBack,
+    Noise,
+}
+
 pub(super) struct JudgedDiff {
     changes: Vec<Judged>,
     has_unpaired: bool,
@@ -48,16 +56,12 @@ impl Resource {
         previous: Option<&Applied>,
     ) -> Self {
         let JudgedDiff { changes, has_unpaired } = diff;
-        let is_new = previous.is_some_and(|previous| {
-            let is_repeated = |judged: &Judged| {
-                judged.change.edit.turns_unknown()
-                    || judged.kind() == Some(Kind::SecretRoundTrip)
-                    || previous.holds(&entry, &judged.change)
-            };
-            previous.written(&entry).is_none()
-                || changes.is_empty()
-                || !changes.iter().all(is_repeated)
-        });
+        // An output only follows from the other changes, and a counter differs each time.
+        let telling = changes
+            .iter()
+            .filter(|judged| judged.kind() != Some(Kind::Computed) && !judged.came_back);
+        let is_new =
+            previous.is_some_and(|previous| previous.lacks(&entry, telling.map(|it| &it.change)));
         let triggers = trigger::find(&entry, &changes);
         Self {
             unit,
@@ -106,13 +110,27 @@ impl Resource {
         self.changes.iter().filter(move |judged| Some(rank(judged)) == best)
     }
 
-    /// Whether nothing but noise forces its replacement.
+    /// Why replacing it achieves nothing, where each of its triggers shows that.
+    pub fn needless(&self) -> Option<Needless> {
+        if !matches!(self.entry.reason, None | Some(Reason::CannotUpdate)) {
+            return None;
+        }
+        let of_trigger = |trigger: &Trigger| {
+            let judged = &self.changes[trigger.change?];
+            match judged.is_real() {
+                false => Some(Needless::Noise),
+                true if judged.came_back && judged.overruled_by.is_none() => {
+                    Some(Needless::CameBack)
+                }
+                true => None,
+            }
+        };
+        // `None`, for a trigger that is needed, sorts first.
+        self.triggers.iter().map(of_trigger).min()?
+    }
+
     pub fn is_needless(&self) -> bool {
-        let is_noise =
-            |trigger: &Trigger| trigger.change.is_some_and(|it| !self.changes[it].is_real());
-        matches!(self.entry.reason, None | Some(Reason::CannotUpdate))
-            && !self.triggers.is_empty()
-            && self.triggers.iter().all(is_noise)
+        self.needless().is_some()
     }
 
     /// What is lost with it, where it is destroyed and its type is known to hold data.
@@ -143,9 +161,9 @@ impl Review {
             &import,
         ];
         let mut mark = Sha256::new_with_prefix(serde_json::to_vec(&subject).ok()?);
-        for judged in resource.changes.iter().filter(|judged| judged.kind() != Some(Kind::Computed))
-        {
-            let change = &judged.change;
+        let causes = resource.changes.iter().filter(|judged| judged.kind() != Some(Kind::Computed));
+        for stored in noise::as_stored(entry, causes.map(|judged| &judged.change)) {
+            let change = &stored.change;
             let may_be_set =
                 resource.is_edited() || block.is_none_or(|block| block.sets(&change.path));
             if may_be_set && change.edit.after().is_some_and(Value::has_unknown) {

@@ -1,11 +1,11 @@
-//! Strings that hold JSON, YAML or base64 text.
+//! Strings that hold JSON, YAML, HCL or base64 text.
 
 use std::fmt;
 use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{Elided, Format, Text, Value, json, yaml};
+use super::{Elided, Format, Text, Value, hcl, json, yaml};
 
 /// The deepest nesting of lists and maps, documents included.
 pub const MAX_DEPTH: usize = 128;
@@ -42,6 +42,11 @@ impl Document {
     /// The exact text, unless it is not known or a secret is in it.
     pub fn text(&self) -> Option<&str> {
         (!self.holds_secret && self.elided.is_none()).then_some(&self.source)
+    }
+
+    /// Whether it comes from a text plan, which prints only its tree.
+    pub fn is_elided(&self) -> bool {
+        self.elided.is_some()
     }
 
     pub fn holds_secret(&self) -> bool {
@@ -107,10 +112,14 @@ pub fn open(text: &str, depth: Depth) -> Value {
 
 fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
     let trimmed = text.trim_matches([' ', '\t', '\r', '\n']);
+    let as_hcl = || hcl::body::parse(text, depth).map(|tree| (Format::Hcl, tree));
     if trimmed.starts_with(['{', '[']) {
         json::parse_at(trimmed, depth).ok().map(|tree| (Format::Json, tree))
     } else if memchr::memchr(b'\n', text.as_bytes()).is_some() {
-        yaml::parse(text, depth)
+        // HCL first: YAML takes `a = "b: c"` for a key and its value.
+        as_hcl().or_else(|| yaml::parse(text, depth))
+    } else if trimmed.ends_with('}') {
+        as_hcl()
     } else {
         decode_base64(text).map(|decoded| (Format::Base64, open(&decoded, depth)))
     }
@@ -143,6 +152,7 @@ mod tests {
         assert_eq!(format(" {\"a\": 1}\n"), Some(Format::Json));
         assert_eq!(format("a: 1\nb: [2]\n"), Some(Format::Yaml));
         assert_eq!(format("a: 1\n---\nb: 2\n"), Some(Format::YamlStream));
+        assert_eq!(format("key \"a\" { policy = \"read\" }"), Some(Format::Hcl));
         assert_eq!(format("eyJwb3J0Ijo4MDgwfQ=="), Some(Format::Base64));
     }
 

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use super::yaml;
+use super::{hcl, yaml};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -11,6 +11,7 @@ pub enum Format {
     Yaml,
     /// Several YAML documents, held as a list.
     YamlStream,
+    Hcl,
     Base64,
 }
 
@@ -24,7 +25,7 @@ impl Format {
     fn widest(self) -> Self {
         match self {
             Self::Json | Self::Yaml => Self::Yaml,
-            Self::YamlStream | Self::Base64 => self,
+            Self::YamlStream | Self::Hcl | Self::Base64 => self,
         }
     }
 
@@ -32,6 +33,7 @@ impl Format {
         match self {
             Self::Json | Self::Base64 => Vec::new(),
             Self::Yaml | Self::YamlStream => yaml::comments(text).collect(),
+            Self::Hcl => hcl::lenient::comments(text),
         }
     }
 
@@ -39,14 +41,14 @@ impl Format {
     pub fn is_all_in_tree(self) -> bool {
         match self {
             Self::Json => true,
-            Self::Yaml | Self::YamlStream | Self::Base64 => false,
+            Self::Yaml | Self::YamlStream | Self::Hcl | Self::Base64 => false,
         }
     }
 
     /// Whether two texts with one tree differ only in what its readers skip.
     pub fn has_free_layout(self) -> bool {
         match self {
-            Self::Json | Self::Yaml | Self::YamlStream => true,
+            Self::Json | Self::Yaml | Self::YamlStream | Self::Hcl => true,
             Self::Base64 => false,
         }
     }
@@ -55,7 +57,7 @@ impl Format {
     pub fn has_sure_numbers(self) -> bool {
         match self {
             Self::Json => true,
-            Self::Yaml | Self::YamlStream | Self::Base64 => false,
+            Self::Yaml | Self::YamlStream | Self::Hcl | Self::Base64 => false,
         }
     }
 }
@@ -65,6 +67,7 @@ impl fmt::Display for Format {
         f.write_str(match self {
             Self::Json => "JSON",
             Self::Yaml | Self::YamlStream => "YAML",
+            Self::Hcl => "HCL",
             Self::Base64 => "base64",
         })
     }

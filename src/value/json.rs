@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashMapExt};
 use serde_json::value::RawValue;
 
 use super::document::{self, Depth, MAX_DEPTH};
-use super::{Map, Text, Value};
+use super::{KeyForm, Map, Text, Value};
 
 type Member = (Text, Value);
 
@@ -231,10 +231,13 @@ impl<'a> Walker<'a> {
             self.members.push(member);
         }
         self.take(1);
-        let count = self.members.len() - first;
-        let map: Map = self.members.drain(first..).collect();
-        // A repeated key makes a document doubtful, so it stays a string.
-        if depth.is_in_document() && map.len() != count { Err(Error::Malformed) } else { Ok(map) }
+        let members = self.members.drain(first..);
+        if !depth.is_in_document() {
+            return Ok(members.collect());
+        }
+        let form = KeyForm::of(members.as_slice());
+        let map = Map::from_distinct(members.collect()).ok_or(Error::Malformed)?;
+        Ok(map.with_key_form(form))
     }
 }
 

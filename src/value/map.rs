@@ -1,6 +1,8 @@
 //! An object, a map or a block: plan JSON does not tell them apart.
 
-use super::{Elided, Text, Value};
+use std::rc::Rc;
+
+use super::{Elided, KeyForm, Text, Value};
 use crate::names::Role;
 
 /// Entries sorted by key. A flat vector is faster and smaller than a tree at these sizes.
@@ -8,9 +10,24 @@ use crate::names::Role;
 pub struct Map {
     entries: Vec<(Text, Value)>,
     elided: Option<Elided>,
+    key_form: Option<Rc<KeyForm>>,
 }
 
 impl Map {
+    /// `None` where a key is repeated, since readers of a document differ on which one stands.
+    pub fn from_distinct(entries: Vec<(Text, Value)>) -> Option<Self> {
+        let count = entries.len();
+        Some(Self::from_iter(entries)).filter(|map| map.len() == count)
+    }
+
+    pub fn with_key_form(self, form: KeyForm) -> Self {
+        Self { key_form: (form != KeyForm::default()).then(|| Rc::new(form)), ..self }
+    }
+
+    pub fn key_form(&self) -> Option<&KeyForm> {
+        self.key_form.as_deref()
+    }
+
     /// Notes that a text plan hides unchanged parts. Both sides of a block share one `rest`.
     pub fn with_elided(self, rest: Option<Elided>) -> Self {
         Self { elided: rest, ..self }
@@ -77,6 +94,6 @@ impl FromIterator<(Text, Value)> for Map {
             entries.dedup_by(|a, b| a.0 == b.0);
         }
         entries.shrink_to_fit();
-        Self { entries, elided: None }
+        Self { entries, ..Self::default() }
     }
 }

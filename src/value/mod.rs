@@ -4,6 +4,7 @@ mod document;
 mod format;
 pub mod hcl;
 pub mod json;
+mod key_form;
 mod map;
 mod path;
 mod pattern;
@@ -15,11 +16,13 @@ use std::rc::Rc;
 
 pub use document::{Document, MAX_DEPTH};
 pub use format::Format;
+pub use key_form::{KeyForm, are_sort_fields, is_direction};
 pub use map::Map;
 pub use path::{Element, Path, Side, Step};
 pub use pattern::Pattern;
 pub use secret::Secret;
 pub use smol_str::SmolStr as Text;
+pub use yaml::is_text_to_every_reader;
 
 /// A value of a plan. Cloning is cheap, and equality ignores sensitive marks.
 #[derive(Clone, Debug, Default)]
@@ -59,7 +62,7 @@ impl Hash for Elided {
 }
 
 impl Value {
-    /// A string, opened where it holds JSON, YAML or base64 text.
+    /// A string, opened where it holds JSON, YAML, HCL or base64 text.
     pub fn string(text: &str) -> Self {
         document::open(text, document::Depth::default())
     }

@@ -6,7 +6,7 @@
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::document::{self, Depth};
-use super::{Format, Map, Text, Value};
+use super::{Format, KeyForm, Map, Text, Value};
 
 pub fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
     if text.starts_with("#!") || !text.contains(':') {
@@ -80,19 +80,23 @@ impl<'a> Reader<'a> {
     }
 
     fn mapping(&mut self, depth: Depth) -> Option<Value> {
-        let mut entries = Vec::new();
+        let (mut entries, mut bare) = (Vec::new(), Vec::new());
         loop {
-            let key = match self.next()? {
+            let (key, style) = match self.next()? {
                 Event::MappingEnd => break,
-                Event::Scalar(key, _, 0, None) if key != "<<" => Text::new(key),
+                Event::Scalar(key, style, 0, None) if key != "<<" => (Text::new(key), style),
                 _ => return None,
             };
+            let is_typed = key == "~" || may_be_typed(&key) && !is_text_to_every_reader(&key);
+            if style == ScalarStyle::Plain && is_typed {
+                bare.push(key.clone());
+            }
             let start = self.next()?;
             entries.push((key, self.node(start, depth)?));
         }
-        let count = entries.len();
-        let map: Map = entries.into_iter().collect();
-        (map.len() == count).then(|| map.into())
+        bare.sort();
+        let form = KeyForm { bare, ..KeyForm::of(&entries) };
+        Some(Map::from_distinct(entries)?.with_key_form(form).into())
     }
 }
 
@@ -106,14 +110,22 @@ fn plain(text: &str, depth: Depth) -> Value {
     }
 }
 
-/// Whether YAML 1.1 or 1.2 reads this plain scalar as a boolean, a number or a date.
+/// `30d` and `5f3a` start as numbers do, but no YAML reader takes them for one.
+pub fn is_text_to_every_reader(bare: &str) -> bool {
+    bare.starts_with(|c: char| c.is_ascii_digit())
+        && !bare.contains(['x', 'X'])
+        && bare.contains(['a', 'c', 'd', 'f', 'A', 'C', 'D', 'F'])
+}
+
+/// Whether this plain scalar looks like a boolean, a number or a date of YAML 1.1 or 1.2. Stored
+/// digests spell such a value without quotes, so this must not narrow.
 fn may_be_typed(text: &str) -> bool {
     const WORDS: [&str; 11] =
         ["y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan"];
     let unsigned = text.trim_start_matches(['+', '-']);
     let numeric = unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.')
         && unsigned.matches('.').count() <= 1
-        && unsigned.chars().all(|c| c.is_ascii_hexdigit() || "xo._:+-TZ ".contains(c));
+        && unsigned.chars().all(|c| c.is_ascii_hexdigit() || "xXoO._:+-tTZ ".contains(c));
     numeric || WORDS.iter().any(|word| unsigned.eq_ignore_ascii_case(word))
 }
 

@@ -1,8 +1,8 @@
 //! What comes from outside the plan: project rules, and the plan that was applied last.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{DEMO, Sandbox, refusal, resource, succeed};
+use crate::support::{DEMO, Sandbox, case, refusal, resource, succeed};
 
 const OUTLIER: &str = r#"restapi_object.hairpin["svc37"]"#;
 const MUTE: &str = "version = 1\n\n[[mute]]\ntype = \"restapi_*\"\npath = \"data.port\"\n";
@@ -63,4 +63,73 @@ fn since_turns_a_reorder_that_came_back_into_likely_noise() {
     for (plan, previous) in [("then", "now"), ("now", "now")] {
         assert!(refusal(&mut sandbox.command(&[plan, "--since", previous])).contains("--since"));
     }
+}
+
+/// A plan of one resource, made on a day of January.
+fn plan_of(day: u8, change: Value, drift: Option<Value>) -> String {
+    let entry = |change: Value| json!({"address": "box.a", "change": change});
+    let (changes, drift) = ([entry(change)], Vec::from_iter(drift.map(entry)));
+    let timestamp = format!("2026-01-0{day}T00:00:00Z");
+    json!({"timestamp": timestamp, "resource_changes": changes, "resource_drift": drift})
+        .to_string()
+}
+
+fn since(then: Value, now: Value) -> Value {
+    let sandbox = Sandbox::new();
+    sandbox.write("then", plan_of(1, then, None)).write("now", plan_of(2, now, None));
+    resource(&sandbox.json(&["now", "--since", "then"]), "box.a").clone()
+}
+
+#[test]
+fn new_means_that_the_previous_plan_lacked_the_planned_value() {
+    let set = |key: &str, old: &str, new: &str| json!({"actions": ["update"], "before": {key: old}, "after": {key: new}});
+    let invisible = json!({"actions": ["update"], "before": {}, "after": {}});
+    for (then, now, is_new) in [
+        (set("password", "one", "two"), set("password", "one", "two"), false),
+        (set("password", "one", "two"), set("password", "one", "six"), true),
+        (set("size", "9", "2"), set("size", "14", "2"), false),
+        (set("size", "9", "2"), set("tier", "9", "2"), true),
+        (invisible.clone(), invisible, false),
+    ] {
+        assert_eq!(since(then, now.clone())["new"], is_new, "{now}");
+    }
+}
+
+#[test]
+fn a_text_plan_is_new_only_where_it_shows_another_value() {
+    let text = std::fs::read_to_string(case("pub-ibm-cbr-reorder/plan.txt")).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("then", &text).write("now", text.replace("orchard/storefront", "orchard/other"));
+    let report = sandbox.json(&["now", "--since", "then"]);
+    assert_eq!(resource(&report, "ibm_cbr_rule.cache")["new"], false);
+    assert_eq!(resource(&report, "ibm_cbr_rule.registry")["new"], true);
+}
+
+#[test]
+fn a_trigger_that_came_back_stays_real_and_makes_its_replacement_needless() {
+    let replace = |old: &str| {
+        let (before, after) = (json!({"mount": old}), json!({"mount": "kv"}));
+        json!({"actions": ["delete", "create"], "before": before, "after": after, "replace_paths": [["mount"]]})
+    };
+    for old in ["kv/", "KV"] {
+        let again = since(replace(old), replace(old));
+        assert_eq!(
+            [&again["needless"], &again["changes"][0]["verdict"]],
+            [&json!(true), &json!("real")]
+        );
+    }
+    assert_eq!(since(replace("other"), replace("kv/"))["needless"], false);
+}
+
+#[test]
+fn a_previous_plan_whose_create_is_still_to_do_was_not_applied() {
+    let create = json!({"actions": ["create"], "after": {"size": 1}});
+    let deleted_outside = json!({"actions": ["delete"], "before": {"size": 1}});
+    let sandbox = Sandbox::new();
+    sandbox.write("then", plan_of(1, create.clone(), None));
+    sandbox.write("now", plan_of(2, create.clone(), None));
+    let message = refusal(&mut sandbox.command(&["now", "--since", "then"]));
+    assert!(message.contains("its create of box.a is still to do"), "{message}");
+    sandbox.write("now", plan_of(2, create, Some(deleted_outside)));
+    assert_eq!(resource(&sandbox.json(&["now", "--since", "then"]), "box.a")["new"], false);
 }

@@ -24,7 +24,7 @@ fn each_gate_trips_on_its_own_changes() {
     for (plan, expected) in [
         (acting(&["no-op"]), ""),
         (output, "any"),
-        (editing(json!("1h"), json!("60m")), "any"),
+        (editing(json!("::1"), json!("0::1")), "any"),
         (editing(json!(null), json!([])), "likely-noise any"),
         (editing(json!("1h"), json!("2h")), "real likely-noise any"),
         (invocation, "real likely-noise any"),
@@ -64,7 +64,7 @@ fn a_gate_prints_the_report_and_what_tripped() {
 
 #[test]
 fn a_passing_real_gate_says_how_much_likely_noise_it_let_through() {
-    let plan = case("pub-ibm-cbr-reorder/plan.txt");
+    let plan = case("pub-airflow-extra-mask/plan.json");
     let report = succeed(&mut Sandbox::new().command(&[&plan, "--fail-on", "real"]));
-    assert!(report.lines().last().unwrap().contains("2 resources of likely noise"), "{report}");
+    assert!(report.lines().last().unwrap().contains("1 resource of likely noise"), "{report}");
 }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::{Depth, Detail, Options, context, folding};
-use crate::diff::{Change, Edit};
+use crate::diff::{Change, Edit, Respelling};
 use crate::layout::change::{self, Shown};
 use crate::layout::row::{name_of, verdict_role};
 use crate::layout::value::{self, MAX_CHARACTERS};
@@ -80,7 +80,7 @@ impl Detail<'_> {
             lines.push(Line::of(Role::Heading, "ALSO CHANGES"));
         }
         let column = column(shown.iter().map(|(_, judged)| &judged.change.path));
-        let mut last_document = None;
+        let (mut last_document, mut last_text) = (None, None);
         for (index, judged) in shown {
             let Change { path, edit } = &judged.change;
             let (varies, values) =
@@ -102,6 +102,12 @@ impl Detail<'_> {
                 notes,
             ));
             lines.extend(values.into_iter().filter(|_| judged.is_real()));
+            let is_comments = matches!(edit, Edit::Respelled(Respelling::Comments, ..));
+            let text = judged.text_depth.filter(|_| !is_comments).map(|depth| path.prefix(depth));
+            if let Some(text) = text.filter(|text| last_text.as_ref() != Some(text)) {
+                lines.extend(as_text(entry, &text));
+                last_text = Some(text);
+            }
         }
         let unread = |line: &Value| {
             Line::of(Role::Danger, "  not understood: ")
@@ -168,6 +174,16 @@ pub fn edit_lines(
         .collect();
     lines.iter_mut().for_each(|line| line.change = index);
     lines
+}
+
+/// How a string differs line by line, unless it holds a secret or a text plan does not print it.
+fn as_text(entry: &Entry, path: &Path) -> Vec<Line> {
+    let old = entry.before.at(path, Side::Before).and_then(Value::as_str);
+    let new = entry.after.at(path, Side::After).and_then(Value::as_str);
+    let Some((old, new)) = old.zip(new) else { return Vec::new() };
+    let Shown { value, below } = change::strings(old, new);
+    let lines = [value].into_iter().filter(|line| !line.is_empty()).chain(below);
+    lines.map(|line| line.indented(6)).collect()
 }
 
 /// The outermost string that a path goes into, and its format.

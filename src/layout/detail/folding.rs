@@ -47,6 +47,8 @@ impl<'a> Folding<'a> {
             Some(Kind::Computed) => self.has_cause && judged.verdict() == Verdict::Noise,
             Some(_) => false,
             None if self.folds_blocks && is_dropped_block(judged) => true,
+            // A replacement plans every output anew, and many of those were empty lists.
+            None if judged.hint == Some(Hint::MayBeDynamic) => resource.entry.action.is_replace(),
             None => {
                 !resource.is_edited() && judged.change.edit.after().is_some_and(Value::is_unknown)
             }

@@ -1,10 +1,10 @@
 //! A value that turns unknown only because something else changes. It would be wrong for an
 //! argument that the user sets, and for a lone unknown, which is how some providers report drift.
 
-use crate::noise::grammar::policy;
+use crate::noise::context::ChangeContext;
+use crate::noise::grammar::{acl, policy};
 use crate::noise::rules::Effect;
-use crate::noise::site::Site;
-use crate::noise::{Finding, Kind};
+use crate::noise::{Finding, Kind, author};
 use crate::plan::{NoSource, Reason};
 use crate::value::{Side, Step, Value};
 
@@ -17,50 +17,75 @@ const UNSET_IN_BLOCK: Finding = Finding::likely(
     "No block in the configuration sets it, and it turns unknown only because of another change.",
     "A dynamic block could set it without showing in the plan. The .tf file would settle it.",
 );
+const CAME_BACK: Finding = Finding::likely(
+    Kind::Computed,
+    "The configuration does not set it, and the last applied plan also had nothing but unknowns here.",
+    "Some providers report drift this way, and the object may have drifted again. Planning straight after an apply would settle it.",
+);
 
-pub fn detect(site: &Site) -> Option<Finding> {
-    if !site.edit.turns_unknown() {
+pub fn detect(context: &ChangeContext) -> Option<Finding> {
+    if !context.edit.turns_unknown() {
         return None;
     }
-    if site.subject.block?.sets(site.path) {
-        return renders_the_same(site);
+    if context.resource.block?.sets(context.path) {
+        return renders_the_same(context);
     }
-    let may_be_block = site.path.len() > 1 || site.edit.before().is_some_and(Value::is_blocks);
-    let finding = if may_be_block { UNSET_IN_BLOCK } else { UNSET };
-    (is_effect(site) && !is_in_dynamic_block(site)).then_some(finding)
+    if may_be_dynamic_blocks(context) || is_in_dynamic_block(context) {
+        return None;
+    }
+    if !is_effect(context) {
+        return author::is_back_after_apply(context).then_some(CAME_BACK);
+    }
+    let may_be_block =
+        context.path.len() > 1 || context.edit.before().is_some_and(Value::is_blocks);
+    Some(if may_be_block { UNSET_IN_BLOCK } else { UNSET })
 }
 
 /// Whether something else explains the unknown. What forces a replacement is a cause.
-pub fn is_effect(site: &Site) -> bool {
-    let subject = site.subject;
+pub fn is_effect(context: &ChangeContext) -> bool {
+    let resource = context.resource;
     let mut triggers =
-        subject.entry.replace_paths.iter().filter(|trigger| trigger.overlaps(site.path));
-    let has_cause = subject.entry.action.is_replace() || !subject.causes.is_empty();
+        resource.entry.replace_paths.iter().filter(|trigger| trigger.overlaps(context.path));
+    let has_cause = resource.entry.action.is_replace() || !resource.causes.is_empty();
     has_cause
         && triggers.all(|trigger| {
-            trigger.len() < site.path.len()
-                && subject.causes.iter().any(|cause| trigger.overlaps(&cause.path))
+            trigger.len() < context.path.len()
+                && resource.causes.iter().any(|cause| trigger.overlaps(&cause.path))
         })
 }
 
-/// Blocks that the configuration does not show, and whose known values change, are written by
+/// How a `dynamic` block looks when its `for_each` or its content is not known yet.
+fn may_be_dynamic_blocks(context: &ChangeContext) -> bool {
+    let resource = context.resource;
+    let is_update = !resource.entry.action.is_replace();
+    match context.edit.before() {
+        Some(Value::List(blocks)) if blocks.is_empty() => true,
+        // Its `for_each` would have to come from something in this plan that is not known either.
+        Some(old) if old.is_blocks() => is_update && resource.judge.sources_of_unknowns > 0,
+        Some(_) => false,
+        // Only inside another block does a provider add one of its own.
+        None => is_update && matches!(context.path[..], [_, Step::Element(_)]),
+    }
+}
+
+/// Blocks that the configuration does not show, and that hold known values, are written by
 /// `dynamic`. There silence does not mean unset.
-fn is_in_dynamic_block(site: &Site) -> bool {
-    let subject = site.subject;
-    let is_new_with_values = matches!(site.path.get(1), Some(Step::Element(_)))
-        && site.ancestor(2, Side::After).is_some_and(|block| {
-            block.any(&|leaf| !leaf.is_container() && !leaf.is_unknown() && !leaf.is_zero())
-        });
-    !subject.entry.action.is_replace()
-        && is_new_with_values
-        && subject.block.is_some_and(|block| !block.sets(&site.path[..1]))
+fn is_in_dynamic_block(context: &ChangeContext) -> bool {
+    let resource = context.resource;
+    let is_value = |leaf: &Value| !leaf.is_container() && !leaf.is_unknown() && !leaf.is_zero();
+    let is_dynamic = |position: usize| {
+        matches!(context.path[position], Step::Element(_))
+            && resource.block.is_some_and(|block| !block.sets(&context.path[..position]))
+            && context.ancestor(position + 1, Side::After).is_some_and(|block| block.any(&is_value))
+    };
+    !resource.entry.action.is_replace() && (0..context.path.len()).any(is_dynamic)
 }
 
 /// A deferred data source whose inputs are all known and, by a cited rule, give the old value.
-fn renders_the_same(site: &Site) -> Option<Finding> {
-    let (judge, entry) = (site.subject.judge, site.subject.entry);
-    let old = site.edit.before().filter(|old| old.get(policy::STATEMENT).is_some())?;
-    let trace = judge.plan.configuration.as_ref()?.trace(&entry.address, site.path, &NoSource);
+fn renders_the_same(context: &ChangeContext) -> Option<Finding> {
+    let (judge, entry) = (context.resource.judge, context.resource.entry);
+    let old = context.edit.before().filter(|old| matches!(old, Value::Document(_)))?;
+    let trace = judge.plan.configuration.as_ref()?.trace(&entry.address, context.path, &NoSource);
     let ([target], []) = (trace.targets.as_slice(), trace.dead_ends.as_slice()) else {
         return None;
     };
@@ -73,14 +98,16 @@ fn renders_the_same(site: &Site) -> Option<Finding> {
         .built_in(read)
         .into_iter()
         .find(|rule| matches!(rule.effect, Effect::Renders) && rule.names(&output))?;
-    let is_same = read.reason != Some(Reason::InCheck)
-        && policy::are_equal(old, &policy::from_blocks(&read.after)?);
+    let is_described = policy::from_blocks(&read.after)
+        .is_some_and(|it| policy::are_equal(old, &it))
+        || acl::is_described_by(old, &read.after);
+    let is_same = is_described && read.reason != Some(Reason::InCheck);
     is_same.then(|| Finding::cited(Kind::Computed, &rule))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::noise::testing::update;
+    use crate::noise::testing::{Case, update};
 
     const BEFORE: &str = r#"{"a":1,"out":"x"}"#;
 
@@ -104,6 +131,31 @@ mod tests {
         let written = edit().configured(r#"{"b":[{"n":{"constant_value":2}}]}"#);
         assert_eq!(written.verdicts(), ["real", "likely computed"]);
         assert_eq!(edit().configured("{}").verdicts(), ["real", "real"]);
+    }
+
+    #[test]
+    fn blocks_that_turn_unknown_may_be_dynamic() {
+        let edit = |old: &str, new: &str| {
+            update(&format!(r#"{{"a":1,"b":{old}}}"#), &format!(r#"{{"a":2,"b":{new}}}"#))
+        };
+        let of_blocks = |case: Case| case.configured("{}").run()[1].verdict().name();
+        assert_eq!(of_blocks(edit("[]", r#""?""#)), "real");
+        assert_eq!(of_blocks(edit("[]", r#"[{"arn":"?"}]"#)), "real");
+        assert_eq!(of_blocks(edit(r#"[{"n":1}]"#, r#""?""#)), "likely noise");
+        assert_eq!(of_blocks(edit(r#"[{"n":1}]"#, r#""?""#).beside_a_create()), "real");
+        let nested = edit(r#"[{"env":[{"n":1,"v":"x"}]}]"#, r#"[{"env":[{"n":1,"v":"?"}]}]"#);
+        assert_eq!(nested.configured(r#"{"b":[{}]}"#).verdicts(), ["real", "real"]);
+    }
+
+    #[test]
+    fn a_lone_unknown_must_have_been_alone_last_time_too() {
+        let lone = |old: &str| {
+            update(&format!(r#"{{"a":1,"out":"{old}"}}"#), r#"{"a":1,"out":"?"}"#).configured("{}")
+        };
+        assert_eq!(lone("y").since(lone("x")).verdicts(), ["likely computed"]);
+        assert_eq!(lone("x").since(update(BEFORE, r#"{"a":2,"out":"?"}"#)).verdicts(), ["real"]);
+        let set = lone("x").configured(r#"{"out":{}}"#);
+        assert_eq!(set.again().verdict(), "real");
     }
 
     #[test]

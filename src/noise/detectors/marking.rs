@@ -1,14 +1,14 @@
 //! Only the sensitive mark changes. The plan proves it, and applying touches nothing but state.
 
 use crate::diff::Edit;
-use crate::noise::site::Site;
+use crate::noise::context::ChangeContext;
 use crate::noise::{Finding, Kind};
 
 const MARK: Finding =
     Finding::proved(Kind::Marking, "The value is the same, and only its sensitive mark changes.");
 
-pub fn detect(site: &Site) -> Option<Finding> {
-    matches!(site.edit, Edit::Remarked(..)).then_some(MARK)
+pub fn detect(context: &ChangeContext) -> Option<Finding> {
+    matches!(context.edit, Edit::Remarked(..)).then_some(MARK)
 }
 
 #[cfg(test)]

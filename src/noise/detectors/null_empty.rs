@@ -1,33 +1,77 @@
-//! Null against empty. It would be wrong where presence is the switch, as with an empty
-//! selector that matches everything. So a nested `{}`, a block, `0` and `false` stay real.
+//! Null against empty. It would be wrong where presence is the switch, as with an empty selector
+//! that matches everything, or overrides a default. So only a provider's own attribute is cleared
+//! on sight; anything else needs the last apply to show that the server made the difference.
 
-use crate::diff::Edit;
-use crate::noise::site::Site;
-use crate::noise::{Finding, Kind};
-use crate::value::Value;
+use crate::names::words;
+use crate::noise::author::Record;
+use crate::noise::context::ChangeContext;
+use crate::noise::{Finding, Kind, reader};
+use crate::value::{Map, Side, Step, Value};
 
 const EMPTY: Finding = Finding::likely(
     Kind::NullEmpty,
     "One side is null or absent, and the other is empty.",
     "A few APIs tell an empty value from a missing one. The attribute's documentation would settle it.",
 );
+const ZERO: &str =
+    "One side is null or absent, and the other holds only empty values, zeros or false.";
 
-pub fn detect(site: &Site) -> Option<Finding> {
-    let other = match site.edit {
-        Edit::Added(value) | Edit::Removed(value) => value,
-        Edit::Replaced(Value::Null, value) | Edit::Replaced(value, Value::Null) => value,
-        _ => return None,
+pub fn detect(context: &ChangeContext) -> Option<Finding> {
+    if !is_zero_against_nothing(context) {
+        return None;
+    }
+    if is_empty_attribute(context) {
+        return Some(EMPTY);
+    }
+    // A tag with an empty value is still a tag.
+    let is_entry = context.edit.values().any(|value| value.any(&|part| part.as_str().is_some()));
+    let record = Record::of(context).filter(|record| *record == Record::LastApply)?;
+    (!(is_entry && reader::is_label(context))).then(|| record.finding(Kind::NullEmpty, ZERO))
+}
+
+/// A key, or the only block of its list, that comes or goes with nothing in it.
+pub fn is_zero_against_nothing(context: &ChangeContext) -> bool {
+    let is_nothing = |side| context.edit.side(side).is_none_or(Value::is_null);
+    let is_key_or_sole_block = context.key().is_some()
+        || [Side::Before, Side::After].into_iter().all(|side| {
+            let list = context.parent(side).and_then(Value::as_list).unwrap_or_default();
+            matches!(list, [] | [Value::Map(_)])
+        });
+    (is_nothing(Side::Before) || is_nothing(Side::After))
+        && context.edit.values().all(|value| value.is_zero() && !value.has_secret())
+        && is_key_or_sole_block
+}
+
+/// Null against `""` or `[]`, or against `{}` at the top level.
+fn is_empty_attribute(context: &ChangeContext) -> bool {
+    let is_top_level = context.path.len() == 1;
+    let is_empty = |value: &Value| value.is_empty() && (is_top_level || value.as_map().is_none());
+    // A schema gives each attribute to both sides, where a map lacks the key on one.
+    let is_on_both_sides = context.edit.values().count() == 2;
+    context.edit.values().all(is_empty)
+        && (is_top_level || is_on_both_sides && is_in_schema(context))
+}
+
+/// A plan has no schema, but free-form data gives itself away: a schema's names are snake_case,
+/// and an object of nothing but strings may as well be a map.
+fn is_in_schema(context: &ChangeContext) -> bool {
+    let has_schema_names = |depth: usize| {
+        let object = context.ancestor(depth, Side::After).and_then(Value::as_map);
+        // Text prints a block as one, but hides the names that would give an object away.
+        let is_hidden =
+            |object: &Map| object.elided().is_some() && context.path[depth - 1].key().is_some();
+        object.is_none_or(|it| !is_hidden(it) && it.keys().all(|key| words::is_snake_case(key)))
     };
-    let is_empty = match other {
-        // In a document someone wrote that null, and it can switch off a default.
-        Value::Null => site.innermost_document().is_none() || site.came_back(),
-        Value::List(items) => items.is_empty(),
-        // A tag with an empty value is still a tag.
-        Value::String(text) => text.is_empty() && !site.is_label(),
-        Value::Map(map) => map.is_empty() && site.path.len() == 1,
-        _ => false,
-    };
-    (is_empty && site.key().is_some()).then_some(EMPTY)
+    let is_in_block = matches!(context.path.iter().nth_back(1), Some(Step::Element(_)));
+    let parents =
+        [Side::Before, Side::After].map(|side| context.parent(side).and_then(Value::as_map));
+    context.documents.is_empty()
+        && (1..context.path.len()).all(has_schema_names)
+        && (is_in_block || !parents.into_iter().flatten().any(holds_only_strings))
+}
+
+fn holds_only_strings(map: &Map) -> bool {
+    map.values().all(|value| value.inspect(|value| value.as_str().is_some()))
 }
 
 #[cfg(test)]
@@ -35,31 +79,47 @@ mod tests {
     use crate::noise::testing::{document, update};
 
     #[test]
-    fn a_null_in_a_document_is_real_until_it_comes_back() {
-        let dropped = |body| update(&document("body", body), &document("body", "{}"));
-        assert_eq!(dropped(r#"{"a":[]}"#).verdicts(), ["likely null-empty"]);
-        assert_eq!(dropped(r#"{"a":null}"#).verdicts(), ["real"]);
-        assert_eq!(dropped(r#"{"a":null}"#).again().verdicts(), ["likely null-empty"]);
+    fn a_providers_own_attribute_is_cleared_on_sight() {
+        for (before, after) in [
+            (r#"{"a":[]}"#, r#"{"a":null}"#),
+            (r#"{"a":null}"#, r#"{"a":{}}"#),
+            (r#"{"block":[{"a":""}]}"#, r#"{"block":[{"a":null}]}"#),
+            (r#"{"object":{"a":[],"n":1}}"#, r#"{"object":{"a":null,"n":1}}"#),
+        ] {
+            assert_eq!(update(before, after).verdicts(), ["likely null-empty"], "{before}");
+        }
     }
 
     #[test]
-    fn empty_is_noise_but_zero_is_real() {
-        assert_eq!(update(r#"{"a":[]}"#, r#"{"a":null}"#).judged(), ["a: likely null-empty"]);
-        assert_eq!(update(r#"{"a":0}"#, r#"{"a":null}"#).judged(), ["a: real"]);
-        assert_eq!(update(r#"{"a":false}"#, r#"{"a":null}"#).judged(), ["a: real"]);
+    fn anything_else_needs_the_last_apply_and_drift_will_not_do() {
+        let (with_list, with_null) =
+            (document("body", r#"{"a":[]}"#), document("body", r#"{"a":null}"#));
+        let without = document("body", "{}");
+        for (before, after) in [
+            (r#"{"a":0}"#, r#"{"a":null}"#),
+            (r#"{"a":null}"#, r#"{"a":false}"#),
+            (r#"{"a":[]}"#, r#"{"a":[{"on":false}]}"#),
+            (r#"{"a":{"on":null}}"#, r#"{"a":{"on":{}}}"#),
+            (r#"{"map":{}}"#, r#"{"map":{"permit":""}}"#),
+            (r#"{"map":{"permit":null}}"#, r#"{"map":{"permit":""}}"#),
+            (r#"{"free":{"apiVersion":1,"a":null}}"#, r#"{"free":{"apiVersion":1,"a":[]}}"#),
+            (&with_list, &without),
+            (&with_null, &without),
+        ] {
+            assert_eq!(update(before, after).verdict(), "real", "{after}");
+            assert_eq!(update(before, after).drifted_from(after).verdict(), "real", "{after}");
+            assert_eq!(update(before, after).again().verdicts(), ["likely null-empty"], "{after}");
+        }
     }
 
     #[test]
-    fn an_empty_map_is_noise_only_as_a_whole_attribute() {
-        assert_eq!(update(r#"{"a":null}"#, r#"{"a":{}}"#).judged(), ["a: likely null-empty"]);
-        assert_eq!(update(r#"{"a":{"on":null}}"#, r#"{"a":{"on":{}}}"#).judged(), ["a.on: real"]);
-        assert_eq!(update(r#"{"a":[]}"#, r#"{"a":[{}]}"#).judged(), ["a[0]: real"]);
-    }
-
-    #[test]
-    fn an_empty_tag_argument_or_secret_is_real() {
-        assert_eq!(update(r#"{"tags":{}}"#, r#"{"tags":{"k":""}}"#).judged(), ["tags.k: real"]);
-        assert_eq!(update(r#"{"args":["a"]}"#, r#"{"args":["a",""]}"#).judged(), ["args[1]: real"]);
-        assert_eq!(update(r#"{"a":{"!":""}}"#, r#"{"a":null}"#).judged(), ["a: real"]);
+    fn an_empty_tag_argument_or_secret_is_real_even_if_it_came_back() {
+        for (before, after) in [
+            (r#"{"tags":{}}"#, r#"{"tags":{"k":""}}"#),
+            (r#"{"args":["a"]}"#, r#"{"args":["a",""]}"#),
+            (r#"{"a":{"!":""}}"#, r#"{"a":null}"#),
+        ] {
+            assert_eq!(update(before, after).again().verdict(), "real", "{after}");
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! The equal forms of an IAM policy. Its statements and their lists are sets.
 
 use crate::diff::Edit;
-use crate::noise::grammar::policy::{self, STATEMENT};
-use crate::noise::site::Site;
-use crate::noise::{Finding, Kind};
-use crate::value::{Side, Step, Value};
+use crate::noise::context::ChangeContext;
+use crate::noise::grammar::policy;
+use crate::noise::{Finding, Kind, reader};
+use crate::value::{Side, Value};
 
 /// Longer lists are not searched for each of their changed elements.
 const MAX_SEARCHED: usize = 200;
@@ -15,18 +15,26 @@ const ORDER: Finding = Finding::proved(
 );
 const FORM: Finding =
     Finding::proved(Kind::Equivalent, "In the policy grammar the two forms mean the same.");
+const BLANK: Finding = Finding::proved(
+    Kind::NullEmpty,
+    "In the policy grammar this key means the same empty or missing.",
+);
 
-pub fn detect(site: &Site) -> Option<Finding> {
-    let keys = keys_below_statement(site)?;
-    match site.edit {
-        Edit::Reordered(_) => (policy::is_set(&keys) && site.key().is_some()).then_some(ORDER),
-        Edit::Replaced(..) if site.key().is_some() => {
-            let (old, new) = site.plain_pair()?;
+pub fn detect(context: &ChangeContext) -> Option<Finding> {
+    let keys = reader::keys_below_statement(context)?;
+    let is_blank = |value: &Value| {
+        keys.split_last().is_some_and(|(key, above)| policy::is_blank(above, key, value))
+    };
+    match context.edit {
+        edit if context.key().is_some() && edit.values().all(is_blank) => Some(BLANK),
+        Edit::Reordered(_) => (policy::is_set(&keys) && context.key().is_some()).then_some(ORDER),
+        Edit::Replaced(..) if context.key().is_some() => {
+            let (old, new) = context.plain_pair()?;
             (policy::canonical(old, &keys) == policy::canonical(new, &keys)).then_some(FORM)
         }
-        Edit::Added(_) | Edit::Removed(_) | Edit::Replaced(..) if site.key().is_none() => {
+        Edit::Added(_) | Edit::Removed(_) | Edit::Replaced(..) if context.key().is_none() => {
             let is_also_on = |side, member: &Value| {
-                let set = site
+                let set = context
                     .parent(side)
                     .and_then(Value::as_list)
                     .filter(|it| it.len() <= MAX_SEARCHED);
@@ -35,22 +43,12 @@ pub fn detect(site: &Site) -> Option<Finding> {
                     set.iter().any(|other| policy::element(other, &keys) == member)
                 })
             };
-            let stays = site.edit.before().is_none_or(|old| is_also_on(Side::After, old));
-            let was_there = site.edit.after().is_none_or(|new| is_also_on(Side::Before, new));
+            let stays = context.edit.before().is_none_or(|old| is_also_on(Side::After, old));
+            let was_there = context.edit.after().is_none_or(|new| is_also_on(Side::Before, new));
             (policy::is_set(&keys) && stays && was_there).then_some(FORM)
         }
         _ => None,
     }
-}
-
-/// Other grammars have a `Statement` too, but without an `Effect` in each.
-fn keys_below_statement<'a>(site: &Site<'a>) -> Option<Vec<&'a str>> {
-    site.innermost_document()?;
-    let at = site.path.iter().rposition(|step| step.key().is_some_and(|key| key == STATEMENT))?;
-    let statements = site.ancestor(at + 1, Side::Before)?;
-    let first = statements.as_list().map_or(Some(statements), <[Value]>::first)?;
-    let keys = site.path[at + 1..].iter().filter_map(Step::key).map(|key| key.as_str());
-    (first.get("Effect").is_some() || first.is_partial()).then(|| keys.collect())
 }
 
 #[cfg(test)]
@@ -83,5 +81,19 @@ mod tests {
         let root = principal("arn:aws:iam::111122223333:root");
         assert_eq!(judged(&root, &principal("111122223333")), ["noise equivalent"]);
         assert_eq!(judged(&root, &principal("111122224444")), ["real"]);
+        assert_eq!(judged(&principal("arn:aws:iam::*:root"), &principal("*")), ["real"]);
+    }
+
+    #[test]
+    fn a_condition_is_compared_as_its_operator_compares() {
+        let under = |operator: &str, old: &str, new: &str| {
+            let condition = |values: &str| format!(r#""Condition":{{"{operator}":{{{values}}}}}"#);
+            judged(&condition(old), &condition(new)).concat()
+        };
+        let (bare, range) = (r#""ip":"10.0.0.1""#, r#""ip":"10.0.0.1/32""#);
+        assert_eq!(under("IpAddress", bare, range), "noise equivalent");
+        assert!(under("StringEquals", bare, range).starts_with("real"));
+        assert!(under("StringEquals", r#""a":"x","prefix":"""#, r#""a":"x""#).starts_with("real"));
+        assert_eq!(judged(r#""Sid":"","Action":"a""#, r#""Action":"a""#), ["noise null-empty"]);
     }
 }

@@ -6,10 +6,10 @@ use foldhash::HashSet;
 
 use crate::diff::{Edit, Reorder};
 use crate::names::{Support, Veto, words};
-use crate::noise::grammar::names;
-use crate::noise::site::Site;
-use crate::noise::{Finding, Kind};
-use crate::value::{Text, Value};
+use crate::noise::context::ChangeContext;
+use crate::noise::grammar::address;
+use crate::noise::{Finding, Kind, author};
+use crate::value::{Text, Value, is_direction};
 
 const UNORDERED: &str =
     "The plan does not say that order is free here. The provider's documentation would settle it.";
@@ -31,28 +31,52 @@ const MEMBERS: Finding = Finding::likely(
 const CAME_BACK: Finding = Finding::likely(
     Kind::Reorder,
     "The last applied plan made this very reorder, and it came back.",
-    "Someone may have redone it by hand, or that apply may have failed. Planning straight after an apply would settle it.",
+    author::REDONE_BY_HAND,
 );
-pub const HIDDEN_PARTS: &str = "The text hides parts of these elements, which may not move with them. The plan's JSON would settle it.";
 
-pub fn detect(site: &Site) -> Option<Finding> {
-    let Edit::Reordered(reorder) = site.edit else { return None };
+pub fn detect(context: &ChangeContext) -> Option<Finding> {
+    let Edit::Reordered(reorder) = context.edit else { return None };
     let lists = [&reorder.before, &reorder.after];
     let finding = if is_ranked(reorder) {
         RANKED
-    } else if lists.iter().all(|list| are_free_pairs(list)) {
+    } else if moves_only_flat_elements(reorder) && lists.iter().all(|list| are_free_pairs(list)) {
         PAIRS
-    } else if lists.iter().all(|list| are_members(list, site.path.name())) {
+    } else if lists.iter().all(|list| are_members(list, context.path.name())) {
         MEMBERS
-    } else if site.came_back() {
+    } else if author::is_back_after_apply(context) {
         CAME_BACK
     } else {
         return None;
     };
-    let is_vetoed = Veto::OrderedList.is_in(site.path.name())
-        || lists.iter().any(|list| list.children().any(acts_matches_or_runs));
-    let finding = if reorder.after.is_partial() { finding.doubted(HIDDEN_PARTS) } else { finding };
+    let is_vetoed = Veto::OrderedList.is_in(context.path.name())
+        || lists.iter().any(|list| list.children().any(acts_matches_or_runs) || is_sort(list))
+        || has_hidden_parts(reorder)
+        || context.resource.is_from_text() && reorder.after.any(&holds_reference);
     (!is_vetoed).then_some(finding)
+}
+
+/// What a text plan hides of a block stays at its position while the rest moves.
+pub fn moves_partial_blocks(reorder: &Reorder) -> bool {
+    reorder.after.children().any(|element| element.is_container() && element.is_partial())
+}
+
+/// A hidden sibling may refer to a block that moves, or repeat its name.
+fn has_hidden_parts(reorder: &Reorder) -> bool {
+    reorder.after.is_partial() && reorder.after.children().any(Value::is_container)
+}
+
+/// `$(HOST)`, `${HOST}` or `{{HOST}}`.
+fn holds_reference(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.contains('$') || text.contains("{{"))
+}
+
+/// `[{"date": "desc"}, {"score": "asc"}]`, or fields that each give a direction.
+fn is_sort(list: &Value) -> bool {
+    let has_direction = |field: &Value| {
+        let is_word = field.as_str().is_some_and(|word| word.len() > 2 && word != "text");
+        is_direction(field) && (is_word || field.as_scalar() == Some("-1"))
+    };
+    list.children().any(|element| element.children().any(has_direction))
 }
 
 pub fn acts_matches_or_runs(element: &Value) -> bool {
@@ -88,12 +112,18 @@ fn is_ranked(reorder: &Reorder) -> bool {
     })
 }
 
-/// A pair may carry other scalar fields, and a map with one key is a pair.
+/// A pair may carry other scalar fields. One with a block inside it must stay where it is.
+fn moves_only_flat_elements(reorder: &Reorder) -> bool {
+    let is_flat = |element: &Value| {
+        element.children().all(|field| field.is_empty() || !field.inspect(Value::is_container))
+    };
+    let mut elements = reorder.pairs.iter().zip(reorder.elements());
+    elements.all(|((from, to), (old, new))| from == to || is_flat(old) && is_flat(new))
+}
+
+/// A map with one key is a pair too.
 fn as_pair(element: &Value) -> Option<(&str, &Value)> {
     let map = element.as_map()?;
-    if map.values().any(|field| field.inspect(Value::is_container) && !field.is_empty()) {
-        return None;
-    }
     match (map.as_pair(), map.iter().next()) {
         (Some((name, value)), _) => Some((map.get(name)?.as_str()?, map.get(value)?)),
         (None, Some((name, value))) if map.len() == 1 && map.elided().is_none() => {
@@ -103,11 +133,23 @@ fn as_pair(element: &Value) -> Option<(&str, &Value)> {
     }
 }
 
+/// No name repeats, in any case, or lies inside another, as `a.b` does in `a`. There the later wins.
+fn are_independent(names: &[&str]) -> bool {
+    let distinct: HashSet<String> = names.iter().map(|name| name.to_lowercase()).collect();
+    let is_inside_another = |name: &String| {
+        name.match_indices(['.', '[']).any(|(end, _)| distinct.contains(&name[..end]))
+    };
+    distinct.len() == names.len()
+        && !distinct.contains("")
+        && !distinct.iter().any(is_inside_another)
+}
+
 fn are_free_pairs(list: &Value) -> bool {
-    let shown = list.children().filter(|element| !matches!(element, Value::Elided(_)));
-    let Some(pairs) = shown.map(as_pair).collect::<Option<Vec<_>>>() else { return false };
+    let Some(pairs) = list.children().map(as_pair).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
     let names: Vec<&str> = pairs.iter().map(|(name, _)| *name).collect();
-    if names.contains(&"") || names.iter().collect::<HashSet<_>>().len() < names.len() {
+    if !are_independent(&names) {
         return false;
     }
     let Ok(search) = AhoCorasick::new(&names) else { return false };
@@ -127,7 +169,7 @@ fn are_free_pairs(list: &Value) -> bool {
 
 fn are_members(list: &Value, name: &str) -> bool {
     let is_named = Support::Membership.is_in(name);
-    let is_member = |id: &str| names::is_membership_id(id) || is_named && names::is_uuid(id);
+    let is_member = |id: &str| address::is_membership_id(id) || is_named && address::is_uuid(id);
     list.children().all(|it| matches!(it, Value::Elided(_)) || it.as_str().is_some_and(is_member))
 }
 
@@ -149,6 +191,15 @@ mod tests {
     }
 
     #[test]
+    fn a_pair_with_a_block_inside_must_stay_in_place() {
+        let (a, b) = (r#"{"name":"A","value":"1"}"#, r#"{"name":"B","value":"2"}"#);
+        let nested = r#"{"name":"C","value":"","source":[{"item":"c"}]}"#;
+        let list = |elements: [&str; 3]| format!(r#"{{"env":[{}]}}"#, elements.join(","));
+        assert_eq!(update(&list([a, b, nested]), &list([b, a, nested])).verdict(), "likely");
+        assert_eq!(update(&list([a, b, nested]), &list([nested, a, b])).verdict(), "real");
+    }
+
+    #[test]
     fn a_rank_frees_the_order_unless_the_elements_act() {
         let ranked = swapped("pool", r#"{"priority":1,"to":"a"}"#, r#"{"priority":2,"to":"b"}"#);
         assert_eq!(ranked.verdicts(), ["likely reorder"]);
@@ -167,9 +218,18 @@ mod tests {
     }
 
     #[test]
-    fn a_reorder_that_came_back_is_noise_unless_it_runs() {
+    fn a_reorder_that_came_back_is_noise_unless_it_runs_searches_or_sorts() {
         assert_eq!(swapped("members", r#""a""#, r#""b""#).again().verdicts(), ["likely reorder"]);
-        let command = swapped("command", r#""a""#, r#""b""#).again();
-        assert_eq!(command.verdicts(), ["real (same elements, new order)"]);
+        for name in ["command", "search_path", "dns_search", "order_by", "index_columns"] {
+            assert_eq!(swapped(name, r#""a""#, r#""b""#).again().verdict(), "real", "{name}");
+        }
+    }
+
+    #[test]
+    fn a_sort_or_a_name_inside_another_is_no_free_pair() {
+        assert_eq!(swapped("list", r#"{"a":"x"}"#, r#"{"b":"y"}"#).verdict(), "likely");
+        assert_eq!(swapped("list", r#"{"a":"asc"}"#, r#"{"b":"desc"}"#).verdict(), "real");
+        assert_eq!(swapped("list", r#"{"a":"x"}"#, r#"{"a.b":"y"}"#).verdict(), "real");
+        assert_eq!(swapped("list", r#"{"a":"x"}"#, r#"{"A":"y"}"#).verdict(), "real");
     }
 }

@@ -5,8 +5,8 @@ use sha2::{Digest, Sha256};
 
 use super::server_only;
 use crate::diff::{Change, Diff, Edit};
+use crate::noise::context::ChangeContext;
 use crate::noise::rules::Shape;
-use crate::noise::site::Site;
 use crate::noise::{Finding, Kind};
 use crate::value::secret::signs;
 use crate::value::{Side, Step, Value};
@@ -39,25 +39,25 @@ enum Sign {
     OwnId,
 }
 
-pub fn detect(site: &Site) -> Option<Finding> {
-    site.edit.after().filter(|new| new.is_secret())?;
-    judge(site, None)
+pub fn detect(context: &ChangeContext) -> Option<Finding> {
+    context.edit.after().filter(|new| new.is_secret())?;
+    judge(context, None)
 }
 
-pub fn judge(site: &Site, known: Option<Placeholders>) -> Option<Finding> {
-    let (old, new) = match site.edit {
+pub fn judge(context: &ChangeContext, known: Option<Placeholders>) -> Option<Finding> {
+    let (old, new) = match context.edit {
         Edit::Added(new) => (&Value::Null, new),
         Edit::Replaced(old, new) => (old, new),
         _ => return None,
     };
-    let subject = site.subject;
-    let previous = subject.judge.applied.and_then(|applied| applied.written(subject.entry));
+    let resource = context.resource;
+    let previous = resource.judge.applied.and_then(|applied| applied.entry(resource.entry));
     let records = [
-        subject.drift.and_then(|drift| drift.before.counterpart(site.path, Side::Before)),
-        previous.and_then(|written| written.counterpart(site.path, Side::After)),
+        resource.drift.and_then(|drift| drift.before.counterpart(context.path, Side::Before)),
+        previous.and_then(|previous| previous.after.counterpart(context.path, Side::After)),
     ];
     let placeholders = known.as_ref().map_or(&[][..], |known| known.values);
-    let round_trip = RoundTrip { site, records, placeholders };
+    let round_trip = RoundTrip { context, records, placeholders };
     let finding = match old.inspect(|old| new.inspect(|new| round_trip.whole(old, new)))? {
         Sign::Placeholder => known?.finding,
         Sign::Mask => MASKED,
@@ -66,11 +66,11 @@ pub fn judge(site: &Site, known: Option<Placeholders>) -> Option<Finding> {
         Sign::OwnId => server_only::OWN_ID,
     };
     // Text hides most drift, so the record that shows a rotation may only be missing.
-    (finding.doubt.is_none() || !subject.is_from_text()).then_some(finding)
+    (finding.doubt.is_none() || !resource.is_from_text()).then_some(finding)
 }
 
 struct RoundTrip<'a> {
-    site: &'a Site<'a>,
+    context: &'a ChangeContext<'a>,
     /// What the last apply stored, and what the previous plan set.
     records: [Option<Value>; 2],
     placeholders: &'a [Shape],
@@ -91,7 +91,7 @@ impl RoundTrip<'_> {
             Edit::Added(new) => self.leaf(&Value::Null, new, path),
             Edit::Replaced(old, new) => self.leaf(old, new, path),
             Edit::Removed(old) => {
-                server_only::is_own_id(self.site, path.last()?.key()?, old, path.len() == 1)
+                server_only::is_own_id(self.context, path.last()?.key()?, old, path.len() == 1)
                     .then_some(Sign::OwnId)
             }
             _ => None,

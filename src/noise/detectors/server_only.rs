@@ -1,11 +1,12 @@
 //! A key that the server adds. Its absence from the configuration proves nothing, and neither
 //! does drift: a deleted argument and an outside tag look the same, and the apply removes them.
 
-use crate::names::Support;
-use crate::noise::grammar::time;
-use crate::noise::site::Site;
-use crate::noise::{Finding, Kind};
-use crate::value::Value;
+use super::reorder;
+use crate::names::{Support, Veto};
+use crate::noise::context::ChangeContext;
+use crate::noise::grammar::{address, time};
+use crate::noise::{Finding, Kind, author, reader};
+use crate::value::{Side, Value};
 
 /// A shorter id, such as `1`, can equal another object's by chance.
 const MIN_UNIQUE_ID: usize = 8;
@@ -20,43 +21,78 @@ const BOOKKEEPING: Finding = Finding::likely(
 const CAME_BACK: Finding = Finding::likely(
     Kind::ServerOnly,
     "The last applied plan removed this key too, and it came back.",
-    "Someone may have added it again by hand, or that apply may have failed. Planning straight after an apply would settle it.",
+    author::REDONE_BY_HAND,
 );
 
-pub fn detect(site: &Site) -> Option<Finding> {
-    let (key, old) = (site.key()?, site.edit.vacated()?);
-    let depth_in_body = site.innermost_document().map(|(depth, _)| site.path.len() - depth);
-    let is_in_body = depth_in_body.is_some()
-        || site.path.len() > 1 && site.path.iter().all(|it| it.key().is_some());
-    let is_bookkeeping = || old.as_scalar().is_some_and(|value| is_bookkeeping(key, value));
-    if !site.is_label() && is_own_id(site, key, old, depth_in_body == Some(1)) {
-        Some(OWN_ID)
-    } else if is_in_body && !site.is_label() && is_bookkeeping() {
-        Some(BOOKKEEPING)
-    } else {
-        (site.came_back() && !holds_another_id(site, old)).then_some(CAME_BACK)
+pub fn detect(context: &ChangeContext) -> Option<Finding> {
+    let old = context.edit.vacated()?;
+    if reader::is_label(context) {
+        return None;
     }
+    let on_sight = context.key().and_then(|key| {
+        let depth_in_body = context.innermost_document().map(|it| context.path.len() - it.depth);
+        if is_own_id(context, key, old, depth_in_body == Some(1)) {
+            return Some(OWN_ID);
+        }
+        let is_in_body = depth_in_body.is_some() || is_in_free_form_object(context);
+        (is_in_body && is_bookkeeping(key, old.as_scalar()?)).then_some(BOOKKEEPING)
+    });
+    on_sight.or_else(|| {
+        let came_back = author::is_back_after_apply(context)
+            && (context.key().is_some() || is_sole_block(context, old))
+            && !holds_another_id(context, old);
+        came_back.then_some(CAME_BACK)
+    })
 }
 
-/// The key must be about ids: many an id is just the name that the user also gives to `name`.
-pub fn is_own_id(site: &Site, key: &str, old: &Value, is_at_top_of_body: bool) -> bool {
-    let entry = site.subject.entry;
-    let Some(id) = entry.id() else { return false };
-    let is_equal = id.inspect(|id| {
-        id.as_scalar().is_some_and(|id| old.inspect(|old| old.as_scalar() == Some(id)))
-    });
-    if !is_equal {
-        return false;
-    }
+fn is_in_free_form_object(context: &ChangeContext) -> bool {
+    context.path.len() > 1
+        && context.path.iter().all(|step| step.key().is_some_and(|key| !Veto::Entries.is_in(key)))
+}
+
+/// A block that goes is a removed key, unless it is a rule that somebody keeps adding.
+fn is_sole_block(context: &ChangeContext, old: &Value) -> bool {
+    let was_alone = matches!(context.parent(Side::Before).and_then(Value::as_list), Some([_]));
+    let is_setting =
+        !old.any(&|part| part.as_str().is_some_and(|text| address::ip(text).is_some()));
+    was_alone
+        && context.parent(Side::After).is_some_and(Value::is_empty)
+        && old.as_map().is_some()
+        && is_setting
+        && !reorder::acts_matches_or_runs(old)
+}
+
+/// The key must be about ids, and the server must have made the id: many an id is just a name.
+pub fn is_own_id(context: &ChangeContext, key: &str, old: &Value, is_at_top_of_body: bool) -> bool {
+    let entry = context.resource.entry;
+    let Some(id) = entry.id().filter(|id| is_same_scalar(id, old)) else { return false };
     let is_named_by_argument = entry.before.as_map().is_some_and(|arguments| {
         arguments
             .iter()
             .any(|(name, value)| Support::IdArgument.is_in(name) && value.as_str() == Some(key))
     });
-    let is_plain_id = Support::BareId.is_in(key);
-    let is_unique = id.inspect(|id| id.as_scalar().is_some_and(|id| id.len() >= MIN_UNIQUE_ID));
-    is_at_top_of_body && (is_named_by_argument || is_plain_id)
-        || is_unique && Support::Id.is_in(key)
+    let is_echo = is_at_top_of_body && (is_named_by_argument || Support::BareId.is_in(key))
+        || Support::Id.is_in(key) && id.inspect(looks_generated);
+    is_echo && !stays_under_another_key(&entry.after, id, key)
+}
+
+fn is_same_scalar(a: &Value, b: &Value) -> bool {
+    a.inspect(|a| b.inspect(|b| a.as_scalar().is_some() && a.as_scalar() == b.as_scalar()))
+}
+
+/// Unique, and with more digits than a name has. A text plan may hide the name that it equals.
+fn looks_generated(id: &Value) -> bool {
+    let text = id.as_scalar().unwrap_or_default();
+    text.len() >= MIN_UNIQUE_ID && text.bytes().filter(u8::is_ascii_digit).count() >= 4
+}
+
+/// Providers keep copies of the server's answer, where the id stays under `id` or the removed key.
+fn stays_under_another_key(planned: &Value, id: &Value, removed_key: &str) -> bool {
+    planned.any(&|part| {
+        let fields = part.as_map().into_iter().flat_map(|map| map.iter());
+        let mut others = fields.filter(|(key, _)| *key != "id" && *key != removed_key);
+        others.any(|(_, value)| value.as_str().is_some() && is_same_scalar(value, id))
+    })
 }
 
 fn is_bookkeeping(key: &str, value: &str) -> bool {
@@ -68,16 +104,18 @@ fn is_bookkeeping(key: &str, value: &str) -> bool {
 }
 
 /// A link to another managed object was somebody's choice.
-fn holds_another_id(site: &Site, old: &Value) -> bool {
-    let judge = site.subject.judge;
+fn holds_another_id(context: &ChangeContext, old: &Value) -> bool {
+    let judge = context.resource.judge;
     old.any(&|part| {
-        judge.ids.contains(part) && site.subject.entry.id() != Some(part)
+        judge.ids.contains(part) && context.resource.entry.id() != Some(part)
             || part.as_str().is_some_and(|id| judge.plan.unchanged.has_id(id))
     })
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use crate::noise::testing::{Case, update};
 
     fn dropped(member: &str) -> Case {
@@ -90,6 +128,33 @@ mod tests {
         assert_eq!(dropped(r#""_id":"64b0c1d2e3""#).judged(), ["data._id: noise server-only"]);
         assert_eq!(dropped(r#""_id":"64b0c1d2e4""#).verdicts(), ["real"]);
         assert_eq!(dropped(r#""name":"64b0c1d2e3""#).verdicts(), ["real"]);
+    }
+
+    #[test]
+    fn an_id_that_is_also_a_name_is_the_users() {
+        let owner = |id: &str, name: &str| {
+            let object = |body: &str| json!({"id": id, "name": name, "data": body}).to_string();
+            update(&object(&json!({"owner_id": id}).to_string()), &object("{}")).verdict()
+        };
+        assert_eq!(owner("64b0c1d2e3", "web"), "noise");
+        assert_eq!(owner("64b0c1d2e3", "64b0c1d2e3"), "real");
+        assert_eq!(owner("external-dns", "hidden"), "real");
+    }
+
+    #[test]
+    fn a_label_a_variable_or_a_rule_that_came_back_is_real() {
+        let again = |before: &str, after: &str| update(before, after).again().verdict();
+        assert_eq!(again(r#"{"annotations":{"a":"b"}}"#, r#"{"annotations":{}}"#), "likely");
+        assert_eq!(again(r#"{"encryption":[{"kind":"aes"}]}"#, r#"{"encryption":[]}"#), "likely");
+        for name in ["tags", "tags_all", "matchLabels", "node_selector", "variables"] {
+            for (old, new) in
+                [(r#"{"a":"b"}"#, "{}"), (r#"["a"]"#, "null"), (r#"[{"key":"a"}]"#, "[]")]
+            {
+                let object = |value| format!(r#"{{"{name}":{value}}}"#);
+                assert_eq!(again(&object(old), &object(new)), "real", "{name} {old}");
+            }
+        }
+        assert_eq!(again(r#"{"ingress":[{"from":"10.0.0.0/8"}]}"#, r#"{"ingress":[]}"#), "real");
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! Public grammars in which one value has several spellings. Each parses fully or not at all.
 
-pub mod names;
+pub mod acl;
+pub mod address;
 pub mod number;
 pub mod policy;
 pub mod time;
+pub mod tokens;

@@ -1,7 +1,5 @@
 //! Decimal numbers and Kubernetes quantities, exactly: as billionths in an integer.
 
-pub const ONE: i128 = 1_000_000_000;
-
 /// `None` for anything that would have to be rounded, and for a leading zero, which may be octal.
 pub fn decimal(text: &str) -> Option<i128> {
     let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
@@ -40,6 +38,8 @@ pub fn quantity(text: &str) -> Option<i128> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    const ONE: i128 = 1_000_000_000;
 
     #[test]
     fn decimals_are_exact() {

@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
+use super::address;
 use crate::value::{Map, Text, Value};
 
 pub const STATEMENT: &str = "Statement";
@@ -36,7 +37,7 @@ pub fn canonical(value: &Value, keys: &[&str]) -> Value {
 pub fn element(value: &Value, keys: &[&str]) -> Value {
     match (value, keys) {
         (Value::Map(map), _) => {
-            let written = map.iter().filter(|(key, value)| *key != "Sid" || !value.is_empty());
+            let written = map.iter().filter(|(key, value)| !is_blank(keys, key, value));
             let member = |(key, value): (&Text, _)| {
                 (key.clone(), canonical(value, &[keys, &[key.as_str()]].concat()))
             };
@@ -48,6 +49,10 @@ pub fn element(value: &Value, keys: &[&str]) -> Value {
         (Value::String(arn), ["Principal" | "NotPrincipal", "AWS"]) => {
             account(arn).unwrap_or(arn).into()
         }
+        (Value::String(text), ["Condition", "IpAddress" | "NotIpAddress", _]) => {
+            address::one_host(text)
+                .map_or_else(|| value.clone(), |host| host.to_string().as_str().into())
+        }
         (Value::Bool(_) | Value::Number(_), ["Condition", _, _]) => {
             value.as_scalar().unwrap_or_default().into()
         }
@@ -55,9 +60,15 @@ pub fn element(value: &Value, keys: &[&str]) -> Value {
     }
 }
 
+/// An empty `Sid` or `Condition` of a statement says what a missing one does.
+pub fn is_blank(keys: &[&str], key: &str, value: &Value) -> bool {
+    keys.is_empty() && matches!(key, "Sid" | "Condition") && value.is_empty()
+}
+
 /// An account's id stands for its root user.
 fn account(arn: &str) -> Option<&str> {
-    arn.strip_prefix("arn:aws:iam::")?.strip_suffix(":root")
+    let id = arn.strip_prefix("arn:aws:iam::")?.strip_suffix(":root")?;
+    (id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_digit())).then_some(id)
 }
 
 /// The policy that a data source's `statement` blocks describe. `None` where it has any other

@@ -1,51 +1,80 @@
 //! Durations and instants.
 
-use jiff::Timestamp;
+use jiff::civil::{Date, DateTime, Time};
+use jiff::{Span, SpanRelativeTo, Timestamp};
 
-use super::number::{self, ONE};
+use super::number;
 
-/// Nanoseconds in `1h30m` or `PT90M`. Months and years have no fixed length, and do not parse.
-pub fn duration(text: &str) -> Option<i128> {
-    let Some(iso) = text.strip_prefix('P') else { return with_units(text) };
-    let (days, clock) = iso.split_once('T').unwrap_or((iso, ""));
-    (!days.contains('M')).then(|| with_units(&[days, clock].concat().to_ascii_lowercase()))?
+/// A length of time, with what a reader must know to take it so. Go knows no days, and a
+/// calendar's day is not always 24 hours.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Duration {
+    pub nanoseconds: i128,
+    weeks_and_days: (i32, i32),
+    notation: Notation,
 }
 
-fn with_units(text: &str) -> Option<i128> {
-    let (mut rest, mut total) = (text, None);
-    while !rest.is_empty() {
-        let (amount, tail) = number::leading(rest);
-        let (unit, tail) =
-            tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
-        let nanoseconds: i128 = match unit {
-            "ns" => 1,
-            "us" | "µs" => 1_000,
-            "ms" => 1_000_000,
-            "s" => ONE,
-            "m" => 60 * ONE,
-            "h" => 3_600 * ONE,
-            "d" => 86_400 * ONE,
-            "w" => 604_800 * ONE,
-            _ => return None,
+#[derive(Debug, PartialEq, Eq)]
+enum Notation {
+    /// `PT90M`
+    Iso,
+    /// `1h30m`
+    Compact,
+    /// `90 minutes`, `01:30:00`
+    Other,
+}
+
+impl Duration {
+    /// Months and years have no fixed length, and do not parse.
+    pub fn parse(text: &str) -> Option<Self> {
+        let span: Span = text.parse().ok()?;
+        let length = span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?;
+        let mut units = text.split(|c: char| c.is_ascii_digit() || c == '.');
+        let notation = if text.starts_with('P') {
+            Notation::Iso
+        } else if units
+            .all(|unit| ["", "ns", "us", "µs", "ms", "s", "m", "h", "d", "w"].contains(&unit))
+        {
+            Notation::Compact
+        } else {
+            Notation::Other
         };
-        let scaled =
-            number::decimal(amount)?.checked_mul(nanoseconds).filter(|it| it % ONE == 0)?;
-        total = Some(total.unwrap_or(0_i128).checked_add(scaled / ONE)?);
-        rest = tail;
+        let weeks_and_days = (span.get_weeks(), span.get_days());
+        Some(Self { nanoseconds: length.as_nanos(), weeks_and_days, notation })
     }
-    total
+}
+
+/// Nanoseconds in a duration, or in a bare number of seconds.
+pub fn seconds(text: &str) -> Option<i128> {
+    number::decimal(text).or_else(|| Some(Duration::parse(text)?.nanoseconds))
 }
 
 /// A date and time with an offset. Without one it names no instant.
 pub fn instant(text: &str) -> Option<Timestamp> {
     let is_rfc_3339 =
         text.len() <= 40 && text.as_bytes().get(4) == Some(&b'-') && !text.contains('[');
-    is_rfc_3339.then(|| text.parse().ok())?
+    text.parse().ok().filter(|_| is_rfc_3339)
+}
+
+/// Whether `date` has no time, and `time` is the start of that day by its own clock.
+pub fn is_midnight_of(date: &str, time: &str) -> bool {
+    let start = date.parse::<Date>().ok().filter(|_| date.len() == "2030-06-30".len());
+    let is_whole_second =
+        time.len() == CLOCK_END || instant(time).is_some_and(|it| it.subsec_nanosecond() == 0);
+    start.is_some_and(|start| {
+        clock(time) == Some(start.to_datetime(Time::midnight())) && is_whole_second
+    })
+}
+
+const CLOCK_END: usize = "2030-06-30T00:00:00".len();
+
+fn clock(text: &str) -> Option<DateTime> {
+    text.get(..CLOCK_END)?.parse().ok()
 }
 
 /// Anything that starts as a date with a time does, with or without an offset.
 pub fn is_timestamp(text: &str) -> bool {
-    text.get(..19).is_some_and(|start| start.parse::<jiff::civil::DateTime>().is_ok())
+    clock(text).is_some()
 }
 
 /// Seconds, or thousandths or millionths of them, from 2001 on.
@@ -61,11 +90,12 @@ mod tests {
 
     #[test]
     fn durations_need_units() {
+        let length = |text| Duration::parse(text).map(|duration| duration.nanoseconds);
         for text in ["90m", "1h30m0s", "1.5h", "PT1H30M", "5400000ms"] {
-            assert_eq!(duration(text), Some(5_400 * ONE), "{text}");
+            assert_eq!(length(text), Some(5_400_000_000_000), "{text}");
         }
-        for text in ["", "90", "P1M", "1M", "h", "1h30", "P"] {
-            assert_eq!(duration(text), None, "{text}");
+        for text in ["", "90", "P1M", "1M", "1y", "h", "1h30", "P", "P1H"] {
+            assert_eq!(length(text), None, "{text}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The syntax of a rule file. It is strict, because a misspelt key must not widen a rule.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{anyhow, bail, ensure};
@@ -11,7 +11,7 @@ use wildmatch::WildMatch;
 use super::spelling::Ignore;
 use super::{Advice, Condition, Effect, Example, Place, Quirk, Rule, Shape, Spelling};
 use crate::noise::Kind;
-use crate::value::{Pattern, Text};
+use crate::value::{Pattern, Side, Text};
 
 const VERSION: u32 = 1;
 
@@ -24,6 +24,7 @@ struct File {
     always_real: Vec<Spanned<Table>>,
     remedy: Vec<Spanned<Table>>,
     renders: Vec<Spanned<Table>>,
+    ships: Vec<Spanned<Table>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -46,6 +47,9 @@ struct Table {
     separator: Option<String>,
     values: Option<Vec<toml::Value>>,
     same: Option<Vec<Vec<String>>>,
+    same_sets: Option<Vec<BTreeSet<String>>>,
+    held_in: Option<Text>,
+    overwritten: Option<bool>,
     ignore: Option<Vec<Ignore>>,
     prefixes: Option<Vec<String>>,
     alone: Option<bool>,
@@ -93,7 +97,7 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<Vec<Arc<Rule>>> {
             place(version.span().start)
         );
     }
-    let sections: [(_, ReadEffect); 5] = [
+    let sections: [(_, ReadEffect); 6] = [
         (file.rule, |table| table.quirk().map(Effect::Clears)),
         (file.mute, |_| Ok(Effect::Mutes)),
         (file.always_real, |_| Ok(Effect::AlwaysReal)),
@@ -102,6 +106,10 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<Vec<Arc<Rule>>> {
             Ok(Effect::Remedy { kind: table.kind.take(), allows_ignore_changes })
         }),
         (file.renders, |_| Ok(Effect::Renders)),
+        (file.ships, |table| {
+            ensure!(table.doubt.is_some(), "`doubt` is missing: say what the plan cannot show");
+            Ok(Effect::Ships)
+        }),
     ];
     let mut rules = Vec::new();
     for (tables, read_effect) in sections {
@@ -134,7 +142,7 @@ impl Table {
         if let Some(key) = self.unused_key() {
             bail!("`{key}` has no meaning for this kind of rule");
         }
-        let is_veto = matches!(effect, Effect::AlwaysReal);
+        let is_veto = matches!(effect, Effect::AlwaysReal | Effect::Ships);
         let is_name = |text: &String| {
             !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-*?".contains(c))
         };
@@ -173,15 +181,23 @@ impl Table {
             || self.values.take().into_iter().flatten().map(Shape::from).collect::<Vec<_>>();
         let quirk = match self.kind.take() {
             Some(Kind::Reorder) => Quirk::Reorder { separator: self.separator.take() },
-            Some(Kind::ServerOnly) => Quirk::ServerOnly(values()),
+            Some(Kind::ServerOnly) if self.overwritten.take() == Some(true) => Quirk::Overwritten,
+            Some(Kind::ServerOnly) => match self.held_in.take() {
+                Some(twin) => Quirk::HeldIn { side: Side::Before, twin },
+                None => Quirk::ServerOnly(values()),
+            },
             Some(Kind::NullEmpty) => Quirk::NullEmpty(values()),
             Some(Kind::SecretRoundTrip) => Quirk::SecretRoundTrip(values()),
             Some(Kind::Computed) => Quirk::Computed { alone: self.alone.take().unwrap_or(false) },
-            Some(Kind::Equivalent) => Quirk::Equivalent(Spelling {
-                same: self.same.take().unwrap_or_default(),
-                ignore: self.ignore.take().unwrap_or_default(),
-                prefixes: self.prefixes.take().unwrap_or_default(),
-            }),
+            Some(Kind::Equivalent) => match self.held_in.take() {
+                Some(twin) => Quirk::HeldIn { side: Side::After, twin },
+                None => Quirk::Equivalent(Spelling {
+                    same: self.same.take().unwrap_or_default(),
+                    same_sets: self.same_sets.take().unwrap_or_default(),
+                    ignore: self.ignore.take().unwrap_or_default(),
+                    prefixes: self.prefixes.take().unwrap_or_default(),
+                }),
+            },
             Some(Kind::Marking | Kind::Muted) | None => bail!("`kind` is missing"),
         };
         match &quirk {
@@ -189,7 +205,7 @@ impl Table {
                 bail!("`separator` is empty")
             }
             Quirk::Equivalent(it) if it.is_empty() => {
-                bail!("this kind needs `same`, `ignore` or `prefixes`")
+                bail!("this kind needs `same`, `same_sets`, `ignore`, `prefixes` or `held_in`")
             }
             Quirk::SecretRoundTrip(values) if values.is_empty() || self.doubt.is_none() => {
                 bail!("this kind needs `values`, and a `doubt`: a rotation would look the same")
@@ -204,6 +220,9 @@ impl Table {
             ("separator", self.separator.is_some()),
             ("values", self.values.is_some()),
             ("same", self.same.is_some()),
+            ("same_sets", self.same_sets.is_some()),
+            ("held_in", self.held_in.is_some()),
+            ("overwritten", self.overwritten.is_some()),
             ("ignore", self.ignore.is_some()),
             ("prefixes", self.prefixes.is_some()),
             ("alone", self.alone.is_some()),

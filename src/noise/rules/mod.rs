@@ -23,14 +23,14 @@ pub use spelling::Spelling;
 
 use super::Kind;
 use crate::plan::Entry;
-use crate::value::{Pattern, Step, Text, Value};
+use crate::value::{Pattern, Side, Step, Text, Value};
 
 #[derive(Debug)]
 pub struct Rule {
     pub effect: Effect,
     pub types: Vec<WildMatch>,
     pub addresses: Vec<WildMatch>,
-    /// Empty only for `always-real`, where that means the whole resource.
+    /// Empty only for `always-real` and `ships`, where that means the whole resource.
     pub paths: Vec<Pattern>,
     when: Vec<Condition>,
     unless: Vec<Condition>,
@@ -48,8 +48,10 @@ pub enum Effect {
     /// An expected change, folded on the project's word.
     Mutes,
     AlwaysReal,
-    /// This output of a data source is the policy that its `statement` blocks describe.
+    /// This output of a data source is the policy that its blocks describe.
     Renders,
+    /// Any update also ships what the plan cannot show, so its noise is likely at best.
+    Ships,
     /// Advice on a fix. It changes no verdict.
     Remedy {
         kind: Option<Kind>,
@@ -59,11 +61,22 @@ pub enum Effect {
 
 #[derive(Debug)]
 pub enum Quirk {
-    Reorder { separator: Option<String> },
+    Reorder {
+        separator: Option<String>,
+    },
     ServerOnly(Vec<Shape>),
+    /// The server writes its own value over whatever it is given.
+    Overwritten,
+    /// The value on this side is one that the old object holds under another key.
+    HeldIn {
+        side: Side,
+        twin: Text,
+    },
     NullEmpty(Vec<Shape>),
     Equivalent(Spelling),
-    Computed { alone: bool },
+    Computed {
+        alone: bool,
+    },
     SecretRoundTrip(Vec<Shape>),
 }
 
@@ -71,7 +84,9 @@ impl Quirk {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Reorder { .. } => Kind::Reorder,
-            Self::ServerOnly(_) => Kind::ServerOnly,
+            Self::ServerOnly(_) | Self::Overwritten => Kind::ServerOnly,
+            Self::HeldIn { side: Side::Before, .. } => Kind::ServerOnly,
+            Self::HeldIn { side: Side::After, .. } => Kind::Equivalent,
             Self::NullEmpty(_) => Kind::NullEmpty,
             Self::Equivalent(_) => Kind::Equivalent,
             Self::Computed { .. } => Kind::Computed,

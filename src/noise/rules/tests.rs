@@ -1,3 +1,4 @@
+use super::spelling::Ignore;
 use super::*;
 use crate::noise::testing::{Case, update};
 use crate::noise::{Judged, Verdict};
@@ -82,11 +83,13 @@ fn an_edit_at_or_beside_a_rules_example_stays_real() {
         let at = cleared.change.path;
         let beside: Path =
             at.prefix(at.len() - 1).iter().cloned().chain([Step::Key("fresh".into())]).collect();
-        // Any new secret opposite a placeholder is a round trip at best, which its doubt says.
-        let paths = if matches!(quirk, Quirk::SecretRoundTrip(_)) {
-            vec![beside]
-        } else {
-            vec![at, beside]
+        let paths = match quirk {
+            // Any new secret opposite a placeholder is a round trip at best, which its doubt says.
+            Quirk::SecretRoundTrip(_) => vec![beside],
+            // A later document may override the edit, and then nothing changes.
+            Quirk::Equivalent(spelling) if spelling.ignore.contains(&Ignore::Merge) => vec![beside],
+            Quirk::Overwritten => vec![[Step::Key("fresh".into())].into_iter().collect()],
+            _ => vec![at, beside],
         };
         for path in paths {
             let mut case = example(rule, quirk);
@@ -99,8 +102,8 @@ fn an_edit_at_or_beside_a_rules_example_stays_real() {
 }
 
 fn with_project(text: &str) -> Case {
-    let before = r#"{"tags":{"commit":"a"},"wait":"1h"}"#;
-    update(before, r#"{"tags":{"commit":"b"},"wait":"60m"}"#).with_rules(text)
+    let before = r#"{"tags":{"commit":"a"},"via":"::1"}"#;
+    update(before, r#"{"tags":{"commit":"b"},"via":"0::1"}"#).with_rules(text)
 }
 
 #[test]

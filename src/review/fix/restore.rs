@@ -25,10 +25,16 @@ impl Cause {
     fn of(judged: &Judged) -> Option<Self> {
         let is_vacated = judged.change.edit.vacated().is_some();
         match (judged.kind(), judged.hint) {
-            (Some(Kind::Reorder), _) | (_, Some(Hint::NewOrder)) => Some(Self::Order),
+            (Some(Kind::Reorder), _) | (_, Some(Hint::NewOrder | Hint::NewOrderOfWhatShows)) => {
+                Some(Self::Order)
+            }
             (Some(Kind::Equivalent | Kind::NullEmpty), _)
-            | (_, Some(Hint::Whitespace | Hint::Case | Hint::Payload)) => Some(Self::Spelling),
-            (Some(Kind::ServerOnly), _) | (_, Some(Hint::NotConfigured | Hint::UndoesDrift)) => {
+            | (_, Some(Hint::Whitespace | Hint::Case | Hint::Payload | Hint::Quotes))
+            | (_, Some(Hint::Respelt | Hint::Empty | Hint::ReadsBackOtherwise)) => {
+                Some(Self::Spelling)
+            }
+            (Some(Kind::ServerOnly), _)
+            | (_, Some(Hint::NotConfigured | Hint::UndoesDrift | Hint::MayUndoDrift)) => {
                 Some(Self::Undeclared)
             }
             (_, Some(Hint::CameBack)) if is_vacated => Some(Self::Undeclared),

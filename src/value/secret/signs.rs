@@ -17,7 +17,8 @@ pub fn is_mask(text: &str) -> bool {
     let is_enclosed = word.len() + 2 <= text.len();
     let word = word.strip_suffix(" value").unwrap_or(word);
     words::is_one_of(word, "redacted")
-        || is_enclosed && words::is_one_of(word, "sensitive hidden masked secret encrypted")
+        || is_enclosed
+            && words::is_one_of(word, "sensitive hidden masked secret encrypted filtered")
 }
 
 pub fn is_secret_or_mask(value: &Value) -> bool {
@@ -105,7 +106,7 @@ mod tests {
 
     #[test]
     fn masks_and_their_lookalikes() {
-        for text in ["***", "<sensitive>", "[REDACTED]", "$encrypted$"] {
+        for text in ["***", "<sensitive>", "[REDACTED]", "$encrypted$", "*****FILTERED*****"] {
             assert!(is_mask(text), "{text}");
         }
         for text in ["*", "**", "hidden", "* * * * *", ""] {

@@ -1,6 +1,7 @@
 mod logs;
 mod properties;
 mod values;
+mod verdicts;
 
 use crate::diff::Diff;
 use crate::plan::{self, Entry, Plan, Problem};

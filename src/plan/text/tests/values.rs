@@ -62,7 +62,7 @@ fn whitespace_changes_are_a_respelling() {
     ] {
         assert_eq!(
             understood(body),
-            ["p: Respelled(Document(JSON(List([]))), Document(JSON(List([]))))"]
+            ["p: Respelled(Layout, Document(JSON(List([]))), Document(JSON(List([]))))"]
         );
         assert_eq!(update(body).replace_paths[0].to_string(), "p");
     }

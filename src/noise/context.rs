@@ -1,18 +1,20 @@
-//! One change with everything around it that can count as evidence.
+//! A change with everything around it that can count as evidence.
 
+use std::cell::RefCell;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::Judge;
 use super::rules::Rule;
-use crate::diff::{Change, Edit};
-use crate::names::Veto;
+use crate::diff::{Change, Edit, Respelling};
 use crate::plan::{Block, Entry, Form};
 use crate::value::{Document, Path, Side, Step, Text, Value};
 
-/// The resource under judgement.
-pub struct Subject<'a> {
+pub struct ResourceContext<'a> {
     pub judge: &'a Judge<'a>,
     pub entry: &'a Entry,
+    /// Its block in the plan's configuration.
     pub block: Option<&'a Block>,
     pub drift: Option<&'a Entry>,
     /// The rules whose type and conditions fit it.
@@ -20,9 +22,11 @@ pub struct Subject<'a> {
     pub project: Vec<Arc<Rule>>,
     /// The changes that are not merely a value turning unknown.
     pub causes: Vec<&'a Change>,
+    /// Whether a rule equates the two sides of a list, which each change inside that list asks.
+    pub equated: RefCell<HashMap<(Arc<Rule>, Path), bool>>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> ResourceContext<'a> {
     pub fn new(judge: &'a Judge<'a>, entry: &'a Entry, changes: &'a [Change]) -> Self {
         Self {
             judge,
@@ -32,6 +36,7 @@ impl<'a> Subject<'a> {
             catalogue: judge.rules.built_in(entry),
             project: judge.rules.of_project(entry),
             causes: changes.iter().filter(|change| !change.edit.turns_unknown()).collect(),
+            equated: RefCell::default(),
         }
     }
 
@@ -40,37 +45,53 @@ impl<'a> Subject<'a> {
     }
 }
 
-pub struct Site<'a> {
-    pub subject: &'a Subject<'a>,
+/// A document that a change is in.
+#[derive(Clone, Copy)]
+pub struct Enclosing<'a> {
+    /// The length of its path.
+    pub depth: usize,
+    pub document: &'a Document,
+}
+
+pub struct ChangeContext<'a> {
+    pub resource: &'a ResourceContext<'a>,
     pub change: &'a Change,
     pub path: &'a Path,
     pub edit: &'a Edit,
-    /// Each document that the change is in, the outermost first, with its path's length.
-    documents: Vec<(usize, &'a Document)>,
+    /// The outermost first.
+    pub documents: Vec<Enclosing<'a>>,
+    /// Whether the plan that was applied last made this very change.
+    pub came_back: bool,
 }
 
-impl<'a> Site<'a> {
-    pub fn new(subject: &'a Subject<'a>, change: &'a Change) -> Self {
+impl<'a> ChangeContext<'a> {
+    pub fn new(resource: &'a ResourceContext<'a>, change: &'a Change, came_back: bool) -> Self {
         let Change { path, edit } = change;
         let side = if edit.before().is_some() { Side::Before } else { Side::After };
         let mut documents = Vec::new();
-        let mut value = Some(root(subject.entry, side));
-        for (depth, step) in path.iter().enumerate() {
+        let mut value = Some(root(resource.entry, side));
+        for (position, step) in path.iter().enumerate() {
             value = value.and_then(|parent| step.follow(parent, side));
+            let depth = position + 1;
             // A document that comes or goes whole is the change, not a place that it is in.
-            let is_inside = depth + 1 < path.len()
-                || edit.side(side) != value
-                || matches!(edit, Edit::Respelled(..));
-            if let (Some(Value::Document(document)), true) = (value, is_inside) {
-                documents.push((depth + 1, &**document));
+            let is_inside = depth < path.len()
+                || match edit {
+                    Edit::Respelled(respelling, ..) => *respelling != Respelling::KeyQuotes,
+                    _ => edit.side(side) != value,
+                };
+            // Base64 can hold another document at the same path.
+            let mut layer = value.filter(|_| is_inside);
+            while let Some(Value::Document(document)) = layer {
+                documents.push(Enclosing { depth, document });
+                layer = Some(document.tree());
             }
         }
-        Self { subject, change, path, edit, documents }
+        Self { resource, change, path, edit, documents, came_back }
     }
 
     /// The value at the first `depth` steps of the path.
     pub fn ancestor(&self, depth: usize, side: Side) -> Option<&'a Value> {
-        root(self.subject.entry, side).at(&self.path[..depth], side)
+        root(self.resource.entry, side).at(&self.path[..depth], side)
     }
 
     pub fn parent(&self, side: Side) -> Option<&'a Value> {
@@ -82,7 +103,12 @@ impl<'a> Site<'a> {
         self.path.last().and_then(Step::key)
     }
 
-    pub fn innermost_document(&self) -> Option<(usize, &'a Document)> {
+    /// The length of the path up to its last key, which for an element is the name of its list.
+    pub fn depth_of_name(&self) -> usize {
+        self.path.iter().rposition(|step| step.key().is_some()).map_or(0, |position| position + 1)
+    }
+
+    pub fn innermost_document(&self) -> Option<Enclosing<'a>> {
         self.documents.last().copied()
     }
 
@@ -94,25 +120,14 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// Whether it is in a string that is passed on byte for byte, whatever it parses to.
-    pub fn is_in_payload(&self) -> bool {
-        let outermost = self.documents.first().map_or(self.path.len(), |(depth, _)| *depth);
-        self.path[..outermost].iter().filter_map(Step::key).any(|key| Veto::Payload.is_in(key))
-    }
-
-    /// Whether it is one of a user's tags or labels, whose names say nothing of their meaning.
-    pub fn is_label(&self) -> bool {
-        let parent = self.path.iter().nth_back(1).and_then(Step::key);
-        self.key().is_some() && parent.is_some_and(|parent| Veto::Labels.is_in(parent))
+    /// The texts of such a pair of scalars.
+    pub fn texts(&self) -> Option<(&'a str, &'a str)> {
+        let (old, new) = self.plain_pair()?;
+        old.as_scalar().zip(new.as_scalar())
     }
 
     pub fn is_trigger(&self) -> bool {
-        self.subject.entry.replace_paths.iter().any(|trigger| trigger.overlaps(self.path))
-    }
-
-    pub fn came_back(&self) -> bool {
-        let applied = self.subject.judge.applied;
-        applied.is_some_and(|applied| applied.holds(self.subject.entry, self.change))
+        self.resource.entry.replace_paths.iter().any(|trigger| trigger.overlaps(self.path))
     }
 }
 

@@ -1,5 +1,8 @@
 //! HCL's strings and identifiers, written and read back.
 
+pub(super) mod body;
+pub(super) mod lenient;
+
 use std::fmt::Write;
 
 pub fn is_identifier(text: &str) -> bool {

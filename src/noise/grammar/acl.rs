@@ -1,0 +1,31 @@
+//! Vault's policy grammar: HCL in which each `path` block gives capabilities.
+
+use crate::value::{Map, Text, Value};
+
+/// Whether a data source's `rule` blocks describe this policy. It is false where a rule has any
+/// input but its path, its capabilities and the description that becomes a comment.
+pub fn is_described_by(policy: &Value, arguments: &Value) -> bool {
+    let rules = arguments.get("rule").and_then(Value::as_list).unwrap_or_default();
+    let described =
+        rules.iter().map(path_block).collect::<Option<_>>().and_then(Map::from_distinct);
+    let only_paths = policy.opened().as_map().filter(|body| body.len() == 1);
+    let (Some(described), Some(paths)) = (described, only_paths.and_then(|body| body.get("path")))
+    else {
+        return false;
+    };
+    let has_capabilities = |(path, capabilities): (&Text, &Value)| {
+        let block = paths.get(path).and_then(Value::as_map);
+        block.is_some_and(|block| {
+            block.len() == 1 && block.get("capabilities") == Some(capabilities)
+        })
+    };
+    paths.children().count() == described.len() && described.iter().all(has_capabilities)
+}
+
+fn path_block(rule: &Value) -> Option<(Text, Value)> {
+    let mut inputs = rule.as_map()?.iter().filter(|(_, value)| !value.is_empty());
+    let is_known =
+        inputs.all(|(key, _)| matches!(key.as_str(), "path" | "capabilities" | "description"));
+    let path = rule.get("path")?.as_str().filter(|_| is_known && !rule.has_unknown())?;
+    Some((path.into(), rule.get("capabilities")?.clone()))
+}
