@@ -18,5 +18,5 @@ pub mod words;
 pub use alarm::Alarm;
 pub use file_kind::FileKind;
 pub use role::{IDENTITY_KEYS, Role};
-pub use support::{Support, referent};
+pub use support::{Support, same_stem};
 pub use veto::Veto;

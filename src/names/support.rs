@@ -103,8 +103,9 @@ fn is_event_time(name: &str) -> bool {
         && words::split(name).all(|word| is_one_of(word, EVENTS) || is_one_of(word, TIMES))
 }
 
-/// What a reference is to, without the word for how it refers: `target_key` of `target_key_arn`.
-pub fn referent(name: &str) -> &str {
+/// The names that refer to the same thing in another way: `target_key_arn` for `target_key_id`.
+pub fn same_stem(name: &str) -> impl Iterator<Item = String> {
     const WAYS: [&str; 7] = ["_id", "_arn", "_name", "_uri", "_url", "_self_link", "_uuid"];
-    WAYS.iter().find_map(|way| name.strip_suffix(way)).unwrap_or(name)
+    let stem = WAYS.iter().find_map(|way| name.strip_suffix(way)).unwrap_or(name);
+    [""].into_iter().chain(WAYS).map(move |way| [stem, way].concat())
 }

@@ -11,6 +11,9 @@ use crate::diff::{Change, Edit, Respelling};
 use crate::plan::{Block, Entry, Form};
 use crate::value::{Document, Path, Side, Step, Text, Value};
 
+/// Siblings that are looked at for one change, since a large map can have a change at each key.
+pub const MAX_SIBLINGS: usize = 256;
+
 pub struct ResourceContext<'a> {
     pub judge: &'a Judge<'a>,
     pub entry: &'a Entry,

@@ -1,7 +1,7 @@
 //! Who reads it? Two texts are the same only to a reader that parses them, and a value's shape
 //! does not say who that is. Its place can say that nobody does.
 
-use super::context::{ChangeContext, Enclosing};
+use super::context::{ChangeContext, Enclosing, MAX_SIBLINGS};
 use super::grammar::policy::STATEMENT;
 use crate::names::{FileKind, Role, Veto};
 use crate::value::{Format, Side, Step, Text, Value};
@@ -128,6 +128,6 @@ pub fn only_parses_by_chance(context: &ChangeContext, enclosing: &Enclosing) -> 
 
 /// Nearly any text parses as YAML. `echo step: migrate` gives itself away by its key.
 fn has_words_for_keys(tree: &Value) -> bool {
-    let mut keys = tree.as_map().into_iter().flat_map(|map| map.keys());
-    keys.any(|key| key.contains([' ', '\t', '=', '(', '$']))
+    let keys = tree.as_map().into_iter().flat_map(|map| map.keys());
+    keys.take(MAX_SIBLINGS).any(|key| key.contains([' ', '\t', '=', '(', '$']))
 }

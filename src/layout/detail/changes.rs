@@ -8,7 +8,7 @@ use crate::layout::change::{self, Shown};
 use crate::layout::row::{name_of, verdict_role};
 use crate::layout::value::{self, MAX_CHARACTERS};
 use crate::layout::{Line, Role};
-use crate::noise::{Judged, Kind, Verdict};
+use crate::noise::{Judged, Kind};
 use crate::plan::{Action, Entry};
 use crate::review::Resource;
 use crate::value::{Format, Path, Side, Value};
@@ -53,7 +53,7 @@ impl Detail<'_> {
             .filter_map(|(member, other)| Some((member, theirs(other).filter(|it| *it != edit)?)))
             .peekable();
         let note = Line::plain(if differing.peek().is_some() { "   varies" } else { "" });
-        if !self.options.is_report || self.resource.verdict() != Verdict::Real {
+        if !self.options.is_report || !self.folding.is_real {
             return (note, Vec::new());
         }
         let value = |(member, edit)| {

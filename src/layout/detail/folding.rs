@@ -12,6 +12,8 @@ use crate::value::Value;
 pub struct Folding<'a> {
     resource: &'a Resource,
     depth: Depth,
+    /// Of the whole resource, which takes a look at every change.
+    pub is_real: bool,
     /// Whether some change is more than an unknown that follows.
     has_cause: bool,
     /// A stub drops so many blocks that they would push its fix off the screen.
@@ -25,6 +27,7 @@ impl<'a> Folding<'a> {
         Self {
             resource,
             depth: options.depth,
+            is_real: resource.verdict() == Verdict::Real,
             has_cause: changes.iter().any(|judged| judged.kind() != Some(Kind::Computed)),
             folds_blocks: entry.action.is_replace() && dropped_blocks > 3 && !options.is_report,
         }
@@ -43,7 +46,7 @@ impl<'a> Folding<'a> {
     pub fn is_folded(&self, index: usize, judged: &Judged) -> bool {
         let resource = self.resource;
         let is_aside = match judged.kind() {
-            Some(_) if resource.verdict() == Verdict::Real => !self.is_trigger(index),
+            Some(_) if self.is_real => !self.is_trigger(index),
             Some(Kind::Computed) => self.has_cause && judged.verdict() == Verdict::Noise,
             Some(_) => false,
             None if self.folds_blocks && is_dropped_block(judged) => true,

@@ -1,7 +1,7 @@
 //! Two names for one thing: `target_key_id` becomes what the old object has in `target_key_arn`.
 //! It would be wrong where the two attributes share a stem and are about different things.
 
-use crate::names::referent;
+use crate::names::same_stem;
 use crate::noise::context::ChangeContext;
 use crate::noise::{Finding, Kind};
 use crate::value::{Side, Step};
@@ -15,14 +15,12 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
         return None;
     }
     let old_block = context.parent(Side::Before)?.as_map()?;
-    let (sibling, _) = old_block
-        .iter()
-        .find(|(sibling, value)| *value == new && referent(sibling) == referent(key))?;
+    let sibling = same_stem(key).find(|sibling| old_block.get(sibling) == Some(new))?;
 
     // A sibling that changes too, or that the user sets, is not the server's other name for it.
-    let planned = context.parent(Side::After)?.get(sibling)?;
+    let planned = context.parent(Side::After)?.get(&sibling)?;
     let stays = planned == new || planned.is_unknown();
-    let path = context.path.prefix(context.path.len() - 1).join(Step::Key(sibling.clone()));
+    let path = context.path.prefix(context.path.len() - 1).join(Step::Key(sibling.as_str().into()));
     let is_set = context.resource.block.is_some_and(|block| block.sets(&path));
     let evidence = format!("The old object already holds the planned value, as {sibling}.");
     let finding =

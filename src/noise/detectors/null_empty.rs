@@ -4,7 +4,7 @@
 
 use crate::names::words;
 use crate::noise::author::Record;
-use crate::noise::context::ChangeContext;
+use crate::noise::context::{ChangeContext, MAX_SIBLINGS};
 use crate::noise::{Finding, Kind, reader};
 use crate::value::{Map, Side, Step, Value};
 
@@ -60,7 +60,11 @@ fn is_in_schema(context: &ChangeContext) -> bool {
         // Text prints a block as one, but hides the names that would give an object away.
         let is_hidden =
             |object: &Map| object.elided().is_some() && context.path[depth - 1].key().is_some();
-        object.is_none_or(|it| !is_hidden(it) && it.keys().all(|key| words::is_snake_case(key)))
+        object.is_none_or(|object| {
+            !is_hidden(object)
+                && object.len() <= MAX_SIBLINGS
+                && object.keys().all(|key| words::is_snake_case(key))
+        })
     };
     let is_in_block = matches!(context.path.iter().nth_back(1), Some(Step::Element(_)));
     let parents =

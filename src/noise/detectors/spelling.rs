@@ -3,7 +3,7 @@
 
 use crate::names::{Support, words};
 use crate::noise::author::Record;
-use crate::noise::context::ChangeContext;
+use crate::noise::context::{ChangeContext, MAX_SIBLINGS};
 use crate::noise::grammar::{address, number};
 use crate::noise::likeness::Likeness;
 use crate::noise::{Finding, Kind, reader};
@@ -83,7 +83,7 @@ fn is_host(context: &ChangeContext, old: &str, new: &str) -> bool {
 /// The type that the nearest block around it gives, if that has the form of a DNS record's.
 fn record_type<'a>(context: &ChangeContext<'a>) -> Option<&'a str> {
     let type_of = |block: &'a Value| {
-        let mut fields = block.opened().as_map()?.iter();
+        let mut fields = block.opened().as_map()?.iter().take(MAX_SIBLINGS);
         fields.find(|(key, _)| Support::RecordType.is_in(key))?.1.as_str()
     };
     let blocks =
