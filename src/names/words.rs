@@ -18,9 +18,17 @@ pub fn split(key: &str) -> impl Iterator<Item = &str> {
 
 /// Whether `word` is in a list of words with spaces between them, in any case.
 pub fn is_one_of(word: &str, list: &str) -> bool {
-    list.as_bytes()
-        .split(|byte| *byte == b' ')
-        .any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+    let (word, list) = (word.as_bytes(), list.as_bytes());
+    let Some(first) = word.first() else { return false };
+    let mut starts =
+        memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), list);
+    starts.any(|start| {
+        let end = start + word.len();
+        (start == 0 || list[start - 1] == b' ')
+            && list.get(end).is_none_or(|byte| *byte == b' ')
+            && list.get(start..end).is_some_and(|known| known.eq_ignore_ascii_case(word))
+            && !word.contains(&b' ')
+    })
 }
 
 pub fn has_any(key: &str, list: &str) -> bool {
@@ -46,6 +54,21 @@ pub fn stands_alone(text: &str, span: std::ops::Range<usize>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_whole_word_is_in_a_list() {
+        for (word, is_listed) in [
+            ("allow", true),
+            ("DENY", true),
+            ("low", false),
+            ("den", false),
+            ("denys", false),
+            ("allow deny", false),
+            ("", false),
+        ] {
+            assert_eq!(is_one_of(word, "allow deny"), is_listed, "{word}");
+        }
+    }
 
     #[test]
     fn splits_every_style() {

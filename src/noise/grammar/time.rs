@@ -1,6 +1,6 @@
 //! Durations and instants.
 
-use jiff::civil::{Date, DateTime, Time};
+use jiff::civil::{DateTime, Time};
 use jiff::{Span, SpanRelativeTo, Timestamp};
 
 use super::number;
@@ -53,17 +53,17 @@ pub fn seconds(text: &str) -> Option<i128> {
 pub fn instant(text: &str) -> Option<Timestamp> {
     let is_rfc_3339 =
         text.len() <= 40 && text.as_bytes().get(4) == Some(&b'-') && !text.contains('[');
-    text.parse().ok().filter(|_| is_rfc_3339)
+    if is_rfc_3339 { text.parse().ok() } else { None }
 }
 
 /// Whether `date` has no time, and `time` is the start of that day by its own clock.
 pub fn is_midnight_of(date: &str, time: &str) -> bool {
-    let start = date.parse::<Date>().ok().filter(|_| date.len() == "2030-06-30".len());
+    if date.len() != "2030-06-30".len() || !time.starts_with(date) {
+        return false;
+    }
     let is_whole_second =
         time.len() == CLOCK_END || instant(time).is_some_and(|it| it.subsec_nanosecond() == 0);
-    start.is_some_and(|start| {
-        clock(time) == Some(start.to_datetime(Time::midnight())) && is_whole_second
-    })
+    is_whole_second && clock(time).is_some_and(|clock| clock.time() == Time::midnight())
 }
 
 const CLOCK_END: usize = "2030-06-30T00:00:00".len();
