@@ -34,6 +34,14 @@ const SCRAPS: [&str; 22] = [
     " -> ", "<<-EOT\n", "\nEOT\n", "\x1b[", "\n- ", "jsonencode(", " # forces replacement",
 ];
 
+#[test]
+fn a_replacement_with_no_planned_object() {
+    let change = r#"{"actions":["delete","create"],"before":{"a":1},"replace_paths":[["a"]]}"#;
+    let plan = format!(r#"{{"resource_changes":[{{"address":"box.a","change":{change}}}]}}"#);
+    assert!(plan::read(&plan).is_ok());
+    check(&plan);
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 

@@ -118,7 +118,7 @@ impl<'a> Writer<'a> {
         };
         let entries: Vec<_> =
             self.instances.iter().zip(column).map(entry).collect::<Option<_>>()?;
-        let selector = if matches!(self.instances[0].key?, Key::Index(_)) {
+        let selector = if matches!(self.instances.first()?.key?, Key::Index(_)) {
             "count.index"
         } else {
             "each.key"
