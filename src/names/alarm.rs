@@ -53,7 +53,7 @@ fn names_secret(key: &str) -> bool {
         }
     }
     let is = |word, list| words::is_one_of(word, list);
-    is(last, ALONE) && !is(previous, "proxy by")
+    is(last, ALONE) && !(is(last, "pass") && is(previous, "proxy by"))
         || is(last, "key") && is(previous, BEFORE_KEY)
         || is(last, "string value") && is(previous, "secret connection password token")
         || last.len() > 8 && last.to_ascii_lowercase().ends_with("password")
@@ -65,7 +65,15 @@ mod tests {
 
     #[test]
     fn keys_that_name_a_secret() {
-        for key in ["password", "api_key", "ApiKey", "clientSecret", "PGPASSWORD", "token_b64"] {
+        for key in [
+            "password",
+            "api_key",
+            "ApiKey",
+            "clientSecret",
+            "PGPASSWORD",
+            "token_b64",
+            "proxy.password",
+        ] {
             assert!(names_secret(key), "{key}");
         }
         for key in ["secret_name", "token_ttl", "kms_key", "key", "http_tokens", "proxy_pass"] {

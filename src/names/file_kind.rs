@@ -14,7 +14,7 @@ pub enum FileKind {
 impl FileKind {
     /// By its extension, or else by its words: `app.properties`, `yaml_body`.
     pub fn of(name: &str) -> Option<Self> {
-        const OTHERS: &str = "sh bash zsh ps1 bat cmd py rb pl lua js ts groovy sql mk properties \
+        const OTHERS: &str = "sh bash zsh ps1 bat cmd py rb pl lua js ts groovy gradle kts sql mk properties \
             ini toml env txt md csv xml html rego vcl service cron";
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let kinds = [("json", Self::Json), ("yaml yml", Self::Yaml), ("hcl tf nomad", Self::Hcl)];

@@ -70,7 +70,10 @@ impl Support {
             ),
             Self::HexGroups => has_any(name, "mac macaddr uuid guid"),
             Self::Reference => ends_in(name, "id ids scope scopes"),
-            Self::Document => ends_in(name, "values manifest spec definition document"),
+            Self::Document => ends_in(
+                name,
+                "values manifest spec jobspec definition definitions document policy rules pattern",
+            ),
             Self::Rank => is_one_of(
                 name,
                 "priority order rank precedence sequence seq position ordinal rule_no rule_number \

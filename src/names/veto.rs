@@ -12,6 +12,12 @@ pub enum Veto {
     Entries,
     /// A map whose keys are the user's own, so that their words say nothing of their values.
     UserKeys,
+    /// An attribute that takes any value, with no schema.
+    FreeForm,
+    /// A scalar that is matched against others.
+    Expression,
+    /// A number that is not in seconds.
+    OtherUnit,
     /// A value that is a name, a path, a file, a key or the start of one.
     Identifier,
     /// `SESSION_TTL`
@@ -40,19 +46,26 @@ impl Veto {
                 has_any(name, "script scripts userdata cloudinit ignition plaintext")
                     || ends_in(
                         name.trim_end_matches("_base64"),
-                        "content contents code command commands cmd args entrypoint run inline",
+                        "content contents code command commands cmd args entrypoint run inline format",
                     )
+                    || has_any(name, "message response") && ends_in(name, "body")
                     || has_any(name, "user custom") && has_any(name, "data")
             }
             Self::Labels => {
-                ends_in(
-                    name.trim_end_matches("_all"),
-                    "tag tags label labels selector selectors claim claims env envs environment \
-                    variable variables vars envvars",
-                ) || has_any(name, "app") && ends_in(name, "settings")
+                const WORDS: &str = "tag tags label labels selector selectors claim claims env envs \
+                    environment variable variables vars envvars";
+                // `environment_id` only points at something.
+                has_any(name, WORDS) && !ends_in(name, "id arn")
+                    || has_any(name, "app") && ends_in(name, "settings")
             }
-            Self::Entries => ends_in(name, "annotation annotations condition conditions headers"),
-            Self::UserKeys => ends_in(name, "data metadata parameters triggers keepers subkeys"),
+            Self::Entries => ends_in(
+                name,
+                "annotation annotations condition conditions headers triggers keepers",
+            ),
+            Self::UserKeys => ends_in(name, "data metadata parameters subkeys"),
+            Self::FreeForm => is_one_of(name, "body manifest object input output values"),
+            Self::Expression => ends_in(name, "pattern regex expression"),
+            Self::OtherUnit => ends_in(name, "ms millis milliseconds mins minutes hours days"),
             Self::Identifier => is_identifier(name),
             Self::EnvironmentVariable => {
                 name.contains('_')
@@ -75,7 +88,7 @@ impl Veto {
                     || ends_in(name, "by key order")
                     || is_one_of(name, "keys fields hint")
             }
-            Self::Direction => ends_in(name, "order direction dir meta"),
+            Self::Direction => ends_in(name, "order direction dir"),
             Self::Action => ends_in(
                 name,
                 "action actions effect allow deny skip pattern patterns expression expr regex \
@@ -100,7 +113,7 @@ fn is_identifier(name: &str) -> bool {
         ends_in(
             name,
             "path paths file files filename filenames dir directory folder key keys suffix \
-            suffixes version pattern regex expression",
+            suffixes version",
         )
     }
 }

@@ -17,7 +17,9 @@ pub enum Record {
 
 impl Record {
     pub fn of(context: &ChangeContext) -> Option<Self> {
-        if is_back_after_apply(context) || last_apply_wrote_it(context) {
+        if is_inside_hcl(context) {
+            None
+        } else if is_back_after_apply(context) || last_apply_wrote_it(context) {
             Some(Self::LastApply)
         } else {
             is_stored_in_state(context).then_some(Self::Drift)
@@ -43,7 +45,12 @@ pub const REDONE_BY_HAND: &str = "Someone may have changed it again by hand, or 
 
 /// Coming back clears no trigger. It makes the replacement needless, which the review says itself.
 pub fn is_back_after_apply(context: &ChangeContext) -> bool {
-    context.came_back && !context.is_trigger()
+    context.came_back && !context.is_trigger() && !is_inside_hcl(context)
+}
+
+/// A server stores HCL as it is given, so what differs inside it was written by a person.
+fn is_inside_hcl(context: &ChangeContext) -> bool {
+    context.hcl_depth().is_some_and(|depth| depth < context.path.len())
 }
 
 /// An update that left this value as the server already had it shows nothing: the server can hold

@@ -9,7 +9,7 @@ use super::Judge;
 use super::rules::Rule;
 use crate::diff::{Change, Edit, Respelling};
 use crate::plan::{Block, Entry, Form};
-use crate::value::{Document, Path, Side, Step, Text, Value};
+use crate::value::{Document, Format, Path, Side, Step, Text, Value};
 
 /// Siblings that are looked at for one change, since a large map can have a change at each key.
 pub const MAX_SIBLINGS: usize = 256;
@@ -113,6 +113,13 @@ impl<'a> ChangeContext<'a> {
 
     pub fn innermost_document(&self) -> Option<Enclosing<'a>> {
         self.documents.last().copied()
+    }
+
+    /// The length of the path to the string of HCL that it is in.
+    pub fn hcl_depth(&self) -> Option<usize> {
+        let hcl =
+            self.documents.iter().find(|enclosing| enclosing.document.format == Format::Hcl)?;
+        Some(hcl.depth)
     }
 
     /// Two known values, neither of them secret: no spelling rule applies to a secret.

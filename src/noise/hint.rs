@@ -83,7 +83,9 @@ fn resemblance(context: &ChangeContext) -> Option<Hint> {
             Some(Hint::NewOrderOfWhatShows)
         }
         Edit::Reordered(reorder) => reorder.is_permutation().then_some(Hint::NewOrder),
-        Edit::Respelled(Respelling::KeyOrder, ..) => Some(Hint::NewOrder),
+        Edit::Respelled(Respelling::KeyOrder, old, new) => {
+            (old.children().count() == new.children().count()).then_some(Hint::NewOrder)
+        }
         Edit::Respelled(Respelling::KeyQuotes, ..) => Some(Hint::Quotes),
         Edit::Respelled(Respelling::Layout, ..) => Some(Hint::Payload),
         Edit::Respelled(Respelling::Comments, ..) => {
@@ -149,16 +151,26 @@ fn of_inverted_drift(context: &ChangeContext) -> Hint {
     let values: Vec<&Value> = context.edit.values().filter(|value| !value.is_empty()).collect();
     match context.texts() {
         _ if values.len() < 2 || !values.into_iter().any(is_word) => Hint::UndoesDrift,
-        Some((old, new)) if old.contains(new) || new.contains(old) => Hint::ReadsBackOtherwise,
+        Some((old, new)) if is_qualified(old, new) || is_qualified(new, old) => {
+            Hint::ReadsBackOtherwise
+        }
         _ => Hint::MayUndoDrift,
     }
+}
+
+/// `zones/a/disks/data` for `data`.
+fn is_qualified(long: &str, short: &str) -> bool {
+    long.strip_suffix(short).is_some_and(|qualifier| qualifier.ends_with(['/', ':']))
 }
 
 /// One word that is planned, and several others that are read back: `["ALL"]`.
 fn is_expanded_shorthand(context: &ChangeContext) -> bool {
     let lists =
         [Side::Before, Side::After].map(|side| context.parent(side).and_then(Value::as_list));
-    matches!(lists, [Some(old @ [_, _, ..]), Some([word @ Value::String(_)])] if !old.contains(word))
+    let [Some(old @ [_, _, ..]), Some([word])] = lists else { return false };
+    let is_shorthand =
+        word.as_str().is_some_and(|word| word == "*" || word.eq_ignore_ascii_case("all"));
+    is_shorthand && !old.contains(word)
 }
 
 /// Whether a value goes, and the configuration is seen to have no line for it. One that says
@@ -195,6 +207,7 @@ mod tests {
         };
         assert_eq!(inverted("max", "40", "4"), [Some(Hint::UndoesDrift)]);
         assert_eq!(inverted("protocol", r#""6""#, r#""tcp""#), [Some(Hint::MayUndoDrift)]);
+        assert_eq!(inverted("state", r#""INACTIVE""#, r#""ACTIVE""#), [Some(Hint::MayUndoDrift)]);
         assert_eq!(inverted("name", r#""WEB""#, r#""web""#), [Some(Hint::Case)]);
         for (old, new) in
             [(r#""zones/a/disks/data""#, r#""data""#), (r#"["INSERT","SELECT"]"#, r#"["ALL"]"#)]

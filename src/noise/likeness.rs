@@ -106,11 +106,18 @@ fn amounts(old: &str, new: &str) -> Option<Likeness> {
 
 /// Not in a unit: `512M` and `512m` are a billion times apart.
 pub fn differ_only_in_case(old: &str, new: &str) -> bool {
-    let (amount, unit) = number::leading(old.trim());
-    let unit = unit.trim_start();
-    let is_amount =
-        !amount.is_empty() && unit.len() <= 4 && unit.bytes().all(|it| !it.is_ascii_digit());
-    old != new && old.eq_ignore_ascii_case(new) && !is_amount
+    let is_amount = |word: &str| {
+        let (amount, unit) = number::leading(word);
+        !amount.is_empty() && unit.len() <= 4 && unit.bytes().all(|byte| byte.is_ascii_alphabetic())
+    };
+    let words = |text| str::split(text, |c: char| !c.is_ascii_alphanumeric());
+    let is_unit = |(old, new): (&str, &str)| old != new && is_amount(old);
+    // A unit may also stand apart from its number.
+    let is_lone_amount = is_amount(&old.replace(' ', ""));
+    old != new
+        && old.eq_ignore_ascii_case(new)
+        && !is_lone_amount
+        && !words(old).zip(words(new)).any(is_unit)
 }
 
 /// Not between quotes, where white space is part of a literal, nor a line break that ends a comment.
@@ -140,6 +147,8 @@ mod tests {
     fn lookalikes_have_no_likeness() {
         for (old, new) in [
             ("512M", "512m"),
+            ("now-1m", "now-1M"),
+            ("rate=100MiB/s", "rate=100Mib/s"),
             ("10 Mb", "10 MB"),
             ("1G", "1Gi"),
             ("2.10", "2.1"),

@@ -18,7 +18,7 @@ pub mod testing;
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 pub use applied::Applied;
 pub use digest::{as_stored, digest};
@@ -84,7 +84,8 @@ pub struct Judge<'a> {
     drift: HashMap<&'a str, &'a Entry>,
     /// Data sources that are read only at apply, by their name.
     reads: HashMap<&'a str, Vec<&'a Entry>>,
-    ids: HashSet<&'a Value>,
+    /// How many of the objects that change have each id.
+    ids: HashMap<&'a Value, usize>,
     /// How many objects are created, replaced or read, and so give values that are not known yet.
     sources_of_unknowns: usize,
 }
@@ -96,7 +97,10 @@ impl<'a> Judge<'a> {
             reads.entry(entry.address.name.as_str()).or_default().push(entry);
         }
         let drift = plan.drift.iter().map(|entry| (entry.address.as_str(), entry)).collect();
-        let ids = plan.entries.iter().filter_map(Entry::id).collect();
+        let mut ids: HashMap<_, usize> = HashMap::default();
+        for id in plan.entries.iter().filter_map(Entry::id) {
+            *ids.entry(id).or_default() += 1;
+        }
         let is_source = |entry: &&Entry| {
             matches!(entry.action, Action::Create | Action::Replace(_) | Action::Read)
         };

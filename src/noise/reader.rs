@@ -40,7 +40,9 @@ pub fn is_label(context: &ChangeContext) -> bool {
 pub fn is_payload(context: &ChangeContext, depth: usize) -> bool {
     let is_script = |side| {
         let text = context.ancestor(depth, side).and_then(Value::as_str);
-        text.is_some_and(|text| text.trim_start().starts_with("#!"))
+        text.is_some_and(|text| {
+            ["#!", "#cloud-config"].iter().any(|it| text.trim_start().starts_with(it))
+        })
     };
     keys(&context.path[..depth]).any(|key| Veto::Payload.is_in(key))
         || declared_kind(context, depth) == Some(FileKind::Other)
@@ -104,17 +106,21 @@ fn is_users_value(context: &ChangeContext) -> bool {
         None => {
             let parent = context.path.iter().nth_back(1).and_then(Step::key);
             context.key().is_some() && parent.is_some_and(|parent| Veto::UserKeys.is_in(parent))
+                || Veto::Expression.is_in(context.path.name())
         }
     }
 }
 
 fn is_read_as_bytes(context: &ChangeContext, enclosing: &Enclosing) -> bool {
-    only_parses_by_chance(context, enclosing)
+    // A string inside HCL is a template or a file that a job is given.
+    let is_in_hcl = context.hcl_depth().is_some_and(|depth| depth < enclosing.depth);
+    is_in_hcl
+        || only_parses_by_chance(context, enclosing)
         || is_payload(context, enclosing.depth)
         || is_verbatim(context, enclosing.depth)
 }
 
-/// Whether it is a script or a properties file that was taken for YAML.
+/// Whether it is a script or a properties file that was taken for YAML or HCL.
 pub fn only_parses_by_chance(context: &ChangeContext, enclosing: &Enclosing) -> bool {
     let Enclosing { depth, document } = *enclosing;
     match document.format {
@@ -122,7 +128,8 @@ pub fn only_parses_by_chance(context: &ChangeContext, enclosing: &Enclosing) -> 
             Some(kind) => kind != FileKind::Yaml,
             None => has_words_for_keys(document.tree()),
         },
-        Format::Json | Format::Hcl | Format::Base64 => false,
+        Format::Hcl => declared_kind(context, depth).is_some_and(|kind| kind != FileKind::Hcl),
+        Format::Json | Format::Base64 => false,
     }
 }
 

@@ -49,6 +49,27 @@ fn plant(object: &mut Json, at: Index, planted: Json) -> Json {
     mask
 }
 
+#[test]
+fn opening_a_string_of_hcl_shows_no_secret_in_it() {
+    let escaped = format!("{CANARY}\\tA1");
+    let key = format!("-----BEGIN PRIVATE KEY-----\n{CANARY}\n-----END PRIVATE KEY-----");
+    for job in [
+        format!("env {{ PROXY_PASSWORD = \"{CANARY}\" }}"),
+        format!("auth \"https://me:{CANARY}@example.com\" {{ n = 1 }}"),
+        format!("/* {key} */\njob {{ n = 1 }}"),
+        format!("job {{ x = \"{escaped}\" }}"),
+    ] {
+        let change = json!({"actions": ["update"], "before": {"job": "job { n = 0 }"}, "after": {"job": job}});
+        let marked =
+            json!({"actions": ["create"], "after": {"a": escaped}, "after_sensitive": {"a": true}});
+        let entries = [("box.a", change), ("box.b", marked)];
+        let plan =
+            generate::plan_of(entries.map(|(at, it)| json!({"address": at, "change": it})).into());
+        let said = everything_said(&review(&[&plan.to_string()]));
+        assert!(!said.contains(CANARY), "{said}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(120))]
 

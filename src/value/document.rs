@@ -66,7 +66,10 @@ impl Document {
 
     /// A comment is not in the tree, yet it can be a directive such as `#cloud-config`.
     pub fn has_same_comments(&self, other: &Self) -> bool {
-        self.format.comments(&self.source) == other.format.comments(&other.source)
+        let comments = self.format.comments(&self.source);
+        let places = |document: &Self| document.format.comment_places(&document.source).join(" ");
+        comments == other.format.comments(&other.source)
+            && (comments.is_empty() || places(self) == places(other))
     }
 }
 

@@ -37,6 +37,14 @@ impl Format {
         }
     }
 
+    /// What each comment is about, where a reader may act on one that has moved.
+    pub fn comment_places(self, text: &str) -> Vec<&str> {
+        match self {
+            Self::Json | Self::Hcl | Self::Base64 => Vec::new(),
+            Self::Yaml | Self::YamlStream => yaml::comment_places(text),
+        }
+    }
+
     /// Whether its tree holds every word of its text, so that no secret can be in the text alone.
     pub fn is_all_in_tree(self) -> bool {
         match self {

@@ -23,18 +23,31 @@ impl KeyForm {
 
 /// Whether these are the values of an index or a sort, as in `{"tenant": 1, "created": -1}`.
 pub fn are_sort_fields<'a>(values: impl Iterator<Item = &'a Value>) -> bool {
-    let mut count = 0;
-    values.inspect(|_| count += 1).all(is_direction) && count > 1
+    let (mut fields, mut directions) = (0, 0);
+    for value in values {
+        if is_direction(value) {
+            directions += 1;
+        } else if !value.as_map().is_some_and(Map::is_empty) {
+            return false;
+        }
+        fields += 1;
+    }
+    fields > 1 && directions > 0
 }
 
-/// Also `{"order": "asc"}`, and the kinds of index that stand where a direction would.
+/// Also `{"order": "asc"}`, `"ASC NULLS LAST"`, and the kinds of index that stand in its place.
 pub fn is_direction(value: &Value) -> bool {
-    const DIRECTIONS: &str = "1 -1 asc desc ascending descending text hashed 2d 2dsphere textScore";
+    const DIRECTIONS: &str = "1 -1 1.0 -1.0 asc desc ascending descending text hashed 2d 2dsphere";
     match value {
         Value::Map(options) => options.iter().any(|(key, option)| {
-            Veto::Direction.is_in(key) && !option.is_container() && is_direction(option)
+            key == "$meta"
+                || Veto::Direction.is_in(key) && !option.is_container() && is_direction(option)
         }),
-        Value::Number(text) | Value::String(text) => words::is_one_of(text, DIRECTIONS),
+        Value::Number(text) | Value::String(text) => {
+            let has_options = |(first, _): &(&str, &str)| words::is_one_of(first, "asc desc");
+            words::is_one_of(text, DIRECTIONS)
+                || text.split_once(' ').as_ref().is_some_and(has_options)
+        }
         _ => false,
     }
 }

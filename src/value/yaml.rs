@@ -38,6 +38,25 @@ pub fn comments(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The first word of what each comment is about: its own line, or else the next. Above all data
+/// it is about the file, and that is where `#cloud-config` counts.
+pub fn comment_places(text: &str) -> Vec<&str> {
+    let (mut places, mut waiting, mut has_data) = (Vec::new(), 0, false);
+    for line in text.lines() {
+        let has_comment = comments(line).next().is_some();
+        let data = line.split('#').next().unwrap_or_default();
+        match data.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()) {
+            Some(word) => {
+                places.extend(std::iter::repeat_n(word, waiting + usize::from(has_comment)));
+                (waiting, has_data) = (0, true);
+            }
+            None if has_data => waiting += usize::from(has_comment),
+            None => places.extend(has_comment.then_some("#")),
+        }
+    }
+    places
+}
+
 struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     /// The position of the text's end, if its last line has no line break.
@@ -148,6 +167,11 @@ mod tests {
     fn a_block_that_ends_the_text_has_only_the_line_break_that_is_there() {
         assert_eq!(tree("é: |\n  x\nb: |\n  x"), tree("é: \"x\\n\"\nb: x\n"));
         assert_eq!(tree("é: |\n  x\nb: x"), tree("b: x\né: |\n  x\n"));
+    }
+
+    #[test]
+    fn a_comment_belongs_to_the_file_its_line_or_the_next() {
+        assert_eq!(comment_places("# top\na: 1 # own\n# next\n\n  b: 2\n# end\n"), ["#", "a", "b"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 
 use super::spelling::UNKNOWN_READER;
 use crate::diff::{Edit, Respelling};
-use crate::names::{FileKind, Role, Support, Veto};
+use crate::names::{FileKind, Support, Veto};
 use crate::noise::author::Record;
 use crate::noise::context::ChangeContext;
 use crate::noise::likeness::Likeness;
@@ -41,29 +41,31 @@ pub fn as_far_as_shown(finding: Finding, document: &Document) -> Option<Finding>
 }
 
 fn layout(context: &ChangeContext, old: &Document, new: &Document) -> Option<Finding> {
-    let key = context.path.name();
     let declared = reader::declared_kind(context, context.path.len());
-    let is_yaml =
-        |document: &Document| matches!(document.format, Format::Yaml | Format::YamlStream);
+    let is_named = Support::Document.is_in(context.path.name());
     let sentence = if old.format == new.format { SAME_TREE } else { OTHER_FORMAT };
-    let likely = Finding::likely(Kind::Equivalent, sentence, UNKNOWN_READER);
-    if !old.format.has_free_layout() {
-        return None;
-    }
-    if !is_yaml(old) && !is_yaml(new) {
-        // A store keeps the bytes of a bare `value`, for readers that the plan does not show.
-        return Some(if Role::PairValue.is_in(key) { likely } else { LAYOUT });
-    }
+    let likely = || Some(Finding::likely(Kind::Equivalent, sentence, UNKNOWN_READER));
+    let on_record = || Some(Record::of(context)?.finding(Kind::Equivalent, sentence));
     // Lines of `key: value` are a properties file, or headers, as often as they are YAML.
     let is_nested = old.tree().children().any(Value::is_container);
-    match declared {
-        Some(FileKind::Yaml) if old.format == new.format => Some(LAYOUT),
-        Some(FileKind::Yaml) => Some(likely),
-        Some(FileKind::Json | FileKind::Hcl | FileKind::Other) => None,
-        None if old.format == new.format && is_nested || Support::Document.is_in(key) => {
-            Some(likely)
-        }
-        None => Some(Record::of(context)?.finding(Kind::Equivalent, sentence)),
+    match (old.format, declared) {
+        (Format::Base64, _) => None,
+        (_, Some(FileKind::Yaml)) if old.format != new.format => likely(),
+        (_, None) if old.format != new.format && is_named => likely(),
+        (_, None) if old.format != new.format => on_record(),
+        _ if old.format != new.format => None,
+
+        (Format::Json, Some(FileKind::Json | FileKind::Yaml)) => Some(LAYOUT),
+        (Format::Json, _) if is_named => Some(LAYOUT),
+        (Format::Json, _) => likely(),
+
+        (Format::Yaml | Format::YamlStream, Some(FileKind::Yaml)) => Some(LAYOUT),
+        (Format::Yaml | Format::YamlStream, _) if is_named || is_nested => likely(),
+        (Format::Yaml | Format::YamlStream, _) => on_record(),
+
+        (Format::Hcl, Some(FileKind::Hcl)) => Some(LAYOUT),
+        (Format::Hcl, _) if is_named => likely(),
+        (Format::Hcl, _) => on_record(),
     }
 }
 
@@ -92,9 +94,9 @@ mod tests {
     #[test]
     fn layout_is_noise_and_an_edit_or_a_comment_is_not() {
         for (key, old, same, different) in [
-            ("body", "{\"a\":1,\"b\":2}", "{ \"b\": 2, \"a\": 1 }", "{\"a\":1,\"b\":3}"),
+            ("event_pattern", "{\"a\":1,\"b\":2}", "{ \"b\": 2, \"a\": 1 }", "{\"a\":1,\"b\":3}"),
             ("yaml", "a:\n  - x\n", "\"a\":\n- \"x\"\n", "# on\na:\n  - x\n"),
-            ("rules", "a \"b\" { c = 1 }", "a \"b\" {\n  c=1\n}\n", "# on\na \"b\" { c = 1 }"),
+            ("rules_hcl", "a \"b\" { c = 1 }", "a \"b\" {\n  c=1\n}\n", "# on\na \"b\" { c = 1 }"),
         ] {
             assert_eq!(edit(key, old, same).verdict(), "noise", "{same}");
             assert_eq!(edit(key, old, different).verdict(), "real", "{different}");
@@ -111,6 +113,30 @@ mod tests {
         assert_eq!(edit("settings", "a:\n  b: x\n", "a: {b: x}\n").verdict(), "likely");
         assert_eq!(edit("app.json", "{\"a\":{\"b\":1}}", "a:\n  b: 1\n").verdict(), "real");
         assert_eq!(edit("hook", "echo a: b\n  c\n", "echo a: b c\n").again().verdict(), "real");
+    }
+
+    #[test]
+    fn json_and_hcl_are_proved_only_where_the_key_names_their_reader() {
+        assert_eq!(edit("insecure_value", "{\"a\":1}", "{ \"a\": 1 }").verdict(), "likely");
+        let swapped = |key| edit(key, "ext {\n a = 1\n b = 2\n}", "ext {\n b = 2\n a = 1\n}");
+        assert_eq!(swapped("policy").verdict(), "likely");
+        assert_eq!(swapped("settings").verdict(), "real");
+        assert_eq!(swapped("build.gradle").again().verdict(), "real");
+    }
+
+    #[test]
+    fn a_file_inside_hcl_is_a_payload_and_nothing_inside_hcl_comes_back() {
+        let job = |data: &str| format!("template {{\n  data = <<EOT\n{data}\nEOT\n}}\n");
+        assert_eq!(edit("hcl", &job("{\"a\":1}"), &job("{ \"a\": 1 }")).verdict(), "real");
+        let kept = "path \"kv\" { can = [1] }\n";
+        let removed = edit("hcl", &format!("{kept}path \"sys\" {{ can = [2] }}\n"), kept);
+        assert_eq!(removed.again().verdict(), "real");
+    }
+
+    #[test]
+    fn a_comment_that_moves_is_no_layout() {
+        assert_eq!(edit("yaml", "a: x # pin\nb: z\n", "a: x\nb: z # pin\n").verdict(), "real");
+        assert_eq!(edit("yaml", "a: x # pin\nb: z\n", "b: z\na: 'x' # pin\n").verdict(), "noise");
     }
 
     #[test]
@@ -136,7 +162,10 @@ mod tests {
         };
         assert_eq!(swapped("key", "1").again().verdict(), "real");
         assert_eq!(swapped("other", "-1").verdict(), "real");
-        assert_eq!(swapped("other", r#"{"order":"asc"}"#).verdict(), "real");
+        for direction in [r#"{"order":"asc"}"#, r#"{"$meta":"score"}"#, "{}", r#""ASC NULLS LAST""#]
+        {
+            assert_eq!(swapped("other", direction).verdict(), "real", "{direction}");
+        }
         assert_eq!(swapped("scale", "1").verdict(), "noise");
     }
 

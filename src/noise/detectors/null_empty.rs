@@ -2,7 +2,7 @@
 //! that matches everything, or overrides a default. So only a provider's own attribute is cleared
 //! on sight; anything else needs the last apply to show that the server made the difference.
 
-use crate::names::words;
+use crate::names::{Veto, words};
 use crate::noise::author::Record;
 use crate::noise::context::{ChangeContext, MAX_SIBLINGS};
 use crate::noise::{Finding, Kind, reader};
@@ -70,6 +70,7 @@ fn is_in_schema(context: &ChangeContext) -> bool {
     let parents =
         [Side::Before, Side::After].map(|side| context.parent(side).and_then(Value::as_map));
     context.documents.is_empty()
+        && !(Veto::FreeForm.is_in(context.path.attribute()) && context.path[1].key().is_some())
         && (1..context.path.len()).all(has_schema_names)
         && (is_in_block || !parents.into_iter().flatten().any(holds_only_strings))
 }
@@ -88,7 +89,7 @@ mod tests {
             (r#"{"a":[]}"#, r#"{"a":null}"#),
             (r#"{"a":null}"#, r#"{"a":{}}"#),
             (r#"{"block":[{"a":""}]}"#, r#"{"block":[{"a":null}]}"#),
-            (r#"{"object":{"a":[],"n":1}}"#, r#"{"object":{"a":null,"n":1}}"#),
+            (r#"{"options":{"a":[],"n":1}}"#, r#"{"options":{"a":null,"n":1}}"#),
         ] {
             assert_eq!(update(before, after).verdicts(), ["likely null-empty"], "{before}");
         }
@@ -107,6 +108,7 @@ mod tests {
             (r#"{"map":{}}"#, r#"{"map":{"permit":""}}"#),
             (r#"{"map":{"permit":null}}"#, r#"{"map":{"permit":""}}"#),
             (r#"{"free":{"apiVersion":1,"a":null}}"#, r#"{"free":{"apiVersion":1,"a":[]}}"#),
+            (r#"{"body":{"n":1,"a":null}}"#, r#"{"body":{"n":1,"a":[]}}"#),
             (&with_list, &without),
             (&with_null, &without),
         ] {

@@ -126,20 +126,27 @@ fn as_pair(element: &Value) -> Option<(&str, &Value)> {
     let map = element.as_map()?;
     match (map.as_pair(), map.iter().next()) {
         (Some((name, value)), _) => Some((map.get(name)?.as_str()?, map.get(value)?)),
-        (None, Some((name, value))) if map.len() == 1 && map.elided().is_none() => {
+        (None, Some((name, value)))
+            if map.len() == 1 && map.elided().is_none() && !value.is_container() =>
+        {
             Some((name, value))
         }
         _ => None,
     }
 }
 
-/// No name repeats, in any case, or lies inside another, as `a.b` does in `a`. There the later wins.
+/// No name repeats, in any case, lies inside another, as `a.b` does in `a`, or is a pattern or a
+/// range that may match what another does. There the first or the last wins.
 fn are_independent(names: &[&str]) -> bool {
     let distinct: HashSet<String> = names.iter().map(|name| name.to_lowercase()).collect();
     let is_inside_another = |name: &String| {
         name.match_indices(['.', '[']).any(|(end, _)| distinct.contains(&name[..end]))
     };
-    distinct.len() == names.len()
+    let may_match = |name: &&str| {
+        name.contains(['*', '^']) || name.starts_with('/') || address::ip(name).is_some()
+    };
+    !names.iter().any(may_match)
+        && distinct.len() == names.len()
         && !distinct.contains("")
         && !distinct.iter().any(is_inside_another)
 }
@@ -226,10 +233,12 @@ mod tests {
     }
 
     #[test]
-    fn a_sort_or_a_name_inside_another_is_no_free_pair() {
+    fn a_sort_a_step_or_a_name_that_overlaps_another_is_no_free_pair() {
         assert_eq!(swapped("list", r#"{"a":"x"}"#, r#"{"b":"y"}"#).verdict(), "likely");
         assert_eq!(swapped("list", r#"{"a":"asc"}"#, r#"{"b":"desc"}"#).verdict(), "real");
         assert_eq!(swapped("list", r#"{"a":"x"}"#, r#"{"a.b":"y"}"#).verdict(), "real");
         assert_eq!(swapped("list", r#"{"a":"x"}"#, r#"{"A":"y"}"#).verdict(), "real");
+        assert_eq!(swapped("list", r#"{"/api/*":"x"}"#, r#"{"/*":"y"}"#).verdict(), "real");
+        assert_eq!(swapped("list", r#"{"identity":{}}"#, r#"{"aes":{}}"#).verdict(), "real");
     }
 }

@@ -2,11 +2,11 @@
 //! does drift: a deleted argument and an outside tag look the same, and the apply removes them.
 
 use super::reorder;
-use crate::names::{Support, Veto};
+use crate::names::{Support, Veto, words};
 use crate::noise::context::ChangeContext;
 use crate::noise::grammar::{address, time};
 use crate::noise::{Finding, Kind, author, reader};
-use crate::value::{Side, Value};
+use crate::value::{Side, Step, Value};
 
 /// A shorter id, such as `1`, can equal another object's by chance.
 const MIN_UNIQUE_ID: usize = 8;
@@ -35,7 +35,9 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
             return Some(OWN_ID);
         }
         let is_in_body = depth_in_body.is_some() || is_in_free_form_object(context);
-        (is_in_body && is_bookkeeping(key, old.as_scalar()?)).then_some(BOOKKEEPING)
+        let is_users_key = context.path.keys().any(|key| Veto::Entries.is_in(key));
+        (is_in_body && !is_users_key && is_bookkeeping(key, old.as_scalar()?))
+            .then_some(BOOKKEEPING)
     });
     on_sight.or_else(|| {
         let came_back = author::is_back_after_apply(context)
@@ -46,8 +48,11 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
 }
 
 fn is_in_free_form_object(context: &ChangeContext) -> bool {
-    context.path.len() > 1
-        && context.path.iter().all(|step| step.key().is_some_and(|key| !Veto::Entries.is_in(key)))
+    match &context.path[..] {
+        [_] => false,
+        [Step::Key(map), Step::Key(_)] => !Veto::UserKeys.is_in(map),
+        steps => steps.iter().all(|step| step.key().is_some()),
+    }
 }
 
 /// A block that goes is a removed key, unless it is a rule that somebody keeps adding.
@@ -72,8 +77,21 @@ pub fn is_own_id(context: &ChangeContext, key: &str, old: &Value, is_at_top_of_b
             .any(|(name, value)| Support::IdArgument.is_in(name) && value.as_str() == Some(key))
     });
     let is_echo = is_at_top_of_body && (is_named_by_argument || Support::BareId.is_in(key))
-        || Support::Id.is_in(key) && id.inspect(looks_generated);
+        || Support::Id.is_in(key)
+            && id.inspect(looks_generated)
+            && !may_be_its_parent(context, key, id);
     is_echo && !stays_under_another_key(&entry.after, id, key)
+}
+
+/// Many a resource takes the id of the one that it belongs to, such as its network or its account.
+fn may_be_its_parent(context: &ChangeContext, key: &str, id: &Value) -> bool {
+    let resource = context.resource;
+    let is_shared = resource.judge.ids.get(id).is_some_and(|count| *count > 1)
+        || id.as_str().is_some_and(|id| resource.judge.plan.unchanged.has_id(id));
+    let is_argument = context.path.len() == 1 && context.key().is_some_and(|it| it == key);
+    let noun = words::split(&resource.entry.address.resource_type).last().unwrap_or_default();
+    let is_about_itself = Support::BareId.is_in(key) || words::has_any(key, noun);
+    is_shared || is_argument && !is_about_itself
 }
 
 fn is_same_scalar(a: &Value, b: &Value) -> bool {
@@ -107,7 +125,7 @@ fn is_bookkeeping(key: &str, value: &str) -> bool {
 fn holds_another_id(context: &ChangeContext, old: &Value) -> bool {
     let judge = context.resource.judge;
     old.any(&|part| {
-        judge.ids.contains(part) && context.resource.entry.id() != Some(part)
+        judge.ids.contains_key(part) && context.resource.entry.id() != Some(part)
             || part.as_str().is_some_and(|id| judge.plan.unchanged.has_id(id))
     })
 }
@@ -142,11 +160,28 @@ mod tests {
     }
 
     #[test]
+    fn an_argument_that_holds_the_id_must_be_named_for_the_resource() {
+        let unset = |key: &str| {
+            let object = |value| json!({"id": "123456789012", key: value}).to_string();
+            update(&object(json!("123456789012")), &object(json!(null))).verdict()
+        };
+        assert_eq!(unset("thing_id"), "noise");
+        assert_eq!(unset("account_id"), "real");
+    }
+
+    #[test]
+    fn an_id_that_another_resource_has_too_is_a_link() {
+        let link = dropped(r#""vpc_id":"64b0c1d2e3""#);
+        assert_eq!(link.verdict(), "noise");
+        assert_eq!(link.beside_a_create().beside_a_create().verdict(), "real");
+    }
+
+    #[test]
     fn a_label_a_variable_or_a_rule_that_came_back_is_real() {
         let again = |before: &str, after: &str| update(before, after).again().verdict();
         assert_eq!(again(r#"{"annotations":{"a":"b"}}"#, r#"{"annotations":{}}"#), "likely");
         assert_eq!(again(r#"{"encryption":[{"kind":"aes"}]}"#, r#"{"encryption":[]}"#), "likely");
-        for name in ["tags", "tags_all", "matchLabels", "node_selector", "variables"] {
+        for name in ["tags", "tags_all", "tag_list", "matchLabels", "node_selector", "variables"] {
             for (old, new) in
                 [(r#"{"a":"b"}"#, "{}"), (r#"["a"]"#, "null"), (r#"[{"key":"a"}]"#, "[]")]
             {

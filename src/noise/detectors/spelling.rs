@@ -1,7 +1,7 @@
 //! One scalar in two spellings. A shape is likely noise where its key's last word agrees, and any
 //! likeness is where the server made it. It would be wrong for a reader that takes the text as it is.
 
-use crate::names::{Support, words};
+use crate::names::{Support, Veto, words};
 use crate::noise::author::Record;
 use crate::noise::context::{ChangeContext, MAX_SIBLINGS};
 use crate::noise::grammar::{address, number};
@@ -29,7 +29,10 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
     }
     let record = Record::of(context)?;
     let is_sound = match likeness {
-        Likeness::WhiteSpace => !reader::is_payload(context, context.path.len()),
+        Likeness::WhiteSpace => {
+            keeps_its_lines(old, new) && !reader::is_payload(context, context.path.len())
+        }
+        Likeness::LooseDuration => !Veto::OtherUnit.is_in(context.path.name()),
         // The case of a path is just what someone would correct by hand.
         Likeness::Case if record == Record::Drift => {
             !new.contains('/') || address::azure_id(new).is_some()
@@ -37,6 +40,12 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
         _ => true,
     };
     is_sound.then(|| record.finding(Kind::Equivalent, likeness.sentence()))
+}
+
+/// Line breaks and indentation are syntax to many readers. Servers trim the ends of lines and texts.
+fn keeps_its_lines(old: &str, new: &str) -> bool {
+    let lines = |text| str::trim(text).lines().map(str::trim_end);
+    lines(old).eq(lines(new)) || lines(old).count() == 1 && lines(new).count() == 1
 }
 
 fn key_agrees(context: &ChangeContext, likeness: Likeness, old: &str, new: &str) -> bool {
@@ -158,6 +167,11 @@ mod tests {
     #[test]
     fn white_space_in_a_script_and_the_case_of_a_path_stay_real() {
         assert_eq!(edit("script", "run", "run\n").again().verdict(), "real");
+        assert_eq!(
+            edit("body", "for r in rows:\n  save(r)", "for r in rows:\nsave(r)").again().verdict(),
+            "real"
+        );
+        assert_eq!(edit("rules", "allow a\ndeny b", "allow a deny b").again().verdict(), "real");
         let corrected = edit("location", "s3://a/Job.py", "s3://a/job.py");
         assert_eq!(
             corrected.drifted_from(&document("location", "s3://a/job.py")).verdict(),

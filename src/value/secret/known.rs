@@ -187,12 +187,21 @@ impl Copies {
                 Some(self.wrap_leaves(value))
             }
             Value::Document(document) => {
-                let in_text = || self.matches(&document.source).next().is_some();
-                let tree = self.wrap(document.tree(), own);
-                Some(
-                    document
-                        .concealed(tree.or_else(|| in_text().then(|| document.tree().clone()))?),
-                )
+                if let Some(tree) = self.wrap(document.tree(), own) {
+                    return Some(document.concealed(tree));
+                }
+                let in_text = self.matches(&document.source).count();
+                if in_text == 0 || document.holds_secret() {
+                    return None;
+                }
+                // Outside a comment, the tree has it with its escapes undone, or split in parts.
+                let comments = document.format.comments(&document.source);
+                let in_comments: usize = comments.iter().map(|it| self.matches(it).count()).sum();
+                Some(if in_comments < in_text {
+                    Secret::found(value)
+                } else {
+                    document.concealed(document.tree().clone())
+                })
             }
             Value::List(_) | Value::Map(_) if is_own() => Some(self.wrap_leaves(value)),
             _ => {

@@ -2,7 +2,7 @@
 
 use super::{Secret, inline};
 use crate::names::{Alarm, words};
-use crate::value::Value;
+use crate::value::{Document, Value};
 
 /// What an API answers in place of a secret. `*` and `**` are wildcards, not masks.
 pub fn is_mask(text: &str) -> bool {
@@ -49,14 +49,7 @@ pub fn wrap_evident(value: &Value, is_named: bool) -> Option<Value> {
         }
         Value::String(text) => inline::redact(value, text, inline::secrets(text)),
         Value::Document(_) if is_named => Some(Secret::found(value)),
-        Value::Document(document) => {
-            let in_comment = || {
-                !document.format.is_all_in_tree() && !inline::secrets(&document.source).is_empty()
-            };
-            let tree = wrap_evident(document.tree(), false)
-                .or_else(|| in_comment().then(|| document.tree().clone()))?;
-            Some(document.concealed(tree))
-        }
+        Value::Document(document) => wrap_document(value, document),
         // A bare number in YAML or JSON can be a PIN. Shorter ones are counts and switches.
         Value::Number(digits) if is_named && digits.len() >= 4 => Some(Secret::found(value)),
         Value::List(items) => value.edit_children(|_, index, item| {
@@ -80,6 +73,19 @@ pub fn wrap_evident(value: &Value, is_named: bool) -> Option<Value> {
         }
         _ => None,
     }
+}
+
+/// A comment or a key can hold a secret too. A key is printed in paths, so then all is hidden.
+fn wrap_document(value: &Value, document: &Document) -> Option<Value> {
+    let holds_secret = |text: &str| is_secret_text(text) || !inline::secrets(text).is_empty();
+    let is_in_text = !document.format.is_all_in_tree() && holds_secret(&document.source);
+    let is_in_key =
+        |part: &Value| part.as_map().is_some_and(|map| map.keys().any(|key| holds_secret(key)));
+    if is_in_text && document.tree().any(&is_in_key) {
+        return Some(Secret::found(value));
+    }
+    let tree = wrap_evident(document.tree(), false);
+    Some(document.concealed(tree.or_else(|| is_in_text.then(|| document.tree().clone()))?))
 }
 
 pub(super) fn wrap_member(value: &Value, is_named: impl FnOnce() -> bool) -> Option<Value> {
