@@ -39,10 +39,9 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
         Edit::Replaced(old, new)
             if old.is_wholly_secret() && !old.is_null() && !new.is_null() && !new.is_unknown() =>
         {
-            let is_mask = |old: &Value| old.as_str().is_some_and(signs::is_mask);
             match old == new {
                 true => "(sensitive, same)".into(),
-                false if old.inspect(is_mask) => "(a mask) -> (sensitive)".into(),
+                false if signs::reads_as_mask(old) => "(a mask) -> (sensitive)".into(),
                 false if old.is_empty() => "(empty) -> (sensitive)".into(),
                 false => "(sensitive, changed)".into(),
             }

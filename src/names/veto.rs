@@ -103,8 +103,10 @@ impl Veto {
 
 /// `domain_name` is a host and `address_prefix` a range, whatever their last word.
 fn is_identifier(name: &str) -> bool {
-    let qualifier = words::split(name).collect::<Vec<_>>().into_iter().nth_back(1);
-    let is_qualified_by = |list| qualifier.is_some_and(|word| is_one_of(word, list));
+    let is_qualified_by = |list| {
+        let words: Vec<_> = words::split(name).collect();
+        matches!(words[..], [.., qualifier, _] if is_one_of(qualifier, list))
+    };
     if ends_in(name, "name names") {
         !is_qualified_by("host domain dns")
     } else if ends_in(name, "prefix prefixes") {

@@ -56,9 +56,7 @@ fn is_inside_hcl(context: &ChangeContext) -> bool {
 /// An update that left this value as the server already had it shows nothing: the server can hold
 /// the planned form, so somebody has changed it since.
 fn last_apply_wrote_it(context: &ChangeContext) -> bool {
-    let resource = context.resource;
-    let previous = resource.judge.applied.and_then(|applied| applied.entry(resource.entry));
-    previous.is_some_and(|previous| {
+    context.resource.previous.is_some_and(|previous| {
         !context.is_trigger()
             && holds_planned(context, &previous.after)
             && !holds_planned(context, &previous.before)

@@ -20,6 +20,8 @@ pub struct ResourceContext<'a> {
     /// Its block in the plan's configuration.
     pub block: Option<&'a Block>,
     pub drift: Option<&'a Entry>,
+    /// What the plan that was applied last did to it.
+    pub previous: Option<&'a Entry>,
     /// The rules whose type and conditions fit it.
     pub catalogue: Vec<Arc<Rule>>,
     pub project: Vec<Arc<Rule>>,
@@ -36,6 +38,7 @@ impl<'a> ResourceContext<'a> {
             entry,
             block: judge.plan.configuration.as_ref().and_then(|it| it.block(&entry.address)),
             drift: judge.drift.get(entry.address.as_str()).copied(),
+            previous: judge.applied.and_then(|applied| applied.entry(entry)),
             catalogue: judge.rules.built_in(entry),
             project: judge.rules.of_project(entry),
             causes: changes.iter().filter(|change| !change.edit.turns_unknown()).collect(),

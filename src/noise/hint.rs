@@ -113,8 +113,7 @@ fn is_blank(value: &Value) -> bool {
 }
 
 fn was_masked(context: &ChangeContext) -> bool {
-    let is_mask = |old: &Value| old.as_str().is_some_and(signs::is_mask);
-    context.edit.before().is_some_and(|old| old.inspect(is_mask))
+    context.edit.before().is_some_and(signs::reads_as_mask)
 }
 
 /// Whether the plan puts back what the last apply stored, which the refresh found changed.

@@ -51,7 +51,7 @@ impl Likeness {
             Some(Self::OneHost)
         } else if same(time::instant, old, new) {
             Some(Self::Instant)
-        } else if time::is_midnight_of(old, new) || time::is_midnight_of(new, old) {
+        } else if time::are_date_and_midnight(old, new) {
             Some(Self::Midnight)
         } else if same(address::azure_id, old, new) {
             Some(Self::AzureId)

@@ -86,8 +86,8 @@ pub struct Judge<'a> {
     reads: HashMap<&'a str, Vec<&'a Entry>>,
     /// How many of the objects that change have each id.
     ids: HashMap<&'a Value, usize>,
-    /// How many objects are created, replaced or read, and so give values that are not known yet.
-    sources_of_unknowns: usize,
+    /// Whether some object is created, replaced or read, and so gives values that are not known yet.
+    has_source_of_unknowns: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -101,11 +101,10 @@ impl<'a> Judge<'a> {
         for id in plan.entries.iter().filter_map(Entry::id) {
             *ids.entry(id).or_default() += 1;
         }
-        let is_source = |entry: &&Entry| {
+        let has_source_of_unknowns = plan.entries.iter().any(|entry| {
             matches!(entry.action, Action::Create | Action::Replace(_) | Action::Read)
-        };
-        let sources_of_unknowns = plan.entries.iter().filter(is_source).count();
-        Self { plan, rules, applied, drift, reads, ids, sources_of_unknowns }
+        });
+        Self { plan, rules, applied, drift, reads, ids, has_source_of_unknowns }
     }
 
     /// Gives one [`Judged`] for each change, in the same order.

@@ -27,6 +27,11 @@ pub fn document(key: &str, text: &str) -> String {
     serde_json::json!({ key: text }).to_string()
 }
 
+/// An update of that one string.
+pub fn edit(key: &str, old: &str, new: &str) -> Case {
+    update(&document(key, old), &document(key, new))
+}
+
 impl Case {
     pub fn of_type(mut self, resource_type: &str) -> Self {
         self.entry.address = Address::parse(&format!("{resource_type}.a")).unwrap();

@@ -61,7 +61,7 @@ fn may_be_dynamic_blocks(context: &ChangeContext) -> bool {
     match context.edit.before() {
         Some(Value::List(blocks)) if blocks.is_empty() => true,
         // Its `for_each` would have to come from something in this plan that is not known either.
-        Some(old) if old.is_blocks() => is_update && resource.judge.sources_of_unknowns > 0,
+        Some(old) if old.is_blocks() => is_update && resource.judge.has_source_of_unknowns,
         Some(_) => false,
         // Only inside another block does a provider add one of its own.
         None => is_update && matches!(context.path[..], [_, Step::Element(_)]),

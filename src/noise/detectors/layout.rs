@@ -46,14 +46,18 @@ fn layout(context: &ChangeContext, old: &Document, new: &Document) -> Option<Fin
     let sentence = if old.format == new.format { SAME_TREE } else { OTHER_FORMAT };
     let likely = || Some(Finding::likely(Kind::Equivalent, sentence, UNKNOWN_READER));
     let on_record = || Some(Record::of(context)?.finding(Kind::Equivalent, sentence));
+    if old.format != new.format {
+        return match declared {
+            Some(FileKind::Yaml) => likely(),
+            Some(FileKind::Json | FileKind::Hcl | FileKind::Other) => None,
+            None if is_named => likely(),
+            None => on_record(),
+        };
+    }
     // Lines of `key: value` are a properties file, or headers, as often as they are YAML.
     let is_nested = old.tree().children().any(Value::is_container);
     match (old.format, declared) {
         (Format::Base64, _) => None,
-        (_, Some(FileKind::Yaml)) if old.format != new.format => likely(),
-        (_, None) if old.format != new.format && is_named => likely(),
-        (_, None) if old.format != new.format => on_record(),
-        _ if old.format != new.format => None,
 
         (Format::Json, Some(FileKind::Json | FileKind::Yaml)) => Some(LAYOUT),
         (Format::Json, _) if is_named => Some(LAYOUT),
@@ -85,11 +89,7 @@ fn is_no_index(context: &ChangeContext) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::noise::testing::{Case, document, update};
-
-    fn edit(key: &str, old: &str, new: &str) -> Case {
-        update(&document(key, old), &document(key, new))
-    }
+    use crate::noise::testing::{edit, update};
 
     #[test]
     fn layout_is_noise_and_an_edit_or_a_comment_is_not() {

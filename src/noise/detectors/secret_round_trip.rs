@@ -8,7 +8,7 @@ use crate::diff::{Change, Diff, Edit};
 use crate::noise::context::ChangeContext;
 use crate::noise::rules::Shape;
 use crate::noise::{Finding, Kind};
-use crate::value::secret::signs;
+use crate::value::secret::signs::{self, reads_as_mask};
 use crate::value::{Side, Step, Value};
 
 const AS_WRITTEN: Finding = Finding::proved(
@@ -51,10 +51,11 @@ pub fn judge(context: &ChangeContext, known: Option<Placeholders>) -> Option<Fin
         _ => return None,
     };
     let resource = context.resource;
-    let previous = resource.judge.applied.and_then(|applied| applied.entry(resource.entry));
     let records = [
         resource.drift.and_then(|drift| drift.before.counterpart(context.path, Side::Before)),
-        previous.and_then(|previous| previous.after.counterpart(context.path, Side::After)),
+        resource
+            .previous
+            .and_then(|previous| previous.after.counterpart(context.path, Side::After)),
     ];
     let placeholders = known.as_ref().map_or(&[][..], |known| known.values);
     let round_trip = RoundTrip { context, records, placeholders };
@@ -99,7 +100,7 @@ impl RoundTrip<'_> {
     }
 
     fn leaf(&self, old: &Value, new: &Value, inner: &[Step]) -> Option<Sign> {
-        if is_mask(new) || new.is_empty() || new.has_unknown() || new.is_partial() {
+        if reads_as_mask(new) || new.is_empty() || new.has_unknown() || new.is_partial() {
             return None;
         }
         let (old_text, new_text) =
@@ -109,7 +110,10 @@ impl RoundTrip<'_> {
         }
         let unproved = if Shape::any_admits(self.placeholders, old) {
             Some(Sign::Placeholder)
-        } else if is_mask(old) || signs::is_hash(old_text) || is_partly_masked(old_text, new_text) {
+        } else if reads_as_mask(old)
+            || signs::is_hash(old_text)
+            || is_partly_masked(old_text, new_text)
+        {
             Some(Sign::Mask)
         } else if old.is_empty() {
             None
@@ -119,7 +123,7 @@ impl RoundTrip<'_> {
         let sides = self.records.iter().zip([Side::Before, Side::After]);
         let written: Vec<Value> = sides
             .filter_map(|(record, side)| record.as_ref()?.counterpart(inner, side))
-            .filter(|record| record != old && !record.is_empty() && !is_mask(record))
+            .filter(|record| record != old && !record.is_empty() && !reads_as_mask(record))
             .collect();
         match written.as_slice() {
             // One hash in place of another is how a hashed password is rotated.
@@ -127,10 +131,6 @@ impl RoundTrip<'_> {
             _ => written.iter().all(|record| record == new).then_some(Sign::AsWritten),
         }
     }
-}
-
-fn is_mask(value: &Value) -> bool {
-    value.inspect(|value| value.as_str().is_some_and(signs::is_mask))
 }
 
 /// `sk_****1234`, where the ends that show are those of the planned value. Also a run of `x` or

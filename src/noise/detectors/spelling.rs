@@ -103,13 +103,9 @@ fn record_type<'a>(context: &ChangeContext<'a>) -> Option<&'a str> {
 
 #[cfg(test)]
 mod tests {
-    use crate::noise::testing::{Case, document, update};
+    use crate::noise::testing::{document, edit, update};
 
     const AZURE: &str = "/subscriptions/a48e1b29-2b85-450c-ade1-67e878481009/resourceGroups/";
-
-    fn edit(key: &str, old: &str, new: &str) -> Case {
-        update(&document(key, old), &document(key, new))
-    }
 
     #[test]
     fn a_shape_needs_a_key_that_agrees() {

@@ -56,8 +56,9 @@ pub fn instant(text: &str) -> Option<Timestamp> {
     if is_rfc_3339 { text.parse().ok() } else { None }
 }
 
-/// Whether `date` has no time, and `time` is the start of that day by its own clock.
-pub fn is_midnight_of(date: &str, time: &str) -> bool {
+/// Whether one is a date with no time, and the other the start of that day by its own clock.
+pub fn are_date_and_midnight(a: &str, b: &str) -> bool {
+    let (date, time) = if a.len() < b.len() { (a, b) } else { (b, a) };
     if date.len() != "2030-06-30".len() || !time.starts_with(date) {
         return false;
     }

@@ -61,8 +61,7 @@ impl Spelling {
     }
 
     pub fn equates(&self, old: &str, new: &str) -> bool {
-        let is_midnight = || time::is_midnight_of(old, new) || time::is_midnight_of(new, old);
-        if self.ignore.contains(&Ignore::Instant) && is_midnight() {
+        if self.ignore.contains(&Ignore::Instant) && time::are_date_and_midnight(old, new) {
             return true;
         }
         let (old, new) = (self.normal(old), self.normal(new));

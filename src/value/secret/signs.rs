@@ -21,6 +21,11 @@ pub fn is_mask(text: &str) -> bool {
             && words::is_one_of(word, "sensitive hidden masked secret encrypted filtered")
 }
 
+/// Whether the value is a mask, be it hidden or not.
+pub fn reads_as_mask(value: &Value) -> bool {
+    value.inspect(|value| value.as_str().is_some_and(is_mask))
+}
+
 pub fn is_secret_or_mask(value: &Value) -> bool {
     value.is_secret() || matches!(value, Value::String(text) if is_mask(text))
 }
