@@ -15,6 +15,7 @@
 //! | `diff` | Say what differs, with no opinion on it |
 //! | `secrets` | Find the secrets that the engine does not mark |
 //! | `plan` | Turn what the engine wrote into one `Plan` |
+//! | `fingerprint` | Say when two changes are the same |
 //! | `grammar` | Parse the public grammars that values are written in |
 //! | `rules` | Read what is known of providers, and a project's settings |
 //! | `noise` | Judge each change |
@@ -28,6 +29,7 @@
 
 mod cli;
 mod diff;
+mod fingerprint;
 mod grammar;
 mod host;
 mod layout;

@@ -8,7 +8,6 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::plan;
 use crate::review::{Input, Review};
 use crate::rules::Rules;
-use crate::source::Sources;
 
 /// The same few cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make it a fuzzer.
 pub fn seeded(cases: u32) -> Config {
@@ -62,11 +61,6 @@ pub fn review(inputs: &[&str]) -> Review {
 }
 
 pub fn review_of(plans: impl IntoIterator<Item = plan::Plan>, rules: Rules) -> Review {
-    let input = |(index, plan)| Input {
-        name: format!("unit{index}"),
-        plan,
-        sources: Sources::default(),
-        applied: None,
-    };
+    let input = |(index, plan)| Input::alone(format!("unit{index}"), plan);
     Review::new(plans.into_iter().enumerate().map(input).collect(), rules, Vec::new())
 }

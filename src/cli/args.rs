@@ -16,6 +16,7 @@ Examples:
   tfsift job.log                            review the plan in a CI log
   tfsift plans/ --format markdown           many units as a pull-request comment
   tfsift plan.json --fail-on destroy,risk   exit 2 on a destroy or a risk
+  tfsift plan.json --against comment.md     show only what differs from an approved plan
 
 Exit codes: 0 done, 1 bad input or usage or not approved, 2 a gate tripped. After an apply, the engine's.";
 
@@ -99,6 +100,10 @@ pub struct Options {
     /// Let `s` in the explorer reveal one secret at a time
     #[arg(long, global = true, help_heading = "Output")]
     pub show_sensitive: bool,
+
+    /// Lead with what is new, changed or gone since this plan, folder, or JSON or Markdown report
+    #[arg(long, global = true, value_name = "EARLIER", value_hint = ValueHint::AnyPath, help_heading = "Output")]
+    pub against: Option<PathBuf>,
 
     /// The plan that was applied last: a diff that came back is evidence of noise
     #[arg(long, global = true, value_name = "PREVIOUS", value_hint = ValueHint::AnyPath, help_heading = "Evidence")]

@@ -6,13 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::args::Options;
 use super::memory::History;
-use crate::host::input::{Origin, Showing};
+use crate::host::input::{Content, Origin, Showing};
 use crate::host::{config, source};
 use crate::noise::Applied;
 use crate::plan::{self, Draft, Plan};
+use crate::review::against::{Earlier, EarlierContent, Snapshot};
 use crate::review::{Input, Review};
 use crate::rules::Rules;
-use crate::source::Sources;
 
 const DEMO: &str = include_str!("../../assets/demo.json");
 
@@ -21,6 +21,12 @@ pub struct Named<P> {
     pub name: String,
     pub plan: P,
     pub folder: Option<PathBuf>,
+}
+
+impl Named<Plan> {
+    fn alone(self) -> Input {
+        Input::alone(self.name, self.plan)
+    }
 }
 
 impl Options {
@@ -42,10 +48,11 @@ pub fn rules(options: &Options) -> Result<Rules> {
 }
 
 pub fn demo(options: &Options) -> Result<Review> {
-    let input =
-        |plan| Input { name: "demo".into(), plan, sources: Sources::default(), applied: None };
     let rules = if options.config.is_some() { rules(options)? } else { Rules::default() };
-    Ok(Review::new(plan::read(DEMO)?.into_iter().map(input).collect(), rules, Vec::new()))
+    let drafts = plan::parse(DEMO)?.into_iter();
+    let named = drafts.map(|plan| Named { name: "demo".into(), plan, folder: None });
+    let Plans { current, earlier, .. } = Plans::conceal(named.collect(), options)?;
+    compared(current.into_iter().map(Named::alone).collect(), earlier, rules, Vec::new())
 }
 
 pub fn files(arguments: &[PathBuf], options: &Options) -> Result<Review> {
@@ -55,24 +62,42 @@ pub fn files(arguments: &[PathBuf], options: &Options) -> Result<Review> {
     review(Plans::conceal(plans, options)?, rules, &History::here(options), options)
 }
 
-/// The plans to review, and those that `--since` names.
+/// The plans to review, and those that `--since` and `--against` name.
 pub struct Plans {
     pub current: Vec<Named<Plan>>,
     previous: Option<Vec<Named<Plan>>>,
+    earlier: Option<(String, Against<Plan>)>,
+}
+
+enum Against<P> {
+    Plans(Vec<Named<P>>),
+    Report(Snapshot),
 }
 
 impl Plans {
     /// All at once, so that a secret that any of them marks is hidden in the others.
     pub fn conceal(mut drafts: Vec<Named<Draft>>, options: &Options) -> Result<Self> {
-        let count = drafts.len();
+        let previous_start = drafts.len();
         drafts.extend(read(options.since.as_slice(), options).context("--since")?);
+        let earlier_start = drafts.len();
+        let mut report = None;
+        if let Some(argument) = &options.against {
+            match read_earlier(argument, options).context("--against")? {
+                Against::Plans(plans) => drafts.extend(plans),
+                Against::Report(snapshot) => report = Some(Against::Report(snapshot)),
+            }
+        }
         let (labels, drafts): (Vec<_>, Vec<_>) =
             drafts.into_iter().map(|Named { name, plan, folder }| ((name, folder), plan)).unzip();
         let plans = labels.into_iter().zip(plan::conceal(drafts)?);
         let mut current: Vec<_> =
             plans.map(|((name, folder), plan)| Named { name, plan, folder }).collect();
-        let previous = options.since.is_some().then(|| current.split_off(count));
-        Ok(Self { current, previous })
+        let earlier = options.against.as_ref().map(|argument| {
+            let plans = Against::Plans(current.split_off(earlier_start));
+            (Origin::of(argument).name, report.unwrap_or(plans))
+        });
+        let previous = options.since.is_some().then(|| current.split_off(previous_start));
+        Ok(Self { current, previous, earlier })
     }
 }
 
@@ -84,24 +109,58 @@ fn read(arguments: &[PathBuf], options: &Options) -> Result<Vec<Named<Draft>>> {
             if is_folder && arguments.len() > 1 && Path::new(&origin.name) != argument {
                 origin.name = argument.join(&origin.name).display().to_string();
             }
-            let plans = origin.read(&options.showing())?;
-            let is_alone = plans.len() == 1;
-            for (position, mut plan) in plans.into_iter().enumerate() {
-                let name = match plan.take_name() {
-                    Some(name) if arguments.len() == 1 => name,
-                    Some(name) => format!("{} {name}", origin.name),
-                    None if is_alone => origin.name.clone(),
-                    None => format!("{} #{}", origin.name, position + 1),
-                };
-                named.push(Named { name, plan, folder: origin.folder().map(Path::to_path_buf) });
-            }
+            named.extend(name(origin.read(&options.showing())?, &origin, arguments.len()));
         }
     }
     Ok(named)
 }
 
+fn read_earlier(argument: &Path, options: &Options) -> Result<Against<Draft>> {
+    if argument.is_dir() {
+        return read(&[argument.into()], options).map(Against::Plans);
+    }
+    let origin = Origin::of(argument);
+    Ok(match origin.read_plans_or_report(&options.showing())? {
+        Content::Plans(plans) => Against::Plans(name(plans, &origin, 1)),
+        Content::Report(snapshot) => Against::Report(snapshot),
+    })
+}
+
+/// Names the plans of one origin, so that they differ from those of the other arguments.
+fn name(plans: Vec<Draft>, origin: &Origin, argument_count: usize) -> Vec<Named<Draft>> {
+    let is_alone = plans.len() == 1;
+    let named = plans.into_iter().enumerate().map(|(position, mut plan)| {
+        let name = match plan.take_name() {
+            Some(name) if argument_count == 1 => name,
+            Some(name) => format!("{} {name}", origin.name),
+            None if is_alone => origin.name.clone(),
+            None => format!("{} #{}", origin.name, position + 1),
+        };
+        Named { name, plan, folder: origin.folder().map(Path::to_path_buf) }
+    });
+    named.collect()
+}
+
+fn compared(
+    inputs: Vec<Input>,
+    earlier: Option<(String, Against<Plan>)>,
+    rules: Rules,
+    notices: Vec<String>,
+) -> Result<Review> {
+    let Some((name, earlier)) = earlier else { return Ok(Review::new(inputs, rules, notices)) };
+    let content = match earlier {
+        Against::Plans(plans) => {
+            let inputs = plans.into_iter().map(Named::alone).collect();
+            EarlierContent::Plans(Box::new(Review::new(inputs, rules.clone(), Vec::new())))
+        }
+        Against::Report(snapshot) => EarlierContent::Report(snapshot),
+    };
+    let context = format!("--against: {name}");
+    Review::against(Earlier { name, content }, inputs, rules, notices).context(context)
+}
+
 pub fn review(
-    Plans { current: plans, previous }: Plans,
+    Plans { current: plans, previous, earlier }: Plans,
     rules: Rules,
     history: &History,
     options: &Options,
@@ -147,5 +206,5 @@ pub fn review(
         };
         inputs.push(Input { sources: source::find(&folders, &plan), name, plan, applied });
     }
-    Ok(Review::new(inputs, rules, notices))
+    compared(inputs, earlier, rules, notices)
 }

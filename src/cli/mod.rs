@@ -43,6 +43,9 @@ fn dispatch(Cli { plans, demo, options, command }: &Cli) -> Result<u8> {
         command.is_none() || plans.is_empty() && !demo,
         "a plan cannot come before a command; see `tfsift --help`"
     );
+    if let Some(gate) = options.fail_on.iter().find(|gate| gate.needs_comparison()) {
+        ensure!(options.against.is_some(), "--fail-on {} needs --against EARLIER", gate.name());
+    }
     match command {
         None if *demo => present::show(load::demo(options)?, options),
         None if plans.is_empty() && io::stdin().is_terminal() => {

@@ -10,7 +10,7 @@ use super::args::{Format, Options};
 use super::{FAILED, TRIPPED, complain, memory, signalled};
 use crate::host::signals::Deferral;
 use crate::host::state::Store;
-use crate::layout::{Line, summary};
+use crate::layout::{Line, against, summary};
 use crate::report;
 use crate::review::Review;
 use crate::review::gate::{self, Outcome};
@@ -73,6 +73,7 @@ pub fn explore(review: &Review, purpose: Purpose, options: &Options) -> Result<E
     let mut lines: Vec<Line> =
         farewell.iter().flat_map(|text| text.lines().chain([""])).map(Line::plain).collect();
     lines.extend([summary::totals(review), summary::headline(review)]);
+    lines.extend(against::headline(review));
     print_styled(|out| report::text::paint(&lines, out))?;
     Ok(ending)
 }

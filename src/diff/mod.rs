@@ -20,7 +20,7 @@ pub struct Diff {
     pub has_unpaired: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Change {
     pub path: Path,
     pub edit: Edit,

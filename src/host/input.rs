@@ -12,6 +12,8 @@ use walkdir::WalkDir;
 
 use super::engine::Runner;
 use crate::plan::{self, Draft};
+use crate::report;
+use crate::review::against::Snapshot;
 
 /// The largest real plans are half of this.
 pub(super) const MAX_BYTES: u64 = 1 << 30;
@@ -28,6 +30,11 @@ pub struct Origin {
     pub name: String,
     /// `None` for standard input.
     pub file: Option<PathBuf>,
+}
+
+pub enum Content {
+    Plans(Vec<Draft>),
+    Report(Snapshot),
 }
 
 /// How to have a saved plan shown.
@@ -83,22 +90,37 @@ impl Origin {
     }
 
     pub fn read(&self, showing: &Showing) -> Result<Vec<Draft>> {
+        let read = || self.plans_in(&self.bytes()?, showing);
+        read().with_context(|| self.name.clone())
+    }
+
+    /// For `--against`, which takes tfsift's own reports too.
+    pub fn read_plans_or_report(&self, showing: &Showing) -> Result<Content> {
         let read = || {
             let bytes = self.bytes()?;
-            match &self.file {
-                Some(file) if is_saved_plan(&bytes) => {
-                    let runner = self.runner(file, showing)?;
-                    let mut draft = parse_shown(&runner.show(file, &[])?)?;
-                    draft.set_provenance(&runner.provenance(file));
-                    Ok(vec![draft])
-                }
-                None if is_saved_plan(&bytes) => {
-                    bail!("a saved plan cannot be piped; run `tfsift PLANFILE`")
-                }
-                _ => parse(&bytes),
+            if !is_saved_plan(&bytes)
+                && let Some(snapshot) = report::earlier::read(&text(&bytes)?)?
+            {
+                return Ok(Content::Report(snapshot));
             }
+            self.plans_in(&bytes, showing).map(Content::Plans)
         };
         read().with_context(|| self.name.clone())
+    }
+
+    fn plans_in(&self, bytes: &[u8], showing: &Showing) -> Result<Vec<Draft>> {
+        match &self.file {
+            Some(file) if is_saved_plan(bytes) => {
+                let runner = self.runner(file, showing)?;
+                let mut draft = parse_shown(&runner.show(file, &[])?)?;
+                draft.set_provenance(&runner.provenance(file));
+                Ok(vec![draft])
+            }
+            None if is_saved_plan(bytes) => {
+                bail!("a saved plan cannot be piped; run `tfsift PLANFILE`")
+            }
+            _ => parse(bytes),
+        }
     }
 
     /// The engine needs the initialised folder: usually the working one, and else the plan's own.

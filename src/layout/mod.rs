@@ -1,6 +1,7 @@
 //! Turns a review into lines. It names roles, not colours: the explorer, the text report and
 //! Markdown each paint the same lines in their own way.
 
+pub mod against;
 mod change;
 pub mod detail;
 mod explanation;

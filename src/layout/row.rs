@@ -2,17 +2,18 @@
 
 use super::change::{brief, sign};
 use super::value::inline;
-use super::{Line, Role, counted, risk, some_of};
+use super::{Line, Role, against, counted, risk, some_of};
 use crate::diff::Change;
 use crate::names;
 use crate::noise::{Hint, Judged, Verdict};
 use crate::plan::{Action, Entry, Reason, Replacement};
+use crate::review::against::Gone;
 use crate::review::{Observed, Rename, Resource, Review};
 use crate::value::Value;
 
 /// Characters of a value, and changes, in a summary. The detail has the rest.
-const MAX_VALUE: usize = 32;
-const MAX_CHANGES: usize = 3;
+pub(super) const MAX_VALUE: usize = 32;
+pub(super) const MAX_CHANGES: usize = 3;
 
 pub struct Row {
     pub sign: Line,
@@ -35,7 +36,9 @@ impl Row {
     }
 
     pub fn observed(review: &Review, observed: &Observed) -> Self {
-        let Observed { unit, entry, changes } = observed;
+        let Observed { unit, entry, changes, compared } = observed;
+        let tag = compared.as_deref().and_then(against::tag);
+        let tag = tag.map(|tag| Line::of(Role::Heading, tag).and("  ")).unwrap_or_default();
         let summary = match changes.as_slice() {
             _ if entry.after.is_null() => "deleted outside".into(),
             [only] if only.path.len() == 1 && only.path.attribute() == entry.address.as_str() => {
@@ -47,8 +50,13 @@ impl Row {
             sign: action_sign(&entry.action),
             label: name(review, *unit, entry),
             count: String::new(),
-            summary: Line::plain(summary),
+            summary: tag.and(summary),
         }
+    }
+
+    pub fn gone(gone: &Gone) -> Self {
+        let (label, summary) = (against::gone_name(gone), against::gone_summary(gone));
+        Self { sign: Line::default(), label, count: String::new(), summary }
     }
 
     /// Without its summary.
@@ -133,15 +141,26 @@ fn summary(review: &Review, first: &Resource, members: &[usize]) -> Line {
     let (entry, group) = (&first.entry, &review.groups[first.group]);
     let mut parts: Vec<Line> = Vec::new();
     let mut say = |role, text: String| parts.push(Line::of(role, text));
-    if first.is_new {
-        say(Role::Heading, "NEW".into());
+    let compared = first.compared.as_deref();
+    let tag = compared.map_or(first.is_new.then_some("NEW"), against::tag);
+    if let Some(tag) = tag {
+        say(Role::Heading, tag.into());
     }
+    let then_and_now = compared.and_then(against::in_row);
     if let Some(among) = group.outlier_among.filter(|_| first.risks().is_empty()) {
         let verb = if group.members.len() == 1 { "differs" } else { "differ" };
         say(Role::Heading, format!("{} of {among} {verb}:", group.members.len()));
     }
+    // The rest of an update or a create has been read, but a destroy always gives its cause.
+    let is_rest_read = then_and_now.is_some()
+        && !entry.action.is_destructive()
+        && compared.is_some_and(|compared| compared.earlier_action.is_none());
+    if let Some(text) = then_and_now {
+        say(Role::Plain, text);
+    }
     match &entry.action {
         Action::Update if first.verdict() != Verdict::Real => parts.push(noise(first)),
+        _ if is_rest_read => {}
         Action::Update => say(Role::Plain, edits(first)),
         Action::Replace(_) if !first.triggers.is_empty() => {
             let mut names: Vec<_> = first.triggers.iter().map(|it| it.path.attribute()).collect();
@@ -165,7 +184,7 @@ fn summary(review: &Review, first: &Resource, members: &[usize]) -> Line {
     // A long summary is cut at its end, and a risk must not go with it.
     let is_short_trigger =
         entry.action.is_replace() && parts.iter().map(Line::width).sum::<usize>() <= MAX_VALUE + 8;
-    let place = if is_short_trigger { parts.len() } else { usize::from(first.is_new) };
+    let place = if is_short_trigger { parts.len() } else { usize::from(tag.is_some()) };
     parts.splice(place..place, risk::in_row(first));
     let notes = [
         (first.shift.is_some(), Role::Plain, "(count shifted)".to_owned()),
@@ -190,7 +209,7 @@ fn summary(review: &Review, first: &Resource, members: &[usize]) -> Line {
         .unwrap_or_default()
 }
 
-fn in_brief(Change { path, edit }: &Change) -> String {
+pub(super) fn in_brief(Change { path, edit }: &Change) -> String {
     let sign = if edit.before().is_some() && edit.after().is_some() {
         String::new()
     } else {

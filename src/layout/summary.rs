@@ -1,7 +1,7 @@
 //! What is said of a review as a whole.
 
 use super::row::{name_of, verdict_role};
-use super::{Line, Role, counted, some_of};
+use super::{Line, Role, against, counted, some_of};
 use crate::noise::Verdict;
 use crate::plan::Action;
 use crate::review::gate::{Outcome, Trip};
@@ -97,8 +97,9 @@ pub fn banner(warning: &Warning) -> Line {
 }
 
 pub fn section(review: &Review, verdict: Verdict) -> Line {
-    let groups = || review.groups.iter().filter(|group| group.verdict == verdict);
+    let groups = || review.groups_of(verdict);
     let size = match groups().map(|group| group.members.len()).sum() {
+        0 if review.counts().of(verdict) > 0 => "none but what is already seen".into(),
         0 => "none".into(),
         resources => {
             let sent =
@@ -115,8 +116,10 @@ pub fn section(review: &Review, verdict: Verdict) -> Line {
 
 pub fn gate(review: &Review, outcome: &Outcome) -> Vec<Line> {
     const MAX_NAMED: usize = 20;
-    let tripped = |Trip { gate, resources, outputs, recorded_drift }: &Trip| {
+    let tripped = |Trip { gate, resources, outputs, recorded_drift, gone }: &Trip| {
         let names = resources.iter().map(|&resource| name_of(review, resource));
+        let gone = gone.iter().map(|&at| &review.gone()[at]);
+        let names = names.chain(gone.map(|gone| format!("{} (gone)", against::gone_name(gone))));
         let others = [(*outputs, "changed output"), (*recorded_drift, "drifted resource")];
         let others = others.into_iter().filter(|(count, _)| *count > 0);
         let causes =
@@ -128,7 +131,11 @@ pub fn gate(review: &Review, outcome: &Outcome) -> Vec<Line> {
         Outcome::Undecided => vec![Line::labelled(
             Role::Danger,
             "GATE FAILED",
-            "changes may be missing from the plan",
+            if review.is_partial() {
+                "changes may be missing from the plan"
+            } else {
+                "changes may be missing from the earlier plan"
+            },
         )],
         Outcome::Passed { likely_noise: Some(count) } => {
             let text = format!("it let {} of likely noise through", counted(*count, "resource"));

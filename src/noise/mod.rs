@@ -16,6 +16,7 @@ mod rule_tests;
 #[cfg(test)]
 pub mod testing;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -30,7 +31,7 @@ pub use crate::rules::Kind;
 use crate::diff::{Change, Diff, Edit, Respelling};
 use crate::plan::{Action, Entry, Plan};
 use crate::rules::{DeferredDocuments, Effect, Rule, Rules};
-use crate::value::Value;
+use crate::value::{Side, Value};
 use context::{ChangeContext, ResourceContext};
 
 /// A change and what is known of it. With no finding it is real, so silence is safe.
@@ -43,7 +44,7 @@ pub struct Judged {
     pub came_back: bool,
     /// Whether its finding rests only on a mute or on history, which never clear a risk.
     pub is_provisional: bool,
-    /// Of a real change whose document's tree does not show all that matters: the length of the
+    /// Of a change whose document's tree does not show all that matters: the length of the
     /// path to that string.
     pub text_depth: Option<usize>,
     /// The project's rule that gave it another verdict than it would have had.
@@ -78,6 +79,18 @@ impl Judged {
 
     pub fn kind(&self) -> Option<Kind> {
         self.finding.as_ref().map(|finding| finding.kind)
+    }
+
+    /// What its fingerprint is taken of: the whole text, where its document's tree says too little.
+    pub fn compared(&self, entry: &Entry) -> Cow<'_, Change> {
+        let whole_text = || {
+            let depth = self.text_depth.filter(|depth| *depth < self.change.path.len())?;
+            let path = self.change.path.prefix(depth);
+            let old = entry.before.at(&path, Side::Before)?.clone();
+            let new = entry.after.at(&path, Side::After)?.clone();
+            Some(Change { path, edit: Edit::Replaced(old, new) })
+        };
+        whole_text().map_or(Cow::Borrowed(&self.change), Cow::Owned)
     }
 }
 
@@ -137,10 +150,8 @@ fn judge_change(context: &ChangeContext) -> Judged {
         }
         (None, _) => (own, None),
     };
-    let (hint, text_depth) = match finding {
-        Some(_) => (None, None),
-        None => (hint::find(context), text_depth(context)),
-    };
+    let hint = if finding.is_none() { hint::find(context) } else { None };
+    let text_depth = text_depth(context);
     let (change, came_back) = (context.change.clone(), context.came_back);
     let is_muted = finding.as_ref().is_some_and(|finding| finding.kind == Kind::Muted);
     let is_provisional =

@@ -12,6 +12,7 @@ mod text;
 
 use foldhash::HashSet;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 pub use action::{Action, Reason, Replacement, Totals};
 pub use address::{Address, Call, Key, Mode};
@@ -59,7 +60,8 @@ pub enum PlanningMode {
     RefreshOnly,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Form {
     #[default]
     Json,
@@ -67,6 +69,16 @@ pub enum Form {
     Redacted,
     /// What the engine printed, without the configuration or unchanged context.
     Text,
+}
+
+impl Form {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Json => "JSON",
+            Self::Redacted => "redacted JSON",
+            Self::Text => "text",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,6 +218,7 @@ impl From<Plan> for Draft {
 }
 
 /// For an input that is reviewed by itself.
+#[cfg(test)]
 pub fn read(input: &str) -> anyhow::Result<Vec<Plan>> {
     conceal(parse(input)?)
 }

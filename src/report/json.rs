@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::diff::{Change, Edit};
+use crate::fingerprint::{self, Fingerprint};
 use crate::noise::{Judged, Verdict};
 use crate::plan::{Entry, Problem};
+use crate::review::against::{self, Compared, Record, UnitRecord};
 use crate::review::fix::{Body, Fix};
 use crate::review::gate::Outcome;
 use crate::review::{Observed, Rename, Review};
@@ -26,10 +28,44 @@ struct Report<'a> {
     gate: Option<Gate>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     units: Vec<&'a str>,
-    #[serde(serialize_with = "resources")]
-    resources: &'a Review,
+    fingerprints: Fingerprints<'a>,
+    resources: Resources<'a>,
+    gone: Vec<Gone<'a>>,
     outputs: Vec<Aside<'a>>,
     drift: Vec<Aside<'a>>,
+}
+
+#[derive(Serialize)]
+struct Fingerprints<'a> {
+    version: u32,
+    units: &'a [UnitRecord],
+}
+
+/// Written one at a time, so that a large report is never in memory whole.
+struct Resources<'a> {
+    review: &'a Review,
+    records: &'a [Record],
+}
+
+/// What a later plan is compared by, and how this one compares with an earlier one.
+#[derive(Serialize)]
+struct Comparable {
+    fingerprint: Fingerprint,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fingerprint_without_noise: Option<Fingerprint>,
+    against: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    uncompared: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Gone<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<&'a str>,
+    address: &'a str,
+    deposed: Option<&'a str>,
+    action: &'a str,
+    noise: bool,
 }
 
 #[derive(Serialize)]
@@ -71,6 +107,8 @@ struct Resource<'a> {
     renamed_to: Option<&'a str>,
     location: Option<String>,
     new: Option<bool>,
+    #[serde(flatten)]
+    comparable: Comparable,
     triggers: Vec<Trigger<'a>>,
     changes: Vec<Verdicted<'a>>,
     fixes: Vec<Remedy<'a>>,
@@ -140,13 +178,17 @@ struct Aside<'a> {
     unit: Option<&'a str>,
     address: &'a str,
     action: &'a str,
+    #[serde(flatten)]
+    comparable: Option<Comparable>,
     changes: Vec<Edited<'a>>,
 }
 
 pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io::Result<()> {
     let (totals, counts) = (review.totals(), review.counts());
     let mut problems = review.units.iter().flat_map(|unit| &unit.plan.problems);
-    let asides = |list| <[Observed]>::iter(list).map(|observed| aside(review, observed)).collect();
+    let snapshot = review.snapshot();
+    let outputs = review.outputs.iter().zip(&snapshot.outputs);
+    let drift = review.drift.iter().zip(&snapshot.drift);
     let report = Report {
         format_version: FORMAT_VERSION,
         errored: problems.any(|problem| matches!(problem, Problem::Errored(_))),
@@ -171,9 +213,11 @@ pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io
             },
         }),
         units: (0..review.units.len()).filter_map(|unit| review.unit_name(unit)).collect(),
-        resources: review,
-        outputs: asides(&review.outputs),
-        drift: asides(&review.drift),
+        fingerprints: Fingerprints { version: fingerprint::VERSION, units: &snapshot.units },
+        resources: Resources { review, records: &snapshot.resources },
+        gone: review.gone().iter().map(gone).collect(),
+        outputs: outputs.map(|(output, record)| aside(review, output, Some(record))).collect(),
+        drift: drift.map(|(drift, record)| aside(review, drift, record.as_ref())).collect(),
     };
     let mut buffered = io::BufWriter::with_capacity(1 << 16, Inert(out));
     serde_json::to_writer(&mut buffered, &report)?;
@@ -209,12 +253,34 @@ fn printed<S: Serializer>(path: &&Path, to: S) -> Result<S::Ok, S::Error> {
     to.collect_str(path)
 }
 
-/// One at a time, so that a large report is never in memory whole.
-fn resources<S: Serializer>(review: &&Review, to: S) -> Result<S::Ok, S::Error> {
-    to.collect_seq(review.in_reading_order().map(|member| resource(review, member)))
+impl Serialize for Resources<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let members = self.review.in_reading_order();
+        to.collect_seq(members.map(|member| resource(self.review, member, &self.records[member])))
+    }
 }
 
-fn resource(review: &Review, index: usize) -> Resource<'_> {
+fn comparable(record: &Record, compared: Option<&Compared>) -> Comparable {
+    let uncompared = compared.into_iter().flat_map(|compared| &compared.uncompared);
+    Comparable {
+        fingerprint: record.fingerprint,
+        fingerprint_without_noise: record.without_noise.filter(|it| *it != record.fingerprint),
+        against: compared.map(|compared| compared.novelty.name()),
+        uncompared: uncompared.map(Path::to_string).collect(),
+    }
+}
+
+fn gone(gone: &against::Gone) -> Gone<'_> {
+    Gone {
+        unit: gone.unit.as_deref(),
+        address: &gone.address,
+        deposed: gone.deposed.as_deref(),
+        action: &gone.action,
+        noise: gone.is_noise,
+    }
+}
+
+fn resource<'a>(review: &'a Review, index: usize, record: &Record) -> Resource<'a> {
     let resource = &review.resources[index];
     let (entry, address) =
         (&resource.entry, |at: usize| review.resources[at].entry.address.as_str());
@@ -237,6 +303,7 @@ fn resource(review: &Review, index: usize) -> Resource<'_> {
         },
         location: review.location(resource).map(|location| location.to_string()),
         new: review.units[resource.unit].has_previous.then_some(resource.is_new),
+        comparable: comparable(record, resource.compared.as_deref()),
         triggers: resource
             .triggers
             .iter()
@@ -297,13 +364,15 @@ fn remedy(fix: &Fix) -> Remedy<'_> {
     Remedy { title: &fix.title, hcl, paste, command, caveat: fix.caveat.as_deref() }
 }
 
-fn aside<'a>(review: &'a Review, Observed { unit, entry, changes }: &'a Observed) -> Aside<'a> {
+fn aside<'a>(review: &'a Review, observed: &'a Observed, record: Option<&Record>) -> Aside<'a> {
+    let Observed { unit, entry, changes, compared } = observed;
     let edited = |Change { path, edit }: &'a Change| Edited { path, edit: edit_name(edit) };
     let (address, action) = (entry.address.as_str(), entry.action.name());
     Aside {
         unit: review.unit_name(*unit),
         address,
         action,
+        comparable: record.map(|record| comparable(record, compared.as_deref())),
         changes: changes.iter().map(edited).collect(),
     }
 }

@@ -4,10 +4,10 @@
 
 use std::io::{self, Write};
 
-use super::{asides, in_full, on_one_line};
+use super::{asides, earlier, in_full, on_one_line, unseen_asides};
 use crate::layout::markdown::{diff_line, fence_length, fenced};
 use crate::layout::row::{Row, action_sign, name_of};
-use crate::layout::{Line, counted, risk, summary};
+use crate::layout::{Line, against, counted, risk, summary};
 use crate::noise::Verdict;
 use crate::review::gate::Outcome;
 use crate::review::{Group, Review, Severity};
@@ -29,9 +29,12 @@ enum Part {
     Warnings,
     Gate,
     Real,
+    Gone,
+    UnseenAsides,
     LikelyNoise,
     RealInFull,
     Noise,
+    Seen,
     Asides,
     NoiseInFull,
 }
@@ -46,6 +49,9 @@ impl Part {
             Self::Warnings => ("Warnings", "warning"),
             Self::Gate => ("Gate", "gate line"),
             Self::Real => ("Real", "real row"),
+            Self::Gone => ("Gone since the earlier plan", "gone change"),
+            Self::UnseenAsides => ("Outputs and state", "output"),
+            Self::Seen => ("Already seen", "seen row"),
             Self::LikelyNoise => ("Likely noise", "likely-noise row"),
             Self::RealInFull => ("Real changes in full", "real detail"),
             Self::Noise => ("Noise", "noise row"),
@@ -68,11 +74,21 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let head = head(review, gate);
-    let mut room = max_size.saturating_sub(size(&head) + NOTICE_SIZE);
+    let stand_in = earlier::marker_without_room();
+    let mut room = max_size.saturating_sub(size(&head) + size(&stand_in) + NOTICE_SIZE);
+    let fingerprints = earlier::marker(&review.snapshot())?;
+    let mut marker = None;
     let mut sections: Vec<_> = sections(review, gate).into_iter().enumerate().collect();
     sections.sort_by_key(|(_, section)| section.part);
     let (mut filled, mut left_out) = (Vec::new(), Vec::new());
     for (position, section) in sections {
+        // The rows come before the fingerprints, which are of no use in part, and the details after.
+        if section.part >= Part::RealInFull && marker.is_none() {
+            let fits = size(&fingerprints) <= room;
+            room -= if fits { size(&fingerprints) } else { 0 };
+            left_out.extend((!fits).then(|| "the fingerprints".into()));
+            marker = Some(if fits { &fingerprints } else { &stand_in });
+        }
         let (part, (text, missing)) = (section.part, section.fill(room));
         // Nothing may take room that a destroyed address or a risk lacked.
         room = if part <= Part::Risks && missing > 0 { 0 } else { room - size(&text) };
@@ -89,7 +105,7 @@ pub fn write(
             "\n**Left out to fit the size limit:** {list}. The text report has everything."
         )?;
     }
-    Ok(())
+    write!(out, "{}", marker.unwrap_or(&stand_in))
 }
 
 /// In UTF-16 units, which is never fewer than characters.
@@ -107,12 +123,17 @@ fn head(review: &Review, gate: Option<&Outcome>) -> String {
         Some(Outcome::Passed { .. }) | None => "",
     };
     let clear = summary::all_clear(review).map(|line| format!(" {line}")).unwrap_or_default();
-    format!("### tfsift: {headline}\n\n{}.{clear}{gate}\n", summary::totals(review))
+    let compared = review.comparison.as_ref().map(|comparison| {
+        format!("\n**Against the earlier plan:** {}.\n", against::counts(review, comparison))
+    });
+    let (totals, compared) = (summary::totals(review), compared.unwrap_or_default());
+    format!("{}{headline}\n\n{totals}.{clear}{gate}\n{compared}", earlier::HEADING)
 }
 
 /// In reading order.
 fn sections<'a>(review: &'a Review, gate: Option<&'a Outcome>) -> Vec<Section<'a>> {
-    let of = move |verdict| review.groups.iter().filter(move |group| group.verdict == verdict);
+    let of = move |verdict| review.groups_of(verdict);
+    let gone = against::gone_lines(review).into_iter();
     let row = move |group: &Group| vec![on_one_line(Row::of(review, &group.members), 0)];
     let full = move |group: &Group| [in_full(review, group), vec![Line::default()]].concat();
     let banners = move |is_error| {
@@ -137,6 +158,9 @@ fn sections<'a>(review: &'a Review, gate: Option<&'a Outcome>) -> Vec<Section<'a
         Section::new(Part::Real, of(Verdict::Real).map(row)),
         Section::new(Part::LikelyNoise, of(Verdict::LikelyNoise).map(row)),
         Section::new(Part::Noise, of(Verdict::Noise).map(row)),
+        Section::new(Part::UnseenAsides, unseen_asides(review).map(|line| vec![line])),
+        Section::new(Part::Gone, gone.map(|line| vec![line.indented(2)])),
+        Section::new(Part::Seen, review.seen_groups().map(row)),
         Section::new(Part::RealInFull, of(Verdict::Real).map(full)),
         Section::new(Part::NoiseInFull, noise.map(full)),
         Section::new(Part::Asides, asides(review).into_iter()),
@@ -152,7 +176,7 @@ impl<'a> Section<'a> {
     fn fill(self, room: usize) -> (String, usize) {
         let (heading, _) = self.part.names();
         let (open, close) = match self.part {
-            Part::RealInFull | Part::NoiseInFull | Part::Asides => {
+            Part::Seen | Part::RealInFull | Part::NoiseInFull | Part::Asides => {
                 (format!("\n<details><summary>{heading}</summary>\n\n"), "\n</details>\n")
             }
             _ => (format!("\n**{heading}**\n\n"), ""),

@@ -1,5 +1,6 @@
 //! Writes a review to an `io::Write`.
 
+pub mod earlier;
 pub mod json;
 pub mod markdown;
 pub mod rules;
@@ -26,6 +27,12 @@ fn on_one_line(row: Row, column: usize) -> Line {
     }
 }
 
+/// One line for each output that is not just as it was in the earlier plan.
+fn unseen_asides(review: &Review) -> impl Iterator<Item = Line> {
+    let unseen = review.compared_asides().filter(|(_, compared)| !compared.is_seen());
+    unseen.map(|(observed, _)| on_one_line(Row::observed(review, observed), 0))
+}
+
 /// Changed outputs, drift and unchanged units, where there are any: a heading and its lines.
 fn asides(review: &Review) -> Vec<Vec<Line>> {
     let section = |label: &str, size: String, lines: Vec<Line>| {
@@ -37,7 +44,7 @@ fn asides(review: &Review) -> Vec<Vec<Line>> {
     let row = |observed: &Observed| on_one_line(Row::observed(review, observed), 0);
     let output = |observed: &Observed| {
         let unit = review.unit_name(observed.unit).map(|name| Line::plain(format!("{name}:")));
-        let lines = detail::observed(observed, Options::default());
+        let lines = detail::observed(review, observed, Options::default());
         let lines = if lines.is_empty() { vec![row(observed)] } else { lines };
         unit.into_iter().chain(lines).collect::<Vec<_>>()
     };

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{asides, in_full, on_one_line};
+use super::{asides, in_full, on_one_line, unseen_asides};
 use crate::layout::row::{Row, name_of};
-use crate::layout::{Line, Role, summary};
+use crate::layout::{Line, Role, against, summary};
 use crate::noise::Verdict;
 use crate::review::gate::Outcome;
 use crate::review::{Group, Review};
@@ -19,29 +19,47 @@ pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io
     let mut head = vec![summary::title(review).and("   ").then(summary::totals(review))];
     head.extend(review.warnings.iter().map(summary::banner));
     head.push(summary::headline(review));
+    head.extend(against::headline(review));
     head.extend(summary::all_clear(review));
     paint(&head, out)?;
 
-    let has_rows = |verdict: &Verdict| review.groups.iter().any(|group| group.verdict == *verdict);
-    let overview =
-        Verdict::ALL.into_iter().filter(has_rows).map(|verdict| section(review, verdict));
-    let details = review.groups.iter().map(|group| in_full(review, group));
+    let details = review.groups.iter().filter(|group| !group.is_seen);
+    let details = details.map(|group| in_full(review, group));
     let verdict = gate.map(|outcome| summary::gate(review, outcome));
-    for paragraph in overview.chain(details).chain(asides(review)).chain(verdict) {
+    for paragraph in
+        overview(review).into_iter().chain(details).chain(asides(review)).chain(verdict)
+    {
         writeln!(out)?;
         paint(&paragraph, out)?;
     }
     Ok(())
 }
 
-fn section(review: &Review, verdict: Verdict) -> Vec<Line> {
-    let groups = || review.groups.iter().filter(|group| group.verdict == verdict);
+/// Each section that has rows: its heading, and a line for each.
+fn overview(review: &Review) -> Vec<Vec<Line>> {
+    let of_verdict =
+        |verdict| (summary::section(review, verdict), rows(review, review.groups_of(verdict)));
+    let mut sections = Vec::from(Verdict::ALL.map(of_verdict));
+    if review.comparison.is_some() {
+        let asides = unseen_asides(review).map(|line| line.indented(3));
+        let gone = against::gone_lines(review).into_iter().map(|line| line.indented(5));
+        sections.extend([
+            (Line::of(Role::Heading, "OUTPUTS AND STATE"), asides.collect()),
+            (against::gone_heading(review), gone.collect()),
+            (against::seen_heading(review), rows(review, review.seen_groups())),
+        ]);
+    }
+    sections.retain(|(_, rows)| !rows.is_empty());
+    sections.into_iter().map(|(heading, rows)| [vec![heading], rows].concat()).collect()
+}
+
+fn rows<'a>(review: &Review, groups: impl Iterator<Item = &'a Group>) -> Vec<Line> {
     let indent =
         |group: &Group, row: &Row| 4 + 2 * usize::from(group.cause.is_some()) - row.sign.width();
-    let rows: Vec<_> = groups().map(|group| (group, Row::of(review, &group.members))).collect();
+    let rows: Vec<_> = groups.map(|group| (group, Row::of(review, &group.members))).collect();
     let widths = rows.iter().map(|(group, row)| indent(group, row) + row.title().width());
     let column = widths.filter(|width| *width <= MAX_TITLE_COLUMN).max().unwrap_or(0);
-    let mut lines = vec![summary::section(review, verdict)];
+    let mut lines = Vec::new();
     for (group, row) in rows {
         let indent = indent(group, &row);
         lines.push(on_one_line(row, column.saturating_sub(indent)).indented(indent));

@@ -1,6 +1,7 @@
 //! `--fail-on`: whether a review may pass unattended. In any doubt it may not.
 
-use super::{Resource, Review};
+use super::against::Compared;
+use super::{Observed, Resource, Review};
 use crate::noise::Verdict;
 use crate::plan::Action;
 use crate::risk::RiskKind;
@@ -33,6 +34,10 @@ pub enum Gate {
     WillFail,
     /// Any change at all, noise, outputs and the drift of a refresh-only plan included
     Any,
+    /// With --against: anything new, changed or gone that is not proved noise, outputs included
+    Differs,
+    /// With --against: any secret that could not be compared, as with a report
+    Uncompared,
 }
 
 impl Gate {
@@ -51,7 +56,21 @@ impl Gate {
             Self::LosesData => "loses-data",
             Self::WillFail => "will-fail",
             Self::Any => "any",
+            Self::Differs => "differs",
+            Self::Uncompared => "uncompared",
         }
+    }
+
+    pub fn needs_comparison(self) -> bool {
+        matches!(self, Self::Differs | Self::Uncompared)
+    }
+
+    fn is_tripped_by_comparison(self, compared: Option<&Compared>) -> bool {
+        compared.is_some_and(|compared| match self {
+            Self::Differs => compared.differs,
+            Self::Uncompared => !compared.uncompared.is_empty(),
+            _ => false,
+        })
     }
 
     fn is_tripped_by(self, resource: &Resource) -> bool {
@@ -72,6 +91,9 @@ impl Gate {
                 Self::LosesData => has(RiskKind::LosesData),
                 Self::WillFail => has(RiskKind::WillFail),
                 Self::Any => true,
+                Self::Differs | Self::Uncompared => {
+                    self.is_tripped_by_comparison(resource.compared.as_deref())
+                }
             }
     }
 }
@@ -94,24 +116,17 @@ pub struct Trip {
     pub resources: Vec<usize>,
     pub outputs: usize,
     pub recorded_drift: usize,
+    /// Indexes into what is gone.
+    pub gone: Vec<usize>,
 }
 
 pub fn check(review: &Review, gates: &[Gate]) -> Outcome {
-    if review.is_partial() {
+    let is_compared_in_part = gates.iter().any(|gate| gate.needs_comparison())
+        && review.comparison.as_ref().is_none_or(|comparison| comparison.is_partial);
+    if review.is_partial() || is_compared_in_part {
         return Outcome::Undecided;
     }
-    let trip = |&gate: &Gate| {
-        let all = 0..review.resources.len();
-        let resources: Vec<_> =
-            all.filter(|&at| gate.is_tripped_by(&review.resources[at])).collect();
-        let (outputs, recorded_drift) = match gate {
-            Gate::Any => (review.outputs.len(), review.recorded_drift().count()),
-            _ => (0, 0),
-        };
-        let causes = resources.len() + outputs + recorded_drift;
-        (causes > 0).then_some(Trip { gate, resources, outputs, recorded_drift })
-    };
-    let trips: Vec<_> = gates.iter().filter_map(trip).collect();
+    let trips: Vec<_> = gates.iter().filter_map(|&gate| trip(review, gate)).collect();
     if trips.is_empty() {
         Outcome::Passed {
             likely_noise: gates
@@ -121,4 +136,18 @@ pub fn check(review: &Review, gates: &[Gate]) -> Outcome {
     } else {
         Outcome::Tripped(trips)
     }
+}
+
+fn trip(review: &Review, gate: Gate) -> Option<Trip> {
+    let all = 0..review.resources.len();
+    let resources: Vec<_> = all.filter(|&at| gate.is_tripped_by(&review.resources[at])).collect();
+    let is_cause = |observed: &&Observed| {
+        gate == Gate::Any || gate.is_tripped_by_comparison(observed.compared.as_deref())
+    };
+    let outputs = review.outputs.iter().filter(is_cause).count();
+    let recorded_drift = review.recorded_drift().filter(is_cause).count();
+    let is_missed = |at: &usize| gate == Gate::Differs && !review.gone()[*at].is_noise;
+    let gone: Vec<_> = (0..review.gone().len()).filter(is_missed).collect();
+    let causes = resources.len() + outputs + recorded_drift + gone.len();
+    (causes > 0).then_some(Trip { gate, resources, outputs, recorded_drift, gone })
 }

@@ -7,6 +7,7 @@ use std::mem::{Discriminant, discriminant};
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::against::Compared;
 use super::{Needless, Rename, Resource};
 use crate::diff::Edit;
 use crate::noise::{Finding, Hint, Verdict};
@@ -18,6 +19,8 @@ pub struct Group {
     /// Indexes into the review's resources. Never empty.
     pub members: Vec<usize>,
     pub verdict: Verdict,
+    /// Whether the plan that it is compared with had it just so. Such groups come last.
+    pub is_seen: bool,
     /// The group where the chain that changes this one starts. It comes earlier.
     pub cause: Option<usize>,
     /// How many resources change because of this group.
@@ -32,6 +35,7 @@ struct RowKey<'a> {
     action: &'a Action,
     reason: &'a Option<Reason>,
     circumstances: [bool; 5],
+    compared: Option<&'a Compared>,
     needless: Option<Needless>,
     rename: Option<Discriminant<Rename>>,
     unread: &'a [Value],
@@ -90,6 +94,7 @@ fn row_key(resource: &Resource, values: Values) -> RowKey<'_> {
             resource.is_new,
             resource.origin().is_some(),
         ],
+        compared: resource.compared.as_deref(),
         needless: resource.needless(),
         rename: resource.rename.as_ref().map(discriminant),
         unread: &entry.unread,
@@ -159,7 +164,7 @@ pub fn fold(resources: &mut [Resource]) -> Vec<Group> {
     order.sort_by_cached_key(|&part| {
         let head = is_nested(part).unwrap_or(part);
         let size = if first(head).verdict() == Verdict::Real { 0 } else { parts[head].len() };
-        let of_head = (first(head).verdict(), urgency[head], Reverse(size));
+        let of_head = (first(head).is_seen(), first(head).verdict(), urgency[head], Reverse(size));
         (of_head, parts[head][0], head != part, urgency[part], parts[part][0])
     });
 
@@ -172,8 +177,15 @@ pub fn fold(resources: &mut [Resource]) -> Vec<Group> {
             Some(cause) => groups[cause].consequences += members.len(),
             None => head = groups.len(),
         }
-        let verdict = resources[members[0]].verdict();
-        groups.push(Group { members, verdict, cause, consequences: 0, outlier_among: None });
+        let (verdict, is_seen) = (resources[members[0]].verdict(), resources[members[0]].is_seen());
+        groups.push(Group {
+            members,
+            verdict,
+            is_seen,
+            cause,
+            consequences: 0,
+            outlier_among: None,
+        });
     }
     number(resources, groups.iter().map(|group| &group.members));
     mark_outliers(resources, &mut groups);
@@ -207,8 +219,9 @@ fn number<'a>(resources: &mut [Resource], parts: impl Iterator<Item = &'a Vec<us
 fn common_cause(resources: &[Resource], members: &[usize]) -> Option<usize> {
     let cause_of = |&member: &usize| {
         let origin = &resources[resources[member].origin()?];
-        (origin.verdict() == Verdict::Real && origin.group != resources[member].group)
-            .then_some(origin.group)
+        let is_beside =
+            origin.verdict() == Verdict::Real && origin.is_seen() == resources[member].is_seen();
+        (is_beside && origin.group != resources[member].group).then_some(origin.group)
     };
     let cause = cause_of(&members[0])?;
     members.iter().all(|member| cause_of(member) == Some(cause)).then_some(cause)

@@ -1,5 +1,6 @@
 //! Builds everything that a reviewer is told. A [`Review`] never changes once it is built.
 
+pub mod against;
 mod cascade;
 pub mod fix;
 pub mod gate;
@@ -26,6 +27,7 @@ use crate::plan::{Action, Entry, Plan, PlanningMode, Totals};
 use crate::risk::Assessor;
 use crate::rules::Rules;
 use crate::source::{Location, Sources};
+use against::{Compared, Comparison, Earlier, Gone};
 
 /// One plan, with what is known beside it.
 pub struct Input {
@@ -33,6 +35,13 @@ pub struct Input {
     pub plan: Plan,
     pub sources: Sources,
     pub applied: Option<Applied>,
+}
+
+impl Input {
+    /// With nothing known beside it.
+    pub fn alone(name: String, plan: Plan) -> Self {
+        Self { name, plan, sources: Sources::default(), applied: None }
+    }
 }
 
 /// One or more plans. Resources are sorted by unit and address, groups in reading order.
@@ -43,6 +52,8 @@ pub struct Review {
     pub drift: Vec<Observed>,
     pub outputs: Vec<Observed>,
     pub warnings: Vec<Warning>,
+    /// With `--against`.
+    pub comparison: Option<Comparison>,
     rules: Rules,
     families: fix::Families,
 }
@@ -54,6 +65,8 @@ pub struct Unit {
     pub resources: Range<usize>,
     /// Whether the plan that was applied last is known, and so what is new since.
     pub has_previous: bool,
+    /// Whether some verdict would be more serious without that plan.
+    rests_on_previous: bool,
     sources: Sources,
 }
 
@@ -62,6 +75,7 @@ pub struct Observed {
     pub unit: usize,
     pub entry: Entry,
     pub changes: Vec<Change>,
+    pub compared: Option<Box<Compared>>,
 }
 
 /// Resources, by verdict.
@@ -84,6 +98,22 @@ impl FromIterator<Verdict> for Counts {
 
 impl Review {
     pub fn new(inputs: Vec<Input>, rules: Rules, notices: Vec<String>) -> Self {
+        Self::judged(inputs, rules).finished(notices)
+    }
+
+    /// The same, compared with an earlier plan. It fails where that cannot be done honestly.
+    pub fn against(
+        earlier: Earlier,
+        inputs: Vec<Input>,
+        rules: Rules,
+        notices: Vec<String>,
+    ) -> anyhow::Result<Self> {
+        let mut review = Self::judged(inputs, rules);
+        review.comparison = Some(against::compare(&mut review, earlier)?);
+        Ok(review.finished(notices))
+    }
+
+    fn judged(inputs: Vec<Input>, rules: Rules) -> Self {
         let mut review = Self {
             units: Vec::new(),
             resources: Vec::new(),
@@ -91,14 +121,19 @@ impl Review {
             drift: Vec::new(),
             outputs: Vec::new(),
             warnings: Vec::new(),
+            comparison: None,
             rules,
             families: fix::Families::default(),
         };
         inputs.into_iter().for_each(|input| review.add(input));
-        review.groups = group::fold(&mut review.resources);
-        review.families = fix::Families::of(&review);
-        review.warnings = warning::all(&review, notices);
         review
+    }
+
+    fn finished(mut self, notices: Vec<String>) -> Self {
+        self.groups = group::fold(&mut self.resources);
+        self.families = fix::Families::of(&self);
+        self.warnings = warning::all(&self, notices);
+        self
     }
 
     fn add(&mut self, Input { name, mut plan, sources, applied }: Input) {
@@ -108,6 +143,13 @@ impl Review {
         let previous = applied.as_ref().filter(|applied| applied.is_whole_plan());
         let judged: Vec<_> =
             plan.entries.iter().map(|entry| resource::judge(entry, &judge, &assessor)).collect();
+        let rests_on_previous = previous.is_some() && {
+            let unaided = Judge::new(&plan, &self.rules, None);
+            let mut entries = plan.entries.iter().zip(&judged);
+            entries.any(|(entry, diff)| {
+                diff.clears_more_than(&resource::judge(entry, &unaided, &assessor))
+            })
+        };
         let entries = std::mem::take(&mut plan.entries).into_iter().zip(judged);
         self.resources
             .extend(entries.map(|(entry, judged)| Resource::new(unit, entry, judged, previous)));
@@ -121,11 +163,12 @@ impl Review {
             unit,
             changes: Diff::between(&entry.before, &entry.after).changes,
             entry,
+            compared: None,
         };
         self.drift.extend(plan.drift.drain(..).map(observe));
         self.outputs.extend(plan.outputs.drain(..).map(observe));
         let (resources, has_previous) = (first..self.resources.len(), previous.is_some());
-        self.units.push(Unit { name, plan, resources, has_previous, sources });
+        self.units.push(Unit { name, plan, resources, has_previous, rests_on_previous, sources });
     }
 
     pub fn totals(&self) -> Totals {
@@ -147,6 +190,32 @@ impl Review {
     /// Indexes of the resources, row by row.
     pub fn in_reading_order(&self) -> impl Iterator<Item = usize> {
         self.groups.iter().flat_map(|group| &group.members).copied()
+    }
+
+    /// The rows of one verdict that an earlier plan did not have just so.
+    pub fn groups_of(&self, verdict: Verdict) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(move |group| group.verdict == verdict && !group.is_seen)
+    }
+
+    pub fn seen_groups(&self) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(|group| group.is_seen)
+    }
+
+    /// What only the earlier plan changed.
+    pub fn gone(&self) -> &[Gone] {
+        self.comparison.as_ref().map_or(&[], |comparison| &comparison.gone)
+    }
+
+    /// Outputs, and the drift that an apply writes to the state, with how each compares.
+    pub fn compared_asides(&self) -> impl Iterator<Item = (&Observed, &Compared)> {
+        let all = self.outputs.iter().chain(&self.drift);
+        all.filter_map(|observed| Some((observed, observed.compared.as_deref()?)))
+    }
+
+    /// How everything compares with the earlier plan, if there is one.
+    pub fn compared(&self) -> impl Iterator<Item = &Compared> {
+        let resources = self.resources.iter().filter_map(|resource| resource.compared.as_deref());
+        resources.chain(self.compared_asides().map(|(_, compared)| compared))
     }
 
     /// Whether changes may be missing from some plan.

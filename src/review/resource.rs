@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use sha2::{Digest, Sha256};
 
+use super::against::Compared;
 use super::{Chain, Rename, Review, Shift, Trigger, trigger};
 use crate::diff::{Diff, Edit};
 use crate::noise::{self, Applied, Judge, Judged, Kind, Verdict};
@@ -26,6 +27,8 @@ pub struct Resource {
     pub shift: Option<Rc<Shift>>,
     /// Whether the plan that was applied last lacks some of this. False where that is not known.
     pub is_new: bool,
+    /// With `--against`.
+    pub compared: Option<Box<Compared>>,
 }
 
 /// The weaker first.
@@ -40,6 +43,13 @@ pub(super) struct JudgedDiff {
     changes: Vec<Judged>,
     has_unpaired: bool,
     assessment: Assessment,
+}
+
+impl JudgedDiff {
+    /// `other` is the same diff, judged on other evidence.
+    pub(super) fn clears_more_than(&self, other: &Self) -> bool {
+        self.changes.iter().zip(&other.changes).any(|(one, other)| one.verdict() > other.verdict())
+    }
 }
 
 pub(super) fn judge(entry: &Entry, judge: &Judge, assessor: &Assessor) -> JudgedDiff {
@@ -87,6 +97,7 @@ impl Resource {
             rename: None,
             shift: None,
             is_new,
+            compared: None,
         }
     }
 
@@ -150,6 +161,11 @@ impl Resource {
     /// The most serious first.
     pub fn risks(&self) -> &[Risk] {
         &self.assessment.risks
+    }
+
+    /// Whether the plan that it is compared with had it just so.
+    pub fn is_seen(&self) -> bool {
+        self.compared.as_ref().is_some_and(|compared| compared.is_seen())
     }
 
     /// Whether a reviewer must see it by name.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Review;
+use super::against::Comparison;
 use crate::plan::{Form, Problem};
 use crate::rules::Place;
 use crate::value::Value;
@@ -33,6 +34,8 @@ pub fn all(review: &Review, notices: Vec<String>) -> Vec<Warning> {
         );
     }
     warnings.extend(notices.into_iter().map(|text| Warning { severity: Severity::Warning, text }));
+    let doubts = review.comparison.iter().flat_map(|comparison| doubts(review, comparison));
+    warnings.extend(doubts.map(|text| Warning { severity: Severity::Warning, text }));
     let has_form = |form| review.units.iter().any(|unit| unit.plan.form == form);
     let notes = [
         has_form(Form::Text).then(|| {
@@ -42,6 +45,11 @@ pub fn all(review: &Review, notices: Vec<String>) -> Vec<Warning> {
         }),
         has_form(Form::Redacted).then(|| {
             "This JSON is redacted: it has no configuration, and each sensitive value counts as changed.".into()
+        }),
+        review.units.iter().any(|unit| unit.rests_on_previous).then(|| {
+            "--since takes that plan as applied, and so clears diffs that came back. \
+             To compare with a plan that was only read or approved, use --against."
+                .into()
         }),
         overruled(review),
         waived(review),
@@ -103,6 +111,49 @@ fn describe(problem: &Problem) -> (Severity, String) {
             (Severity::FailedCheck, format!("{name} failed.{}", quoted(messages)))
         }
     }
+}
+
+/// What a comparison leaves open.
+fn doubts(review: &Review, comparison: &Comparison) -> Vec<String> {
+    let name = &comparison.name;
+    let doubts = [
+        comparison.is_partial.then(|| {
+            format!("Changes may be missing from {name}, so more may be gone, and less may be new.")
+        }),
+        (!comparison.shares_a_unit)
+            .then(|| format!("No unit has the same name in {name}, so everything is new or gone.")),
+        uncompared(review).map(|places| {
+            let why = if comparison.has_values {
+                "the plans do not hold them"
+            } else {
+                "a report holds none"
+            };
+            format!("Secrets were not compared with {name}, since {why}: {places}.")
+        }),
+    ];
+    doubts.into_iter().flatten().collect()
+}
+
+fn uncompared(review: &Review) -> Option<String> {
+    const MAX_NAMED: usize = 10;
+    let resources = review.resources.iter();
+    let resources = resources.filter_map(|it| Some((it.unit, &it.entry, it.compared.as_deref()?)));
+    let asides = review.compared_asides().map(|(it, compared)| (it.unit, &it.entry, compared));
+    let mut places = Vec::new();
+    for (unit, entry, compared) in resources.chain(asides) {
+        let unit = review.unit_name(unit).map(|name| format!("{name}: ")).unwrap_or_default();
+        for path in &compared.uncompared {
+            places.push(match entry.address.resource_type.as_str() {
+                "output" => format!("{unit}output.{path}"),
+                _ if path.is_empty() => format!("{unit}{}", entry.address),
+                _ => format!("{unit}{} {path}", entry.address),
+            });
+        }
+    }
+    let more = places.len().saturating_sub(MAX_NAMED);
+    places.truncate(MAX_NAMED);
+    places.extend((more > 0).then(|| format!("and {more} more")));
+    (!places.is_empty()).then(|| places.join(", "))
 }
 
 fn overruled(review: &Review) -> Option<String> {

@@ -60,7 +60,7 @@ struct Table {
     ignore_changes: Option<bool>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RuleFile {
     pub noise: Vec<Arc<Rule>>,
     pub risks: Vec<Arc<RiskRule>>,

@@ -15,7 +15,7 @@ use crate::value::Text;
 /// A plan has few resource types, so the rules are searched once for each.
 type ByType<R> = RefCell<HashMap<Text, Rc<[Arc<R>]>>>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Rules {
     project: RuleFile,
     built_in_by_type: ByType<Rule>,

@@ -32,6 +32,13 @@ pub struct Copies {
     aliases: RefCell<HashMap<Text, Text>>,
 }
 
+/// Starts the stand-in for a key that holds a secret.
+const ALIAS: &str = "(sensitive key ";
+
+pub fn has_alias(name: &str) -> bool {
+    name.contains(ALIAS)
+}
+
 /// One form of one secret.
 struct Pattern {
     secret: usize,
@@ -191,7 +198,7 @@ impl Copies {
         self.matches(name)
             .find(|(secret, _)| self.certainties[*secret] == Some(Certainty::Sure))?;
         let mut aliases = self.aliases.borrow_mut();
-        let fresh = Text::from(format!("(sensitive key {})", aliases.len() + 1));
+        let fresh = Text::from(format!("{ALIAS}{})", aliases.len() + 1));
         Some(aliases.entry(name.into()).or_insert(fresh).clone())
     }
 

@@ -27,7 +27,7 @@ mod table;
 mod tests;
 mod text;
 
-pub use copies::Copies;
+pub use copies::{Copies, has_alias};
 pub use evident::{wrap as wrap_evident, wrap_lines};
 pub use known::{Known, Own};
 pub use place::Place;

@@ -2,7 +2,7 @@
 
 use super::marks::Marks;
 use crate::layout::row::Row;
-use crate::layout::{Line, Role, counted, risk, summary};
+use crate::layout::{Line, Role, against, counted, risk, summary};
 use crate::noise::Verdict;
 use crate::plan::Action;
 use crate::review::Review;
@@ -25,6 +25,7 @@ pub fn prompt(review: &Review) -> &'static str {
 pub fn lines(review: &Review, marks: &Marks) -> Vec<Line> {
     let mut lines = vec![summary::totals(review)];
     lines.extend(review.warnings.iter().map(summary::banner));
+    lines.extend(against::headline(review));
     lines.extend(summary::all_clear(review));
     let noise = review.resources.len() - review.counts().of(Verdict::Real);
     lines.push(Line::plain(format!("{} will also be applied.", counted(noise, "noise update"))));

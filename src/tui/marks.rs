@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::noise::Verdict;
-use crate::review::{Group, Review};
+use crate::review::{Group, Resource, Review};
 
 pub struct Marks {
     ticked: Vec<bool>,
@@ -47,5 +47,10 @@ impl Marks {
 }
 
 pub fn with_box(review: &Review) -> impl Iterator<Item = &Group> {
-    review.groups.iter().filter(|group| group.verdict != Verdict::Noise)
+    review.groups.iter().filter(|group| has_box(review.first_of(group)))
+}
+
+/// Noise, and what an earlier plan had just so, need no reading.
+pub fn has_box(resource: &Resource) -> bool {
+    resource.verdict() != Verdict::Noise && !resource.is_seen()
 }

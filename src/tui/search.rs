@@ -11,6 +11,7 @@ use crate::diff::Change;
 use crate::layout::{row, value};
 use crate::noise::{Judged, Verdict};
 use crate::plan::Action;
+use crate::review::against::{Gone, Novelty};
 use crate::review::{Observed, Resource, Review};
 use crate::value::Path;
 
@@ -19,7 +20,7 @@ const MAX_FUZZY_TEXT: usize = 48;
 /// Hits that are scored to choose where the cursor goes.
 const MAX_SCORED: usize = 100;
 
-/// The text of each resource, then of each output, then of each drifted object.
+/// The text of each resource, then of each output, each drifted object and each that is gone.
 pub struct Index(Vec<Texts>);
 
 /// The name, and then each path and value on a line of its own.
@@ -49,14 +50,11 @@ impl Index {
         };
         let observed =
             |it: &'_ Observed| Texts::of(row::name(review, it.unit, &it.entry), it.changes.iter());
-        Self(
-            review
-                .resources
-                .iter()
-                .map(judged)
-                .chain(review.outputs.iter().chain(&review.drift).map(observed))
-                .collect(),
-        )
+        let gone = |it: &'_ Gone| Texts::of(row::Row::gone(it).label, it.changes.iter());
+        let mut texts: Vec<Texts> = review.resources.iter().map(judged).collect();
+        texts.extend(review.outputs.iter().chain(&review.drift).map(observed));
+        texts.extend(review.gone().iter().map(gone));
+        Self(texts)
     }
 
     /// Every word must match. One that is nowhere whole is matched fuzzily instead.
@@ -140,12 +138,15 @@ fn has_facet(resource: &Resource, wanted: &str) -> bool {
         Verdict::LikelyNoise => "likely-noise",
         other => other.name(),
     };
+    let novelty = resource.compared.as_ref().map(|compared| compared.novelty);
     let flags = [
         ("destroy", action.is_destructive()),
         ("import", resource.entry.import.is_some()),
         ("move", resource.entry.moved_from.is_some()),
         ("add", *action == Action::Create),
-        ("new", resource.is_new),
+        ("new", novelty.map_or(resource.is_new, |novelty| novelty == Novelty::New)),
+        ("changed", novelty == Some(Novelty::Changed)),
+        ("same", novelty == Some(Novelty::Same)),
         ("needless", resource.is_needless()),
         ("data", resource.assessment.holds().is_some()),
         ("risk", !resource.risks().is_empty()),
@@ -175,11 +176,12 @@ impl Found {
 
     pub fn hit(&self, review: &Review, node: &Node) -> Hit {
         let outputs = review.resources.len();
+        let drift = outputs + review.outputs.len();
+        let gone = drift + review.drift.len();
         let (found, all) = match node {
             Node::Output(index) => (usize::from(self.hits[outputs + index]), 1),
-            Node::Drift(index) => {
-                (usize::from(self.hits[outputs + review.outputs.len() + index]), 1)
-            }
+            Node::Drift(index) => (usize::from(self.hits[drift + index]), 1),
+            Node::Gone(index) => (usize::from(self.hits[gone + index]), 1),
             _ => (
                 node.resources().iter().filter(|&&it| self.hits[it]).count(),
                 node.resources().len(),

@@ -146,8 +146,10 @@ impl<'a> State<'a> {
     }
 
     pub fn row_height(&self, row: usize) -> usize {
-        let has_summary =
-            matches!(self.tree.rows[row].node, Node::Alike(_) | Node::Drift(_) | Node::Output(_));
+        let has_summary = matches!(
+            self.tree.rows[row].node,
+            Node::Alike(_) | Node::Gone(_) | Node::Drift(_) | Node::Output(_)
+        );
         1 + usize::from(has_summary && self.is_narrow())
     }
 

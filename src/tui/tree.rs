@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::layout::detail::MAX_LISTED_MEMBERS;
 use crate::noise::Verdict;
-use crate::review::{Counts, Group, Review, Severity};
+use crate::review::{Counts, Group, Observed, Review, Severity};
 
 /// More warnings than this do not fit in the banner, and get a section.
 pub const MAX_BANNERS: usize = 2;
@@ -23,6 +23,7 @@ pub enum Node {
     /// One of the resources of the row above.
     Member(usize),
     Aside(Aside),
+    Gone(usize),
     Drift(usize),
     Output(usize),
     Warning(usize),
@@ -31,6 +32,8 @@ pub enum Node {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aside {
+    Gone,
+    Seen,
     Warnings,
     Outputs,
     Drift,
@@ -78,14 +81,39 @@ impl Tree {
         let mut tree = Self::default();
         for verdict in Verdict::ALL {
             tree.add(None, Node::Section(verdict), true, |tree, section| {
-                let groups: Vec<&Group> =
-                    review.groups.iter().filter(|it| it.verdict == verdict).collect();
-                for family in groups.chunk_by(|_, next| next.cause.is_some()) {
-                    tree.add_alike(review, section, family[0].members.clone(), &family[1..]);
-                }
+                tree.add_groups(review, section, review.groups_of(verdict).collect());
+            });
+        }
+        tree.add_gone(review);
+        let seen: Vec<&Group> = review.seen_groups().collect();
+        if !seen.is_empty() {
+            tree.add(None, Node::Aside(Aside::Seen), false, |tree, section| {
+                tree.add_groups(review, section, seen);
             });
         }
         tree.finish(review)
+    }
+
+    fn add_groups(&mut self, review: &Review, section: usize, groups: Vec<&Group>) {
+        for family in groups.chunk_by(|_, next| next.cause.is_some()) {
+            self.add_alike(review, section, family[0].members.clone(), &family[1..]);
+        }
+    }
+
+    fn add_gone(&mut self, review: &Review) {
+        let Some(gone) = review.comparison.as_ref().map(|comparison| &comparison.gone) else {
+            return;
+        };
+        let is_open = gone.iter().any(|gone| !gone.is_noise);
+        self.add_aside(Aside::Gone, is_open, (0..gone.len()).map(Node::Gone).collect());
+    }
+
+    fn add_aside(&mut self, aside: Aside, is_open: bool, nodes: Vec<Node>) {
+        if !nodes.is_empty() {
+            self.add(None, Node::Aside(aside), is_open, |tree, row| {
+                nodes.into_iter().for_each(|node| tree.add(Some(row), node, false, |_, _| {}));
+            });
+        }
     }
 
     pub fn by_module(review: &Review) -> Self {
@@ -102,6 +130,7 @@ impl Tree {
         if tree.rows.is_empty() {
             tree.add(None, Node::Section(Verdict::Real), true, |_, _| {});
         }
+        tree.add_gone(review);
         tree.finish(review)
     }
 
@@ -183,19 +212,24 @@ impl Tree {
         } else {
             0
         };
-        let asides: [(Aside, Vec<Node>); 4] = [
-            (Aside::Warnings, (0..warnings).map(Node::Warning).collect()),
-            (Aside::Outputs, (0..review.outputs.len()).map(Node::Output).collect()),
-            (Aside::Drift, (0..review.drift.len()).map(Node::Drift).collect()),
-            (Aside::UnchangedUnits, review.unchanged_units().map(Node::UnchangedUnit).collect()),
-        ];
-        for (aside, nodes) in asides.into_iter().filter(|(_, nodes)| !nodes.is_empty()) {
-            let is_open =
-                aside == Aside::Warnings || aside == Aside::Outputs && review.resources.is_empty();
-            self.add(None, Node::Aside(aside), is_open, |tree, row| {
-                nodes.into_iter().for_each(|node| tree.add(Some(row), node, false, |_, _| {}));
-            });
-        }
+        let has_unseen = |list: &[Observed]| {
+            list.iter().any(|it| it.compared.as_ref().is_some_and(|compared| !compared.is_seen()))
+        };
+        let (outputs, drift) = (&review.outputs, &review.drift);
+        let shows_outputs = review.resources.is_empty() || has_unseen(outputs);
+        self.add_aside(Aside::Warnings, true, (0..warnings).map(Node::Warning).collect());
+        self.add_aside(
+            Aside::Outputs,
+            shows_outputs,
+            (0..outputs.len()).map(Node::Output).collect(),
+        );
+        self.add_aside(
+            Aside::Drift,
+            has_unseen(drift),
+            (0..drift.len()).map(Node::Drift).collect(),
+        );
+        let unchanged = review.unchanged_units().map(Node::UnchangedUnit).collect();
+        self.add_aside(Aside::UnchangedUnits, false, unchanged);
         self.refresh();
         self
     }

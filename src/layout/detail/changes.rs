@@ -103,7 +103,8 @@ impl Detail<'_> {
             ));
             lines.extend(values.into_iter().filter(|_| judged.is_real()));
             let is_comments = matches!(edit, Edit::Respelled(Respelling::Comments, ..));
-            let text = judged.text_depth.filter(|_| !is_comments).map(|depth| path.prefix(depth));
+            let text = judged.text_depth.filter(|_| judged.is_real() && !is_comments);
+            let text = text.map(|depth| path.prefix(depth));
             if let Some(text) = text.filter(|text| last_text.as_ref() != Some(text)) {
                 lines.extend(as_text(entry, &text));
                 last_text = Some(text);

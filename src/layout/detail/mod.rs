@@ -5,15 +5,16 @@ mod context;
 mod folding;
 
 use super::row::name_of;
-use super::{Line, Role, explanation, fix, some_of};
+use super::{Line, Role, against, explanation, fix, some_of};
 use crate::diff::Change;
 use crate::noise::Verdict;
 use crate::plan::Action;
+use crate::review::against::Compared;
 use crate::review::fix::{Body, Fix};
 use crate::review::{Observed, Resource, Review};
 use crate::rules::Paste;
 use crate::value::secret::Reveal;
-use changes::{column, edit_lines};
+pub(super) use changes::{column, edit_lines};
 use folding::Folding;
 
 /// A row that destroys or has a risk lists this many members below it. Past that its detail does.
@@ -49,7 +50,8 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
     }
     let folding = Folding::of(resource, options);
     let detail = Detail { review, resource, members, options, folding };
-    let mut lines = explanation::action(review, resource);
+    let mut lines = then_and_now(review, resource.compared.as_deref());
+    lines.extend(explanation::action(review, resource));
     lines.extend(detail.triggers());
     lines.extend(explanation::relations(review, resource));
     lines.extend(detail.members());
@@ -69,15 +71,31 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
     lines
 }
 
-pub fn observed(observed: &Observed, options: Options) -> Vec<Line> {
+pub fn observed(review: &Review, observed: &Observed, options: Options) -> Vec<Line> {
     if options.depth == Depth::Raw {
         return context::raw(&observed.entry);
     }
-    let column = column(observed.changes.iter().map(|change| &change.path));
-    let lines = observed.changes.iter().enumerate().flat_map(|(index, Change { path, edit })| {
+    let mut lines = unjudged(&observed.changes, options);
+    lines.extend(
+        then_and_now(review, observed.compared.as_deref()).into_iter().map(|line| line.indented(4)),
+    );
+    lines
+}
+
+/// Changes that have no verdict.
+pub fn unjudged(changes: &[Change], options: Options) -> Vec<Line> {
+    let column = column(changes.iter().map(|change| &change.path));
+    let lines = changes.iter().enumerate().flat_map(|(index, Change { path, edit })| {
         edit_lines(Line::plain("  "), path, edit, column, Some(index), options, Line::default())
     });
     lines.collect()
+}
+
+fn then_and_now(review: &Review, compared: Option<&Compared>) -> Vec<Line> {
+    match review.comparison.as_ref().zip(compared) {
+        Some((comparison, compared)) => against::explained(comparison, compared),
+        None => Vec::new(),
+    }
 }
 
 struct Detail<'a> {

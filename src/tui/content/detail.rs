@@ -13,6 +13,7 @@ pub fn detail_title(state: &State) -> Line {
             let sign = action_sign(&review.resources[resource].entry.action);
             sign.and(" ").with(Role::Heading, name_of(review, resource))
         }
+        (_, Some(Node::Gone(gone))) => Row::gone(&review.gone()[*gone]).title(),
         (_, Some(Node::Drift(drift))) => Row::observed(review, &review.drift[*drift]).title(),
         (_, Some(Node::Output(output))) => Row::observed(review, &review.outputs[*output]).title(),
         _ => Line::default(),
@@ -28,14 +29,20 @@ pub fn detail(state: &State) -> Vec<Line> {
             return detail::lines(review, state.members(), shown, state.options());
         }
         Some(Node::Drift(drift)) => {
-            let changes = detail::observed(&review.drift[*drift], state.options());
+            let changes = detail::observed(review, &review.drift[*drift], state.options());
             return [Line::labelled(Role::Heading, "DRIFT", DRIFT)]
                 .into_iter()
                 .chain(changes)
                 .collect();
         }
+        Some(Node::Gone(gone)) => {
+            let gone = &review.gone()[*gone];
+            let text = format!("The earlier plan had this {}, and this one does not.", gone.action);
+            let changes = detail::unjudged(&gone.changes, detail::Options::default());
+            return [vec![Line::labelled(Role::Heading, "GONE", text)], changes].concat();
+        }
         Some(Node::Output(output)) => {
-            return detail::observed(&review.outputs[*output], state.options());
+            return detail::observed(review, &review.outputs[*output], state.options());
         }
         Some(Node::Warning(warning)) => return vec![summary::banner(&review.warnings[*warning])],
         Some(Node::Branch { counts, .. }) => return vec![summary::counts(*counts)],
@@ -47,6 +54,12 @@ pub fn detail(state: &State) -> Vec<Line> {
         }
         Some(Node::Section(Verdict::Noise)) => {
             "Noise: proved from the plan or by a cited rule, or muted by this project."
+        }
+        Some(Node::Aside(Aside::Gone)) => {
+            "Only the earlier plan had these. They were applied since, or taken back."
+        }
+        Some(Node::Aside(Aside::Seen)) => {
+            "The earlier plan had these just so. Their verdicts stand, and an apply still makes them."
         }
         Some(Node::Aside(Aside::Drift)) => DRIFT,
         Some(Node::Aside(Aside::Outputs)) => {

@@ -1,7 +1,7 @@
 //! The top of the screen: which plan, its totals, its banners and how far the review has got.
 
 use super::spread;
-use crate::layout::{Line, summary};
+use crate::layout::{Line, against, summary};
 use crate::review::Severity;
 use crate::tui::marks::with_box;
 use crate::tui::state::State;
@@ -26,6 +26,7 @@ pub fn header(state: &State) -> Vec<Line> {
     );
     let progress = if state.is_narrow() { Line::default() } else { progress(state) };
     lines.push(spread(summary::headline(review), progress, width));
+    lines.extend(against::headline(review).into_iter().flat_map(|line| line.wrapped(width)));
     lines.extend(summary::all_clear(review).into_iter().flat_map(|line| line.wrapped(width)));
     lines
 }

@@ -1,12 +1,11 @@
 //! What tells the user of keys: the footer, the help and the copy menu.
 
 use crate::layout::{Line, Role};
-use crate::noise::Verdict;
 use crate::review::Resource;
 use crate::tui::keys::{BINDINGS, Binding, Command};
 use crate::tui::panes::Focus;
 use crate::tui::state::State;
-use crate::tui::{Purpose, copy};
+use crate::tui::{Purpose, copy, marks};
 
 /// The keys that do something here, as many as fit.
 pub fn footer(state: &State, width: usize) -> Line {
@@ -25,9 +24,9 @@ pub fn footer(state: &State, width: usize) -> Line {
                 && state.node().is_some()
                 && state.tree.has_children(state.cursor)
         }
-        Command::Tick => state
-            .resource()
-            .is_some_and(|it| state.review.resources[it].verdict() != Verdict::Noise),
+        Command::Tick => {
+            state.resource().is_some_and(|it| marks::has_box(&state.review.resources[it]))
+        }
         Command::NextFix => !state.fixes().is_empty(),
         Command::CopyFix => state.fix().is_some_and(|(_, fix)| fix.text().is_some()),
         Command::Context => state.resource().is_some() && !state.panes.detail.is_empty(),

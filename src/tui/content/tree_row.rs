@@ -2,9 +2,9 @@
 
 use super::highlighted;
 use crate::layout::row::Row;
-use crate::layout::{Line, Role, counted, summary};
-use crate::noise::Verdict;
+use crate::layout::{Line, Role, against, counted, summary};
 use crate::review::Severity;
+use crate::tui::marks;
 use crate::tui::state::State;
 use crate::tui::tree::{self, Aside, Node};
 
@@ -53,14 +53,15 @@ pub fn tree_row(state: &State, index: usize) -> TreeRow {
         Node::Aside(aside) => heading(aside_heading(state, *aside)),
         Node::Warning(warning) => heading(summary::banner(&review.warnings[*warning])),
         Node::UnchangedUnit(unit) => heading(Line::plain(&review.units[*unit].name)),
+        Node::Gone(index) => from_row("   ", Row::gone(&review.gone()[*index])),
         Node::Drift(drift) => from_row("   ", Row::observed(review, &review.drift[*drift])),
         Node::Output(output) => from_row("   ", Row::observed(review, &review.outputs[*output])),
         node @ (Node::Alike(_) | Node::Member(_)) => {
             let members = node.resources();
-            let tick = match review.resources[members[0]].verdict() {
-                Verdict::Noise => "   ",
-                _ if state.marks.are_ticked(members) => "[x]",
-                _ => "[ ]",
+            let tick = match marks::has_box(&review.resources[members[0]]) {
+                false => "   ",
+                true if state.marks.are_ticked(members) => "[x]",
+                true => "[ ]",
             };
             let row = Row::of(review, members);
             match node {
@@ -104,6 +105,8 @@ fn aside_heading(state: &State, aside: Aside) -> Line {
     let review = state.review;
     let failed = review.warnings.iter().filter(|it| it.severity == Severity::FailedCheck).count();
     let (label, size) = match aside {
+        Aside::Gone => return against::gone_heading(review),
+        Aside::Seen => return against::seen_heading(review),
         Aside::Warnings if failed == review.warnings.len() => ("FAILED CHECKS", failed.to_string()),
         Aside::Warnings => ("WARNINGS", review.warnings.len().to_string()),
         Aside::Outputs => ("OUTPUTS", format!("{} changed", review.outputs.len())),

@@ -5,11 +5,10 @@ use tui_input::Input;
 use super::Effect;
 use crate::layout::counted;
 use crate::layout::detail::Depth;
-use crate::noise::Verdict;
 use crate::tui::panes::Focus;
 use crate::tui::state::{Overlay, State};
 use crate::tui::tree::Node;
-use crate::tui::{Purpose, copy};
+use crate::tui::{Purpose, copy, marks};
 use crate::value::Value;
 
 impl<'a> State<'a> {
@@ -96,11 +95,11 @@ impl<'a> State<'a> {
     pub(super) fn tick(&mut self) -> Option<Effect> {
         let review = self.review;
         let has_box = |members: &[usize]| {
-            members.first().is_some_and(|&it| review.resources[it].verdict() != Verdict::Noise)
+            members.first().is_some_and(|&it| marks::has_box(&review.resources[it]))
         };
         let members = self.members().to_vec();
         if !has_box(&members) {
-            return self.say("Only real and likely-noise rows are marked reviewed.");
+            return self.say("Only rows with a box are marked reviewed.");
         }
         let is_ticked = !self.marks.are_ticked(&members);
         if !self.marks.set(review, &members, is_ticked) && is_ticked {

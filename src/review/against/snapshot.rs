@@ -1,0 +1,209 @@
+//! A review reduced to what comparing takes. It holds no value once it is written down.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::Compared;
+use crate::diff::Change;
+use crate::fingerprint::{Fingerprint, Fingerprinter};
+use crate::noise::{Kind, Verdict};
+use crate::plan::{Entry, Form, PlanningMode, Problem};
+use crate::review::{Observed, Review};
+use crate::secrets;
+use crate::value::{Path, Text, Value};
+
+/// Markdown reports store it under these names, so none may change.
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Snapshot {
+    pub units: Vec<UnitRecord>,
+    pub resources: Vec<Record>,
+    pub outputs: Vec<Record>,
+    /// Only that which the apply writes to the state. It has a place for each drift of the review.
+    pub drift: Vec<Option<Record>>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+pub struct UnitRecord {
+    pub name: String,
+    pub form: Form,
+    #[serde(rename = "partial")]
+    pub is_partial: bool,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Record {
+    pub unit: usize,
+    pub address: Text,
+    pub deposed: Option<Text>,
+    pub action: Text,
+    pub fingerprint: Fingerprint,
+    /// The same without its proved noise. `None` where it has nothing else.
+    pub without_noise: Option<Fingerprint>,
+    #[serde(skip)]
+    pub secrets: Vec<Withheld>,
+}
+
+/// A secret that a fingerprint leaves out.
+#[derive(Debug)]
+pub struct Withheld {
+    pub path: Path,
+    pub value: Value,
+    pub is_noise: bool,
+}
+
+/// Something that an apply acts on, by its place in a review.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Resource(usize),
+    Output(usize),
+    Drift(usize),
+}
+
+impl Record {
+    pub fn is_noise(&self) -> bool {
+        self.without_noise.is_none()
+    }
+}
+
+impl Snapshot {
+    pub(super) fn records(&self) -> impl Iterator<Item = (Subject, &Record)> {
+        let resources = self.resources.iter().enumerate();
+        let outputs = self.outputs.iter().enumerate();
+        let drift = self.drift.iter().enumerate();
+        (resources.map(|(index, record)| (Subject::Resource(index), record)))
+            .chain(outputs.map(|(index, record)| (Subject::Output(index), record)))
+            .chain(
+                drift.filter_map(|(index, record)| Some((Subject::Drift(index), record.as_ref()?))),
+            )
+    }
+
+    /// Whether a snapshot that was read from outside can be indexed.
+    pub fn is_sound(&self) -> bool {
+        self.records().all(|(_, record)| record.unit < self.units.len())
+    }
+}
+
+impl Review {
+    pub fn snapshot(&self) -> Snapshot {
+        let fingerprinters = self.fingerprinters();
+        let record = |subject| self.record(subject, &fingerprinters);
+        let recorded = |(index, drift): (usize, &Observed)| {
+            let is_recorded = self.units[drift.unit].plan.mode == PlanningMode::RefreshOnly;
+            is_recorded.then(|| record(Subject::Drift(index)))
+        };
+        let units = self.units.iter().map(|unit| UnitRecord {
+            name: unit.name.clone(),
+            form: unit.plan.form,
+            is_partial: unit.plan.problems.iter().any(Problem::loses_changes),
+        });
+        Snapshot {
+            units: units.collect(),
+            resources: (0..self.resources.len()).map(Subject::Resource).map(record).collect(),
+            outputs: (0..self.outputs.len()).map(Subject::Output).map(record).collect(),
+            drift: self.drift.iter().enumerate().map(recorded).collect(),
+        }
+    }
+
+    /// One for each unit.
+    pub(in crate::review) fn fingerprinters(&self) -> Vec<Fingerprinter<'_>> {
+        let of_units = self.units.iter().map(|unit| {
+            let resources = &self.resources[unit.resources.clone()];
+            Fingerprinter::new(&unit.plan, resources.iter().map(|resource| &resource.entry))
+        });
+        of_units.collect()
+    }
+
+    fn record(&self, subject: Subject, fingerprinters: &[Fingerprinter]) -> Record {
+        let (unit, entry) = self.entry(subject);
+        let (mut all, mut unproved, mut secrets) = (Vec::new(), Vec::new(), Vec::new());
+        for (change, verdict) in self.changes(subject) {
+            let taken = fingerprinters[unit].change(entry, &change);
+            let is_noise = verdict == Verdict::Noise;
+            all.push(taken.fingerprint);
+            if !is_noise {
+                unproved.push(taken.fingerprint);
+            }
+            let withheld = |value| Withheld { path: change.path.clone(), value, is_noise };
+            secrets.extend(taken.secrets.into_iter().map(withheld));
+        }
+
+        let has_noise = unproved.len() < all.len();
+        let mut whole = Fingerprint::of_object(entry, all);
+        let without_noise = match subject {
+            Subject::Resource(index) if self.resources[index].verdict() == Verdict::Noise => None,
+            _ if has_noise => Some(Fingerprint::of_object(entry, unproved).fingerprint),
+            _ => Some(whole.fingerprint),
+        };
+        if secrets::has_alias(entry.address.as_str()) {
+            whole.secrets.push(entry.address.as_str().into());
+        }
+        let is_noise = without_noise.is_none();
+        let withheld = |value| Withheld { path: Path::default(), value, is_noise };
+        secrets.extend(whole.secrets.into_iter().map(withheld));
+        Record {
+            unit,
+            address: entry.address.as_str().into(),
+            deposed: entry.deposed.clone(),
+            action: entry.action.name().into(),
+            fingerprint: whole.fingerprint,
+            without_noise,
+            secrets,
+        }
+    }
+
+    /// With its unit.
+    pub(super) fn entry(&self, subject: Subject) -> (usize, &Entry) {
+        match subject {
+            Subject::Resource(index) => (self.resources[index].unit, &self.resources[index].entry),
+            Subject::Output(index) => (self.outputs[index].unit, &self.outputs[index].entry),
+            Subject::Drift(index) => (self.drift[index].unit, &self.drift[index].entry),
+        }
+    }
+
+    /// As they are compared.
+    pub(super) fn changes(&self, subject: Subject) -> Vec<(Cow<'_, Change>, Verdict)> {
+        let observed = match subject {
+            Subject::Resource(index) => {
+                let resource = &self.resources[index];
+                let compared = resource.changes.iter();
+                let mut changes: Vec<_> = compared
+                    .map(|judged| (judged.compared(&resource.entry), judged.verdict()))
+                    .collect();
+                // The changes inside one text are all compared as that text.
+                changes.dedup_by(|(next, verdict), (kept, worst)| {
+                    let is_repeat = matches!(next, Cow::Owned(_)) && next == kept;
+                    if is_repeat {
+                        *worst = (*worst).min(*verdict);
+                    }
+                    is_repeat
+                });
+                return changes;
+            }
+            Subject::Output(index) => &self.outputs[index],
+            Subject::Drift(index) => &self.drift[index],
+        };
+        observed.changes.iter().map(|change| (Cow::Borrowed(change), Verdict::Real)).collect()
+    }
+
+    /// Its changes, without the outputs that only follow from the others.
+    pub(super) fn causes(&self, subject: Subject) -> Vec<Change> {
+        match subject {
+            Subject::Resource(index) => {
+                let changes = self.resources[index].changes.iter();
+                let causes = changes.filter(|judged| judged.kind() != Some(Kind::Computed));
+                causes.map(|judged| judged.change.clone()).collect()
+            }
+            Subject::Output(index) => self.outputs[index].changes.clone(),
+            Subject::Drift(index) => self.drift[index].changes.clone(),
+        }
+    }
+
+    pub(super) fn compared_mut(&mut self, subject: Subject) -> &mut Option<Box<Compared>> {
+        match subject {
+            Subject::Resource(index) => &mut self.resources[index].compared,
+            Subject::Output(index) => &mut self.outputs[index].compared,
+            Subject::Drift(index) => &mut self.drift[index].compared,
+        }
+    }
+}
