@@ -17,6 +17,7 @@ Examples:
   tfsift plans/ --format markdown           many units as a pull-request comment
   tfsift plan.json --fail-on destroy,risk   exit 2 on a destroy or a risk
   tfsift plan.json --against comment.md     show only what differs from an approved plan
+  tfsift accept plan.json --reason TEXT     fold these exact diffs for the whole team
 
 Exit codes: 0 done, 1 bad input or usage or not approved, 2 a gate tripped. After an apply, the engine's.";
 
@@ -49,9 +50,19 @@ pub enum Command {
         #[arg(value_name = "PLANFILE", value_hint = ValueHint::FilePath)]
         saved: Option<PathBuf>,
 
+        /// After a successful apply, plan again at once and record what comes back as perpetual
+        #[arg(long)]
+        recheck: bool,
+
+        /// Do not plan again, even if the project's settings ask for it
+        #[arg(long, conflicts_with = "recheck")]
+        no_recheck: bool,
+
         #[command(flatten)]
         planning: Planning,
     },
+    /// Record the exact updates that are left as harmless, in .tfsift.toml
+    Accept(Accepting),
     /// List the noise and risk rules in force, with their sources
     Rules {
         /// Only those for this resource type, pattern or provider
@@ -69,6 +80,29 @@ pub struct Planning {
     /// Keep the saved plan in this file, readable by you alone
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub out: Option<PathBuf>,
+
+    /// Passed to the engine's plan
+    #[arg(last = true, value_name = "ENGINE_ARGS")]
+    pub engine_args: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Accepting {
+    /// As for a review [default: standard input if it is piped, else a new plan]
+    #[arg(value_name = "PLAN", value_hint = ValueHint::AnyPath)]
+    pub plans: Vec<PathBuf>,
+
+    /// Why these diffs are harmless, for your teammates
+    #[arg(long, value_name = "TEXT", required_unless_present = "prune")]
+    pub reason: Option<String>,
+
+    /// Only this resource, block or module; * and ? are wildcards, and it may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub address: Vec<String>,
+
+    /// Remove the accepted diffs that this plan no longer has
+    #[arg(long)]
+    pub prune: bool,
 
     /// Passed to the engine's plan
     #[arg(last = true, value_name = "ENGINE_ARGS")]

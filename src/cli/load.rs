@@ -8,7 +8,7 @@ use super::args::Options;
 use super::memory::History;
 use crate::host::input::{Content, Origin, Showing};
 use crate::host::{config, source};
-use crate::noise::Applied;
+use crate::noise::{Applied, Perpetual};
 use crate::plan::{self, Draft, Plan};
 use crate::review::against::{Earlier, EarlierContent, Snapshot};
 use crate::review::{Input, Review};
@@ -55,8 +55,7 @@ pub fn demo(options: &Options) -> Result<Review> {
     compared(current.into_iter().map(Named::alone).collect(), earlier, rules, Vec::new())
 }
 
-pub fn files(arguments: &[PathBuf], options: &Options) -> Result<Review> {
-    let rules = rules(options)?;
+pub fn files(arguments: &[PathBuf], rules: Rules, options: &Options) -> Result<Review> {
     let stdin = [PathBuf::from("-")];
     let plans = read(if arguments.is_empty() { &stdin } else { arguments }, options)?;
     review(Plans::conceal(plans, options)?, rules, &History::here(options), options)
@@ -109,7 +108,12 @@ fn read(arguments: &[PathBuf], options: &Options) -> Result<Vec<Named<Draft>>> {
             if is_folder && arguments.len() > 1 && Path::new(&origin.name) != argument {
                 origin.name = argument.join(&origin.name).display().to_string();
             }
-            named.extend(name(origin.read(&options.showing())?, &origin, arguments.len()));
+            for mut plan in name(origin.read(&options.showing())?, &origin, arguments.len()) {
+                if is_folder {
+                    plan.plan.set_name(&plan.name);
+                }
+                named.push(plan);
+            }
         }
     }
     Ok(named)
@@ -195,6 +199,14 @@ pub fn review(
             }),
             None => None,
         };
+        let perpetual = match is_alone.then(|| history.perpetual()) {
+            Some(Ok(perpetual)) => perpetual,
+            Some(Err(error)) => {
+                notices.push(format!("The last recheck is not used: {error:#}"));
+                Perpetual::default()
+            }
+            None => Perpetual::default(),
+        };
         let unit_folder = options.source.as_deref().unwrap_or(options.working_folder()).join(&name);
         let folders: Vec<&Path> = match (&options.source, is_alone) {
             (Some(source), true) => vec![source],
@@ -204,7 +216,13 @@ pub fn review(
             }
             (None, false) => folder.as_deref().into_iter().chain([unit_folder.as_path()]).collect(),
         };
-        inputs.push(Input { sources: source::find(&folders, &plan), name, plan, applied });
+        inputs.push(Input {
+            sources: source::find(&folders, &plan),
+            name,
+            plan,
+            applied,
+            perpetual,
+        });
     }
     compared(inputs, earlier, rules, notices)
 }

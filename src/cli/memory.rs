@@ -1,18 +1,20 @@
-//! What tfsift remembers between runs: the last apply in a folder, and review marks.
+//! What tfsift remembers between runs: the last apply and recheck in a folder, and review marks.
 
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::args::Options;
+use crate::fingerprint::Fingerprint;
 use crate::host::engine;
 use crate::host::state::{Kind, Store};
-use crate::noise::Applied;
+use crate::noise::{Applied, Perpetual};
 use crate::plan::Plan;
 
-/// The diffs of the last successful apply in one folder and workspace.
+/// The diffs of the last successful apply in one folder and workspace, and those that a recheck saw come back.
 pub struct History {
     store: Option<Store>,
+    perpetual: Option<Store>,
     usage: Usage,
 }
 
@@ -35,10 +37,10 @@ impl History {
     }
 
     pub fn of(folder: &Path, workspace: &str, options: &Options) -> Self {
-        let store =
-            scope(folder).and_then(|folder| Store::new(Kind::History, &[&folder, workspace]).ok());
+        let folder = scope(folder).filter(|_| !options.no_history);
+        let store = |kind| Store::new(kind, &[folder.as_ref()?, workspace]).ok();
         let usage = if options.fail_on.is_empty() { Usage::IfNewer } else { Usage::RecordOnly };
-        Self { store: store.filter(|_| !options.no_history), usage }
+        Self { store: store(Kind::History), perpetual: store(Kind::Perpetual), usage }
     }
 
     pub fn for_new_plan(self) -> Self {
@@ -60,8 +62,32 @@ impl History {
         Ok((is_later || self.usage == Usage::Always).then(|| Applied::from_history(digests)))
     }
 
-    pub fn remember(&self, digests: Vec<String>) -> Result<()> {
-        self.store.as_ref().map_or(Ok(()), |store| store.save(&digests))
+    pub fn remember(&self, digests: &[String]) -> Result<()> {
+        self.store.as_ref().map_or(Ok(()), |store| store.save(digests))
+    }
+
+    /// Each record is of an exact diff, so it holds for a plan of any age.
+    pub fn perpetual(&self) -> Result<Perpetual> {
+        let Some(store) = self.perpetual.as_ref().filter(|_| self.usage != Usage::RecordOnly)
+        else {
+            return Ok(Perpetual::default());
+        };
+        Ok(store.load()?.iter().filter_map(|record| record.parse().ok()).collect())
+    }
+
+    /// After a whole plan: what did not come back this time is perpetual no longer.
+    pub fn replace_perpetual(&self, records: &[Fingerprint]) -> Result<()> {
+        let records: Vec<String> = records.iter().map(Fingerprint::to_string).collect();
+        self.perpetual.as_ref().map_or(Ok(()), |store| store.save(&records))
+    }
+
+    pub fn add_perpetual(&self, records: &[Fingerprint]) -> Result<()> {
+        let Some(store) = &self.perpetual else { return Ok(()) };
+        let mut all = store.load().unwrap_or_default();
+        all.extend(records.iter().map(Fingerprint::to_string));
+        all.sort_unstable();
+        all.dedup();
+        store.save(&all)
     }
 
     /// What to remember of a plan if its apply succeeds.

@@ -1,10 +1,12 @@
 //! Wires the commands, and chooses the exit code.
 
+mod accept;
 mod args;
 mod load;
 mod memory;
 mod present;
 mod progress;
+mod recheck;
 mod wrapper;
 
 use std::io::{self, IsTerminal, Write};
@@ -16,7 +18,9 @@ use clap::{CommandFactory, Parser};
 
 use crate::layout::Line;
 use crate::report;
+use crate::tui::Purpose;
 use args::{Cli, Command};
+use wrapper::Applying;
 
 const FAILED: u8 = 1;
 const TRIPPED: u8 = 2;
@@ -47,17 +51,22 @@ fn dispatch(Cli { plans, demo, options, command }: &Cli) -> Result<u8> {
         ensure!(options.against.is_some(), "--fail-on {} needs --against EARLIER", gate.name());
     }
     match command {
-        None if *demo => present::show(load::demo(options)?, options),
+        None if *demo => present::show_for(Purpose::Demo, load::demo(options)?, options),
         None if plans.is_empty() && io::stdin().is_terminal() => {
             bail!(
                 "no plan given; run `tfsift PLAN`, `tofu show -json PLANFILE | tfsift`, `tfsift plan` or `tfsift --demo`"
             )
         }
-        None => present::show(progress::during(|| load::files(plans, options))?, options),
-        Some(Command::Plan(planning)) => wrapper::plan(planning, options),
-        Some(Command::Apply { saved, planning }) => {
-            wrapper::apply(saved.as_deref(), planning, options)
+        None => {
+            let rules = load::rules(options)?;
+            present::show(progress::during(|| load::files(plans, rules, options))?, options)
         }
+        Some(Command::Plan(planning)) => wrapper::plan(planning, options),
+        Some(Command::Apply { saved, recheck, no_recheck, planning }) => {
+            let recheck = (*recheck || *no_recheck).then_some(*recheck);
+            wrapper::apply(&Applying { saved: saved.as_deref(), recheck, planning }, options)
+        }
+        Some(Command::Accept(accepting)) => accept::run(accepting, options),
         Some(Command::Rules { resource_type }) => {
             let rules = load::rules(options)?;
             present::print_styled(|out| report::rules::write(&rules, resource_type.as_deref(), out))

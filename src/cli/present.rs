@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use anstream::AutoStream;
 use anyhow::{Context, Result};
 
+use super::accept::Settings;
 use super::args::{Format, Options};
 use super::{FAILED, TRIPPED, complain, memory, signalled};
 use crate::host::signals::Deferral;
@@ -13,6 +14,7 @@ use crate::host::state::Store;
 use crate::layout::{Line, against, summary};
 use crate::report;
 use crate::review::Review;
+use crate::review::accept::Acceptance;
 use crate::review::gate::{self, Outcome};
 use crate::tui::{self, Ending, Purpose};
 use crate::value::secret::Reveal;
@@ -22,10 +24,14 @@ pub fn has_terminal() -> bool {
 }
 
 pub fn show(review: Review, options: &Options) -> Result<u8> {
+    show_for(Purpose::Review, review, options)
+}
+
+pub fn show_for(purpose: Purpose, review: Review, options: &Options) -> Result<u8> {
     // Freeing a large review value by value would only delay the exit.
     let review = std::mem::ManuallyDrop::new(review);
     if options.format.is_none() && options.fail_on.is_empty() && has_terminal() {
-        return Ok(match explore(&review, Purpose::Review, options)? {
+        return Ok(match explore(&review, purpose, options)? {
             Ending::Signal(number) => signalled(number),
             Ending::Quit | Ending::Cancelled | Ending::Approved => 0,
         });
@@ -67,7 +73,7 @@ pub fn explore(review: &Review, purpose: Purpose, options: &Options) -> Result<E
         notice: problem,
         now: jiff::Timestamp::now(),
     };
-    let host = Host { store, signals: Deferral::for_explorer()? };
+    let host = Host { store, options, signals: Deferral::for_explorer()? };
     let (ending, farewell) =
         tui::explore(review, setup, &host).context("cannot use the terminal; try --format text")?;
     let mut lines: Vec<Line> =
@@ -78,12 +84,19 @@ pub fn explore(review: &Review, purpose: Purpose, options: &Options) -> Result<E
     Ok(ending)
 }
 
-struct Host {
+struct Host<'a> {
     store: Option<Store>,
+    options: &'a Options,
     signals: Deferral,
 }
 
-impl tui::Host for Host {
+impl tui::Host for Host<'_> {
+    fn accept(&self, review: &Review, acceptance: &Acceptance, reason: &str) -> Result<String> {
+        let settings = Settings::of(self.options)?;
+        settings.accept(review, acceptance, reason)?;
+        Ok(settings.name())
+    }
+
     fn save_marks(&self, marks: &[String]) -> Result<()> {
         self.store.as_ref().context("there is no state folder")?.save(marks)
     }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::args::{Options, Planning};
 use super::load::{self, Named, Plans};
 use super::memory::History;
-use super::{FAILED, complain, present, progress, signalled};
+use super::{FAILED, complain, present, progress, recheck, signalled};
 use crate::host::engine::{PlanFile, Planned, Runner};
 use crate::host::input::{self, Origin};
 use crate::host::signals::Interrupted;
@@ -19,6 +19,13 @@ use crate::tui::{Ending, Purpose};
 
 /// The exit code of an apply that Ctrl-C ended before it was approved.
 const CANCELLED: u8 = 130;
+
+pub struct Applying<'a> {
+    pub saved: Option<&'a Path>,
+    /// `None` leaves it to the project's settings.
+    pub recheck: Option<bool>,
+    pub planning: &'a Planning,
+}
 
 /// A saved plan, and the engine that can show and apply it.
 struct Candidate {
@@ -40,22 +47,31 @@ pub fn plan(planning: &Planning, options: &Options) -> Result<u8> {
         Planned::Failed(None) => bail!("the plan failed"),
     };
     let candidate = Candidate { runner, file, provenance };
-    let (review, _) = candidate.open(rules, &history, planning, options)?;
+    let (review, _) = candidate.open(rules, &history, &planning.engine_args, options)?;
     drop(candidate);
     ensure!(!has_failed || !review.resources.is_empty(), "the plan failed");
     let code = present::show(review, options)?;
     Ok(if has_failed { FAILED } else { code })
 }
 
-pub fn apply(saved: Option<&Path>, planning: &Planning, options: &Options) -> Result<u8> {
-    review_and_apply(saved, planning, options).or_else(|error| {
+/// For a command that needs a whole plan, and applies none.
+pub fn review_new_plan(rules: Rules, engine_args: &[String], options: &Options) -> Result<Review> {
+    let candidate = Candidate::planned(engine_args, options)?.context("the plan failed")?;
+    let runner = &candidate.runner;
+    let history = History::of(runner.folder(), &runner.workspace(), options).for_new_plan();
+    candidate.open(rules, &history, engine_args, options).map(|(review, _)| review)
+}
+
+pub fn apply(applying: &Applying, options: &Options) -> Result<u8> {
+    review_and_apply(applying, options).or_else(|error| {
         let Interrupted(number) = error.downcast()?;
         complain("interrupted, so nothing was applied");
         Ok(signalled(number))
     })
 }
 
-fn review_and_apply(saved: Option<&Path>, planning: &Planning, options: &Options) -> Result<u8> {
+fn review_and_apply(applying: &Applying, options: &Options) -> Result<u8> {
+    let Applying { saved, recheck, planning } = *applying;
     if let Some(folder) = saved.filter(|path| path.is_dir()) {
         let folder = folder.to_string_lossy();
         let word = shlex::try_quote(&folder)?;
@@ -72,14 +88,15 @@ fn review_and_apply(saved: Option<&Path>, planning: &Planning, options: &Options
     let rules = load::rules(options)?;
     let candidate = match saved {
         Some(saved) => Candidate::copied(saved, options)?,
-        None => Candidate::planned(planning, options)?,
+        None => Candidate::planned(&planning.engine_args, options)?
+            .context("the plan failed, so nothing is applied")?,
     };
     let Candidate { runner, file, .. } = &candidate;
     keep(file, planning)?;
     let selected = runner.workspace();
     let history = History::of(runner.folder(), &selected, options);
     let history = if saved.is_none() { history.for_new_plan() } else { history };
-    let (review, digests) = candidate.open(rules, &history, planning, options)?;
+    let (review, digests) = candidate.open(rules, &history, &planning.engine_args, options)?;
     ensure!(!review.is_partial(), "the plan errored, so nothing is applied");
     if matches!(gate::check(&review, &options.fail_on), Outcome::Tripped(_)) {
         return present::show(review, options);
@@ -100,10 +117,16 @@ fn review_and_apply(saved: Option<&Path>, planning: &Planning, options: &Options
         "another workspace was selected during the review, so nothing is applied"
     );
     let code = runner.apply(file, &planning.engine_args)?;
-    if code == 0
-        && let Err(error) = history.remember(digests)
-    {
+    if code != 0 {
+        return Ok(code);
+    }
+    if let Err(error) = history.remember(&digests) {
         complain(&format!("warning: this apply is not remembered: {error:#}"));
+    }
+    if recheck.unwrap_or(review.rules().wants_recheck())
+        && let Err(error) = recheck::run(&review, &digests, runner, &planning.engine_args, &history)
+    {
+        complain(&format!("warning: the apply succeeded, but its recheck did not: {error:#}"));
     }
     Ok(code)
 }
@@ -113,12 +136,13 @@ fn keep(file: &PlanFile, planning: &Planning) -> Result<()> {
 }
 
 impl Candidate {
-    fn planned(planning: &Planning, options: &Options) -> Result<Self> {
+    /// `None` where the plan fails.
+    fn planned(engine_args: &[String], options: &Options) -> Result<Option<Self>> {
         let runner = Runner::choose(options.showing().engine, options.working_folder(), None)?;
-        let Planned::Complete(file, provenance) = runner.plan(&planning.engine_args)? else {
-            bail!("the plan failed, so nothing is applied")
-        };
-        Ok(Self { runner, file, provenance })
+        Ok(match runner.plan(engine_args)? {
+            Planned::Complete(file, provenance) => Some(Self { runner, file, provenance }),
+            Planned::Failed(_) => None,
+        })
     }
 
     fn copied(saved: &Path, options: &Options) -> Result<Self> {
@@ -146,12 +170,12 @@ impl Candidate {
         &self,
         rules: Rules,
         history: &History,
-        planning: &Planning,
+        engine_args: &[String],
         options: &Options,
     ) -> Result<(Review, Vec<String>)> {
         let Self { runner, file, provenance } = self;
         progress::during(|| {
-            let mut draft = input::parse_shown(&runner.show(file.path(), &planning.engine_args)?)?;
+            let mut draft = input::parse_shown(&runner.show(file.path(), engine_args)?)?;
             draft.set_provenance(provenance);
             let folder = runner.folder().canonicalize()?;
             let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -3,6 +3,7 @@
 //! Reports, `[[accept]]` and the record of a recheck all store fingerprints. So what goes into one
 //! must not change without a new [`VERSION`], and a way to read the old one.
 
+mod caption;
 mod encoder;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::diff::{Change, Edit, Respelling};
 use crate::plan::{Action, Entry, Plan, Replacement};
 use crate::value::Value;
+pub use caption::caption;
 use encoder::Encoder;
 use unknown::Unknowns;
 

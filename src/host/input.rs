@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
@@ -170,6 +170,19 @@ fn map(file: &File) -> io::Result<Mmap> {
     // SAFETY: sound unless another program writes the file during the moment in which it is
     // parsed. No value borrows from it afterwards. The manual states this limit.
     unsafe { MmapOptions::new().populate().map(file) }
+}
+
+/// Whether standard input is a pipe or a file, and not a terminal or the null device.
+pub fn has_piped_input() -> bool {
+    #[cfg(unix)]
+    if let Ok(status) = rustix::fs::fstat(io::stdin()) {
+        use rustix::fs::FileType;
+        return matches!(
+            FileType::from_raw_mode(status.st_mode),
+            FileType::Fifo | FileType::RegularFile
+        );
+    }
+    !io::stdin().is_terminal()
 }
 
 /// A zip file, or OpenTofu's encryption of one.

@@ -4,6 +4,7 @@ pub mod config;
 pub mod engine;
 pub mod input;
 mod private;
+mod project_file;
 pub mod signals;
 pub mod source;
 pub mod state;

@@ -22,6 +22,8 @@ const MAX_BYTES: u64 = 8 << 20;
 pub enum Kind {
     /// Diffs that were applied.
     History,
+    /// Diffs that a recheck saw come back.
+    Perpetual,
     /// Rows that were marked as reviewed.
     Marks,
 }
@@ -53,6 +55,7 @@ impl Store {
     fn under(base: &Path, kind: Kind, scope: &[&str]) -> Self {
         let folder = base.join(match kind {
             Kind::History => "history",
+            Kind::Perpetual => "perpetual",
             Kind::Marks => "marks",
         });
         let mut hash = Sha256::new();

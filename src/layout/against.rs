@@ -9,6 +9,7 @@ use super::{Line, Role, counted, some_of};
 use crate::diff::{Change, Edit};
 use crate::review::Review;
 use crate::review::against::{Compared, Comparison, Difference, Differs, Gone, Novelty};
+use crate::value::Value;
 
 /// `1 new, 2 changed, 0 gone, 57 the same`, of resources and outputs. Only counts and fixed words.
 pub fn counts(review: &Review, comparison: &Comparison) -> String {
@@ -47,26 +48,24 @@ pub fn in_row(compared: &Compared) -> Option<String> {
     }
     let follows = |it: &&Difference| it.change.edit.turns_unknown() && it.what != Differs::Source;
     let causes = compared.differences.iter().filter(|it| !follows(it));
-    Some(some_of(causes.map(difference_in_brief), MAX_CHANGES)).filter(|text| !text.is_empty())
+    let mut parts: Vec<String> = causes.map(difference_in_brief).collect();
+    parts.dedup();
+    (!parts.is_empty()).then(|| some_of(parts, MAX_CHANGES))
 }
 
 fn difference_in_brief(Difference { what, change }: &Difference) -> String {
-    let path = &change.path;
-    match (what, &change.edit) {
-        (Differs::Planned, Edit::Replaced(then, now))
-            if [then, now]
-                .iter()
-                .all(|value| !value.is_secret() && is_short(&inline(value, usize::MAX))) =>
-        {
+    let Change { path, edit } = change;
+    let is_short = |value: &Value| !value.is_secret() && inline(value, MAX_VALUE).len() < MAX_VALUE;
+    match (what, edit) {
+        (Differs::Source, _) => format!("{path:#} comes from something else"),
+        (Differs::Planned, Edit::Replaced(then, now)) if is_short(then) && is_short(now) => {
             format!("{path:#} then {}, now {}", inline(then, MAX_VALUE), inline(now, MAX_VALUE))
         }
-        (Differs::Source, _) => format!("{path:#} comes from something else"),
+        (Differs::Planned, _) if edit.values().any(|value| value.opened().is_container()) => {
+            format!("{path:#} differs")
+        }
         _ => format!("{} ({})", in_brief(change), note(*what)),
     }
-}
-
-fn is_short(text: &str) -> bool {
-    text.len() <= MAX_VALUE
 }
 
 fn note(what: Differs) -> &'static str {
@@ -75,7 +74,7 @@ fn note(what: Differs) -> &'static str {
         Differs::OnlyNow => "only now",
         Differs::OnlyThen => "only then",
         Differs::Old => "old value then -> now",
-        Differs::Source => "what it comes from has changed",
+        Differs::Source => "known after apply, and what it comes from has changed",
     }
 }
 
@@ -95,6 +94,10 @@ pub fn explained(comparison: &Comparison, compared: &Compared) -> Vec<Line> {
     let column = column(shown.clone().map(|difference| &difference.change.path));
     for Difference { what, change: Change { path, edit } } in shown {
         let note = Line::plain(format!("   ({})", note(*what)));
+        if *what == Differs::Source {
+            lines.push(Line::plain("  ").then(sign(edit)).and(format!(" {path:#}")).then(note));
+            continue;
+        }
         lines.extend(edit_lines(
             Line::plain("  "),
             path,

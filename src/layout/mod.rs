@@ -1,6 +1,7 @@
 //! Turns a review into lines. It names roles, not colours: the explorer, the text report and
 //! Markdown each paint the same lines in their own way.
 
+pub mod accept;
 pub mod against;
 mod change;
 pub mod detail;
@@ -8,6 +9,7 @@ mod explanation;
 mod fix;
 mod line;
 pub mod markdown;
+pub mod recheck;
 pub mod risk;
 pub mod row;
 pub mod summary;

@@ -1,5 +1,7 @@
 //! What stands for a change in stored files. Version 1 files hold these, so no input may change.
 
+use std::borrow::Cow;
+
 use sha2::{Digest, Sha256};
 
 use crate::diff::{Change, Edit};
@@ -35,9 +37,13 @@ pub fn digest(entry: &Entry, change: &Change) -> Option<String> {
     Some(format!("{:.32x}", Sha256::digest(serde_json::to_vec(&parts).ok()?)))
 }
 
-/// Like [`digest`], for a diff that may come back. What a counter, a timestamp or a value that
-/// turns unknown was before may differ each time.
+/// Like [`digest`], for a diff that may come back.
 pub fn recurrence_digest(entry: &Entry, change: &Change) -> Option<String> {
+    digest(entry, &as_recurring(change))
+}
+
+/// What a counter, a timestamp or a value that turns unknown was before may differ each time.
+pub fn as_recurring(change: &Change) -> Cow<'_, Change> {
     let is_counter = |old: &Value| {
         let is_named = Support::Counter.is_in(change.path.name());
         old.as_scalar().is_some_and(|text| {
@@ -50,9 +56,9 @@ pub fn recurrence_digest(entry: &Entry, change: &Change) -> Option<String> {
     } else if change.edit.turns_unknown() {
         Edit::Added(Value::Unknown)
     } else {
-        return digest(entry, change);
+        return Cow::Borrowed(change);
     };
-    digest(entry, &Change { path: change.path.clone(), edit })
+    Cow::Owned(Change { path: change.path.clone(), edit })
 }
 
 fn spell(value: &Value) -> Option<String> {

@@ -10,6 +10,7 @@ mod digest;
 mod finding;
 mod hint;
 mod likeness;
+mod perpetual;
 mod reader;
 #[cfg(test)]
 mod rule_tests;
@@ -25,11 +26,14 @@ pub use applied::Applied;
 pub use digest::{as_stored, digest};
 pub use finding::{Finding, Verdict};
 pub use hint::Hint;
+pub use perpetual::Perpetual;
 
 pub use crate::rules::Kind;
 
 use crate::diff::{Change, Diff, Edit, Respelling};
+use crate::fingerprint::Fingerprinter;
 use crate::plan::{Action, Entry, Plan};
+use crate::rules::accept::ExactDiff;
 use crate::rules::{DeferredDocuments, Effect, Rule, Rules};
 use crate::value::{Side, Value};
 use context::{ChangeContext, ResourceContext};
@@ -42,7 +46,7 @@ pub struct Judged {
     pub hint: Option<Hint>,
     /// Whether the plan that was applied last made this very change.
     pub came_back: bool,
-    /// Whether its finding rests only on a mute or on history, which never clear a risk.
+    /// Whether its finding rests only on the project's word or on history, which never clear a risk.
     pub is_provisional: bool,
     /// Of a change whose document's tree does not show all that matters: the length of the
     /// path to that string.
@@ -99,6 +103,8 @@ pub struct Judge<'a> {
     plan: &'a Plan,
     rules: &'a Rules,
     applied: Option<&'a Applied>,
+    perpetual: Option<&'a Perpetual>,
+    fingerprinter: Fingerprinter<'a>,
     drift: HashMap<&'a str, &'a Entry>,
     deferred: DeferredDocuments<'a>,
     /// How many of the objects that change have each id.
@@ -118,7 +124,22 @@ impl<'a> Judge<'a> {
         let has_source_of_unknowns = plan.entries.iter().any(|entry| {
             matches!(entry.action, Action::Create | Action::Replace(_) | Action::Read)
         });
-        Self { plan, rules, applied, drift, deferred, ids, has_source_of_unknowns }
+        let (perpetual, fingerprinter) = (None, Fingerprinter::new(plan, &plan.entries));
+        Self {
+            plan,
+            rules,
+            applied,
+            perpetual,
+            fingerprinter,
+            drift,
+            deferred,
+            ids,
+            has_source_of_unknowns,
+        }
+    }
+
+    pub fn knowing(self, perpetual: &'a Perpetual) -> Self {
+        Self { perpetual: Some(perpetual), ..self }
     }
 
     /// Gives one [`Judged`] for each change, in the same order.
@@ -156,7 +177,39 @@ fn judge_change(context: &ChangeContext) -> Judged {
     let is_muted = finding.as_ref().is_some_and(|finding| finding.kind == Kind::Muted);
     let is_provisional =
         (is_muted || came_back && finding.is_some()) && !is_noise_at_first_sight(context);
-    Judged { change, finding, hint, came_back, is_provisional, text_depth, overruled_by }
+    let mut judged =
+        Judged { change, finding, hint, came_back, is_provisional, text_depth, overruled_by };
+    if veto.is_none() && judged.verdict() != Verdict::Noise {
+        recognise(context, &mut judged);
+    }
+    judged
+}
+
+/// What is known of this exact diff: that a person accepted it, or that a recheck saw it come back.
+fn recognise(context: &ChangeContext, judged: &mut Judged) {
+    let (judge, entry) = (context.resource.judge, context.resource.entry);
+    let (accepted, address) = (judge.rules.accepted(), entry.address.as_str());
+    let acceptance = match entry.action == Action::Update && accepted.has_any_at(address) {
+        true => ExactDiff::of(entry, &judged.compared(entry), &judge.fingerprinter)
+            .and_then(|diff| accepted.rule_for(address, &diff)),
+        false => None,
+    };
+    let is_recorded =
+        |perpetual: &Perpetual| perpetual.has(entry, &judged.compared(entry), &judge.fingerprinter);
+    let finding = if let Some(rule) = acceptance {
+        judged.overruled_by = Some(rule.clone());
+        Some(Finding::cited(Kind::Accepted, rule))
+    } else if judge.perpetual.is_some_and(is_recorded) {
+        judged.came_back = true;
+        judged.hint = judged.is_real().then_some(Hint::CameBack);
+        perpetual::finding(context)
+    } else {
+        None
+    };
+    if finding.is_some() {
+        judged.is_provisional |= judged.is_real();
+        (judged.finding, judged.hint) = (finding, None);
+    }
 }
 
 fn is_noise_at_first_sight(context: &ChangeContext) -> bool {

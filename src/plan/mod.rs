@@ -27,7 +27,7 @@ use crate::value::{Path, Text, Value};
 
 #[derive(Debug, Default)]
 pub struct Plan {
-    /// What a log calls this plan, where it holds several.
+    /// What a log or a folder of units calls this plan.
     pub name: Option<String>,
     pub workspace: Option<String>,
     pub form: Form,
@@ -188,6 +188,10 @@ pub struct Draft {
 impl Draft {
     pub fn take_name(&mut self) -> Option<String> {
         self.plan.name.take()
+    }
+
+    pub fn set_name(&mut self, name: &str) {
+        self.plan.name = Some(name.into());
     }
 
     /// Adds what only the saved plan or the engine that showed it can tell.

@@ -1,6 +1,7 @@
 //! What must hold of every plan, tested across all the stages. The properties of text plans and
 //! of the explorer are beside their code.
 
+mod against;
 mod diff;
 mod fixes;
 mod gate;

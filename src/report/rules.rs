@@ -24,10 +24,12 @@ pub fn write(rules: &Rules, wanted: Option<&str>, out: &mut dyn Write) -> io::Re
         paint(&describe_risk(rule, *is_of_project, wanted), out)?;
     }
     let (noise, risks) = (counted(noise.len(), "rule"), counted(risks.len(), "risk rule"));
-    paint(
-        &[Line::plain(format!("{noise} and {risks} in force, beside the general detectors."))],
-        out,
-    )
+    let accepted = match rules.accepted().count() {
+        0 => String::new(),
+        count => format!(" The project has accepted {}.", counted(count, "diff")),
+    };
+    let total = format!("{noise} and {risks} in force, beside the general detectors.{accepted}");
+    paint(&[Line::plain(total)], out)
 }
 
 fn is_about(types: &[WildMatch], wanted: &str) -> bool {
@@ -75,6 +77,7 @@ fn describe(rule: &Rule, is_of_project: bool, has_example: bool) -> Vec<Line> {
         Effect::Renders => "computed",
         Effect::Ships => "any noise",
         Effect::Mutes => "mute",
+        Effect::Accepts => "accept",
         Effect::AlwaysReal => "always-real",
         Effect::Remedy { .. } => "advice on a fix",
     };

@@ -1,10 +1,12 @@
 //! Builds everything that a reviewer is told. A [`Review`] never changes once it is built.
 
+pub mod accept;
 pub mod against;
 mod cascade;
 pub mod fix;
 pub mod gate;
 mod group;
+pub mod recheck;
 mod rename;
 mod resource;
 mod shift;
@@ -22,7 +24,7 @@ pub use trigger::Trigger;
 pub use warning::{Severity, Warning};
 
 use crate::diff::{Change, Diff};
-use crate::noise::{Applied, Judge, Verdict};
+use crate::noise::{Applied, Judge, Perpetual, Verdict};
 use crate::plan::{Action, Entry, Plan, PlanningMode, Totals};
 use crate::risk::Assessor;
 use crate::rules::Rules;
@@ -35,12 +37,19 @@ pub struct Input {
     pub plan: Plan,
     pub sources: Sources,
     pub applied: Option<Applied>,
+    pub perpetual: Perpetual,
 }
 
 impl Input {
     /// With nothing known beside it.
     pub fn alone(name: String, plan: Plan) -> Self {
-        Self { name, plan, sources: Sources::default(), applied: None }
+        Self {
+            name,
+            plan,
+            sources: Sources::default(),
+            applied: None,
+            perpetual: Perpetual::default(),
+        }
     }
 }
 
@@ -136,15 +145,15 @@ impl Review {
         self
     }
 
-    fn add(&mut self, Input { name, mut plan, sources, applied }: Input) {
+    fn add(&mut self, Input { name, mut plan, sources, applied, perpetual }: Input) {
         let (unit, first) = (self.units.len(), self.resources.len());
-        let judge = Judge::new(&plan, &self.rules, applied.as_ref());
+        let judge = Judge::new(&plan, &self.rules, applied.as_ref()).knowing(&perpetual);
         let assessor = Assessor::new(&plan, &self.rules);
         let previous = applied.as_ref().filter(|applied| applied.is_whole_plan());
         let judged: Vec<_> =
             plan.entries.iter().map(|entry| resource::judge(entry, &judge, &assessor)).collect();
         let rests_on_previous = previous.is_some() && {
-            let unaided = Judge::new(&plan, &self.rules, None);
+            let unaided = Judge::new(&plan, &self.rules, None).knowing(&perpetual);
             let mut entries = plan.entries.iter().zip(&judged);
             entries.any(|(entry, diff)| {
                 diff.clears_more_than(&resource::judge(entry, &unaided, &assessor))
@@ -169,6 +178,10 @@ impl Review {
         self.outputs.extend(plan.outputs.drain(..).map(observe));
         let (resources, has_previous) = (first..self.resources.len(), previous.is_some());
         self.units.push(Unit { name, plan, resources, has_previous, rests_on_previous, sources });
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     pub fn totals(&self) -> Totals {

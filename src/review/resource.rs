@@ -64,7 +64,8 @@ pub(super) fn judge(entry: &Entry, judge: &Judge, assessor: &Assessor) -> Judged
     let assessment = assessor.assess(entry, &Vec::from_iter(open.map(|judged| &judged.change)));
     for judged in changes.iter_mut().filter(|judged| judged.is_provisional) {
         if assessment.involves(&judged.change.path) {
-            *judged = Judged { came_back: judged.came_back, ..Judged::real(judged.change.clone()) };
+            let Judged { came_back, text_depth, .. } = *judged;
+            *judged = Judged { came_back, text_depth, ..Judged::real(judged.change.clone()) };
         }
     }
     JudgedDiff { changes, has_unpaired, assessment }

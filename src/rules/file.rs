@@ -7,6 +7,7 @@ use anyhow::{anyhow, bail, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::accept::{self, Accepted};
 use super::one_or_many::Strings;
 use super::risk::RiskRule;
 use super::risk::file::Table as RiskTable;
@@ -15,12 +16,14 @@ use super::{
 };
 use crate::value::{Pattern, Side, Text};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct File {
     version: Option<Spanned<u32>>,
+    recheck: bool,
+    accept: Vec<Spanned<accept::Table>>,
     rule: Vec<Spanned<Table>>,
     mute: Vec<Spanned<Table>>,
     always_real: Vec<Spanned<Table>>,
@@ -64,6 +67,9 @@ struct Table {
 pub struct RuleFile {
     pub noise: Vec<Arc<Rule>>,
     pub risks: Vec<Arc<RiskRule>>,
+    pub accepted: Accepted,
+    /// Whether every apply plans again.
+    pub recheck: bool,
 }
 
 type ReadEffect = fn(&mut Table) -> anyhow::Result<Effect>;
@@ -126,7 +132,16 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<RuleFile> {
             risks.push(Arc::new(rule.map_err(|error| anyhow!("{}: {error}", place(start)))?));
         }
     }
-    Ok(RuleFile { noise: rules.into_iter().map(Arc::new).collect(), risks })
+
+    let mut accepted = Accepted::default();
+    for table in file.accept {
+        let start = table.span().start;
+        accepted
+            .add(table.into_inner(), place(start))
+            .map_err(|error| anyhow!("{}: {error}", place(start)))?;
+    }
+    let noise = rules.into_iter().map(Arc::new).collect();
+    Ok(RuleFile { noise, risks, accepted, recheck: file.recheck })
 }
 
 impl Table {
@@ -190,7 +205,9 @@ impl Table {
                     prefixes: self.prefixes.take().unwrap_or_default(),
                 }),
             },
-            Some(Kind::Marking | Kind::Muted) | None => bail!("`kind` is missing"),
+            Some(Kind::Marking | Kind::Muted | Kind::Perpetual | Kind::Accepted) | None => {
+                bail!("`kind` is missing")
+            }
         };
         match &quirk {
             Quirk::Reorder { separator: Some(text) } if text.is_empty() => {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::accept::Accepted;
 use super::file::{self, RuleFile};
 use super::risk::RiskRule;
 use super::{Rule, catalogue};
@@ -29,6 +30,14 @@ impl Rules {
 
     pub fn project(&self) -> &[Arc<Rule>] {
         &self.project.noise
+    }
+
+    pub fn accepted(&self) -> &Accepted {
+        &self.project.accepted
+    }
+
+    pub fn wants_recheck(&self) -> bool {
+        self.project.recheck
     }
 
     pub fn project_risks(&self) -> &[Arc<RiskRule>] {

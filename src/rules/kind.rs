@@ -16,6 +16,12 @@ pub enum Kind {
     /// The project's word, not proof.
     #[serde(skip)]
     Muted,
+    /// It came back straight after its own apply.
+    #[serde(skip)]
+    Perpetual,
+    /// A person's word for one exact diff.
+    #[serde(skip)]
+    Accepted,
 }
 
 impl Kind {
@@ -29,6 +35,8 @@ impl Kind {
             Self::Computed => "computed",
             Self::Marking => "marking",
             Self::Muted => "muted",
+            Self::Perpetual => "perpetual",
+            Self::Accepted => "accepted",
         }
     }
 }

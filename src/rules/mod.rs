@@ -1,6 +1,7 @@
 //! What is known of particular providers, as cited data: the built-in catalogue, and a project's
 //! `.tfsift.toml`. One parser reads both.
 
+pub mod accept;
 mod catalogue;
 mod deferred;
 mod file;
@@ -50,6 +51,8 @@ pub enum Effect {
     Clears(Quirk),
     /// An expected change, folded on the project's word.
     Mutes,
+    /// Exact diffs, which are looked up and not matched.
+    Accepts,
     AlwaysReal,
     /// This output of a data source is the policy that its blocks describe.
     Renders,
@@ -162,6 +165,24 @@ impl fmt::Display for Place {
 }
 
 impl Rule {
+    /// One that fits nothing by itself, and only gives a reason and a place.
+    fn for_no_type(effect: Effect, reason: Text, place: Place) -> Self {
+        Self {
+            effect,
+            types: Vec::new(),
+            addresses: Vec::new(),
+            paths: Vec::new(),
+            when: Vec::new(),
+            unless: Vec::new(),
+            reason,
+            doubt: None,
+            source: None,
+            fix: None,
+            example: None,
+            place,
+        }
+    }
+
     pub fn is_for_type(&self, resource_type: &str) -> bool {
         self.types.iter().any(|pattern| pattern.matches(resource_type))
     }

@@ -36,6 +36,10 @@ impl Marks {
         is_remembered
     }
 
+    pub fn tick_for_now(&mut self, resources: impl Iterator<Item = usize>) {
+        resources.for_each(|resource| self.ticked[resource] = true);
+    }
+
     pub fn stored(&self) -> &[String] {
         &self.stored
     }

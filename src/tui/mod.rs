@@ -22,6 +22,8 @@ mod view;
 
 pub use terminal::explore;
 
+use crate::review::Review;
+use crate::review::accept::Acceptance;
 use crate::value::secret::Reveal;
 
 pub struct Setup {
@@ -35,6 +37,8 @@ pub struct Setup {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
+    /// A sample, of which nothing is written to the project.
+    Demo,
     Review,
     /// The plan is applied if the user approves it.
     Approve,
@@ -51,6 +55,13 @@ pub enum Ending {
 
 /// What the explorer needs from outside.
 pub trait Host {
+    /// Gives the name of the settings file.
+    fn accept(
+        &self,
+        review: &Review,
+        acceptance: &Acceptance,
+        reason: &str,
+    ) -> anyhow::Result<String>;
     fn save_marks(&self, marks: &[String]) -> anyhow::Result<()>;
     /// The signal that has come since this was last asked.
     fn take_signal(&self) -> Option<u8>;

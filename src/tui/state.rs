@@ -1,6 +1,7 @@
 //! Everything that the explorer knows beside the review.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use ratatui::layout::Rect;
 use tui_input::Input;
@@ -13,6 +14,7 @@ use super::{Purpose, Setup, content};
 use crate::layout::Line;
 use crate::layout::detail::{Depth, Options};
 use crate::review::Review;
+use crate::review::accept::Acceptance;
 use crate::review::fix::Fix;
 use crate::value::secret::Reveal;
 
@@ -52,6 +54,7 @@ pub enum Overlay {
     Search,
     Help { top: usize },
     CopyMenu,
+    Accept { top: usize, acceptance: Rc<Acceptance>, reason: Input },
     Approval { top: usize, typed: Input },
 }
 

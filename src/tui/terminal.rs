@@ -20,7 +20,7 @@ use super::state::State;
 use super::theme::Theme;
 use super::update::{Effect, update};
 use super::view::view;
-use super::{Ending, Host, Setup};
+use super::{Ending, Host, Purpose, Setup};
 use crate::review::Review;
 use crate::source::Location;
 
@@ -80,6 +80,15 @@ fn run(state: &mut State, host: &dyn Host) -> Result<Ending> {
             Some(Effect::Copy { text, what }) => state.status = Some(clipboard.copy(&text, &what)?),
             Some(Effect::CaptureMouse(true)) => execute!(io::stdout(), EnableMouseCapture)?,
             Some(Effect::CaptureMouse(false)) => execute!(io::stdout(), DisableMouseCapture)?,
+            Some(Effect::Accept { .. }) if state.purpose == Purpose::Demo => {
+                state.status = Some("This is only a sample, so nothing is written.".into());
+            }
+            Some(Effect::Accept { acceptance, reason }) => {
+                match host.accept(state.review, &acceptance, &reason) {
+                    Ok(file) => state.show_accepted(&acceptance, &file),
+                    Err(error) => state.status = Some(format!("Nothing is accepted: {error:#}")),
+                }
+            }
             Some(Effect::SaveMarks) => {
                 let problem = host.save_marks(state.marks.stored()).err();
                 state.status = problem

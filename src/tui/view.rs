@@ -10,7 +10,7 @@ use super::panes::Focus;
 use super::state::{Overlay, State};
 use super::theme::Theme;
 use super::{approval, content};
-use crate::layout::{Line, Role, counted};
+use crate::layout::{Line, Role, accept, counted};
 
 const RULE: &str = "─";
 
@@ -28,6 +28,9 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
     }
     match &state.overlay {
         Some(Overlay::Help { top }) => painter.page(state, "KEYS", &page_lines(state), *top),
+        Some(Overlay::Accept { top, .. }) => {
+            painter.page(state, "ACCEPT FOR THE TEAM?", &page_lines(state), *top)
+        }
         Some(Overlay::Approval { top, .. }) => {
             painter.page(state, "APPLY THIS PLAN?", &page_lines(state), *top)
         }
@@ -55,13 +58,12 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
 /// The lines of an overlay that takes the whole body, wrapped to it.
 pub fn page_lines(state: &State) -> Vec<Line> {
     let width = usize::from(state.panes.body.width).saturating_sub(2);
-    match state.overlay {
-        Some(Overlay::Approval { .. }) => approval::lines(state.review, &state.marks)
-            .into_iter()
-            .flat_map(|line| line.wrapped(width))
-            .collect(),
-        _ => content::help(width),
-    }
+    let lines = match &state.overlay {
+        Some(Overlay::Approval { .. }) => approval::lines(state.review, &state.marks),
+        Some(Overlay::Accept { acceptance, .. }) => accept::proposal(state.review, acceptance),
+        _ => return content::help(width),
+    };
+    lines.into_iter().flat_map(|line| line.wrapped(width)).collect()
 }
 
 /// Whatever the panes' edges hide is counted.
@@ -183,6 +185,9 @@ impl Painter<'_, '_> {
             }
             (Some(Overlay::Approval { typed, .. }), _) => {
                 self.input(row, approval::prompt(state.review), typed, note("Esc back"))
+            }
+            (Some(Overlay::Accept { reason, .. }), _) => {
+                self.input(row, "Why is this harmless? ", reason, note("Enter write   Esc back"))
             }
             (Some(_), _) => self.line(row, &Line::of(Role::Heading, " Esc").and(" back")),
             (None, Some(status)) => {

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers may fail as the test does")]
 
+mod accept;
+mod against;
 mod demo;
 #[cfg(unix)]
 mod engine;

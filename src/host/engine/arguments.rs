@@ -107,6 +107,14 @@ pub fn for_apply(arguments: &[String]) -> Vec<String> {
     reaching(arguments, Reach::Apply)
 }
 
+/// Without those that would have the engine act again, or not look at the live objects.
+pub fn for_recheck(arguments: &[String]) -> Vec<String> {
+    let is_kept = |flag: &Flag| {
+        !matches!(flag.name, "replace" | "invoke" | "refresh" | "generate-config-out")
+    };
+    flags(arguments).into_iter().filter(is_kept).flat_map(|flag| flag.words).cloned().collect()
+}
+
 fn reaching(arguments: &[String], reach: Reach) -> Vec<String> {
     let wanted = flags(arguments).into_iter().filter(|flag| flag.reach == Some(reach));
     wanted.flat_map(|flag| flag.words).cloned().collect()
@@ -139,6 +147,12 @@ mod tests {
         assert!(check(&words("--working-dir x"), Kind::Terragrunt).is_err());
         assert!(check(&words("-target a.b --lock=false"), Kind::Terragrunt).is_ok());
         assert!(check(&words("-new"), Kind::Direct).is_ok());
+    }
+
+    #[test]
+    fn a_recheck_refreshes_and_replaces_nothing() {
+        let given = words("-replace a.b -refresh=false -var a=1 -target=a.b");
+        assert_eq!(for_recheck(&given), words("-var a=1 -target=a.b"));
     }
 
     #[test]

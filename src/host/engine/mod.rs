@@ -17,6 +17,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::signals::{self, Ended};
 use crate::plan::{Engine, Provenance};
+pub use arguments::for_recheck;
 use output::{Captured, capture, relay_progress};
 pub use plan_file::PlanFile;
 use terragrunt::RunReport;

@@ -131,8 +131,8 @@ impl Detail<'_> {
     fn opinion(&self, judged: &Judged) -> Line {
         let role = verdict_role(judged.verdict());
         match (judged.kind(), judged.hint, &judged.overruled_by) {
-            (Some(Kind::Muted), _, Some(rule)) => {
-                Line::of(role, format!("   muted by {}", rule.place))
+            (Some(kind @ (Kind::Muted | Kind::Accepted)), _, Some(rule)) => {
+                Line::of(role, format!("   {} by {}", kind.name(), rule.place))
             }
             (Some(kind), ..) => Line::of(role, format!("   {}", kind.name())),
             (None, _, Some(rule)) => Line::plain(format!("   (kept real by {})", rule.place)),

@@ -10,9 +10,8 @@ use crate::diff::Change;
 use crate::noise::Verdict;
 use crate::plan::Action;
 use crate::review::against::Compared;
-use crate::review::fix::{Body, Fix};
+use crate::review::fix::{Aim, Fix};
 use crate::review::{Observed, Resource, Review};
-use crate::rules::Paste;
 use crate::value::secret::Reveal;
 pub(super) use changes::{column, edit_lines};
 use folding::Folding;
@@ -117,12 +116,12 @@ impl Detail<'_> {
         let Some(first) = fixes.first() else { return Vec::new() };
         let is_meant = self.resource.entry.action == Action::Update
             && self.resource.verdict() == Verdict::Real;
-        let only_mutes = is_meant && matches!(first.body, Body::Paste(Paste::Settings, _));
+        let only_accepts = is_meant && first.aim == Aim::Fold;
         let is_long = first.text().is_some_and(|text| text.lines().count() > fix::SHORT);
         match self.options {
             Options { fix: chosen @ Some(_), .. } => fix::lines(fixes, chosen),
-            Options { is_report: true, .. } if only_mutes => Vec::new(),
-            Options { is_report, .. } if only_mutes || is_meant && is_long && is_report => {
+            Options { is_report: true, .. } if only_accepts => Vec::new(),
+            Options { is_report, .. } if only_accepts || is_meant && is_long && is_report => {
                 fix::lines(fixes, None)
             }
             _ => fix::lines(fixes, Some(0)),

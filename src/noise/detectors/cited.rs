@@ -28,7 +28,11 @@ fn by_effect(context: &ChangeContext, rule: &Arc<Rule>) -> Option<Finding> {
         Effect::Mutes => {
             return (is_named && !context.is_trigger()).then(|| Finding::cited(Kind::Muted, rule));
         }
-        Effect::AlwaysReal | Effect::Renders | Effect::Ships | Effect::Remedy { .. } => {
+        Effect::Accepts
+        | Effect::AlwaysReal
+        | Effect::Renders
+        | Effect::Ships
+        | Effect::Remedy { .. } => {
             return None;
         }
     };

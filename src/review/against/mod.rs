@@ -163,7 +163,8 @@ pub(super) fn compare(review: &mut Review, earlier: Earlier) -> Result<Compariso
     }
 
     let describe = |&(subject, record): &(Subject, &Record)| Gone {
-        unit: pairs.has_units.then(|| then.units[record.unit].name.clone()),
+        unit: Some(then.units[record.unit].name.clone())
+            .filter(|name| pairs.has_units && !name.is_empty()),
         address: match subject {
             Subject::Output(_) => format!("output.{}", record.address),
             Subject::Resource(_) | Subject::Drift(_) => record.address.to_string(),

@@ -25,6 +25,7 @@ pub struct Snapshot {
 
 #[derive(Debug, Deserialize, Serialize)]
 pub struct UnitRecord {
+    /// Empty for a single file, whose report must not depend on what it is called.
     pub name: String,
     pub form: Form,
     #[serde(rename = "partial")]
@@ -93,7 +94,10 @@ impl Review {
             is_recorded.then(|| record(Subject::Drift(index)))
         };
         let units = self.units.iter().map(|unit| UnitRecord {
-            name: unit.name.clone(),
+            name: match self.units.len() {
+                1 => unit.plan.name.clone().unwrap_or_default(),
+                _ => unit.name.clone(),
+            },
             form: unit.plan.form,
             is_partial: unit.plan.problems.iter().any(Problem::loses_changes),
         });

@@ -80,7 +80,7 @@ fn unwanted(resource: &Resource) -> Vec<&Path> {
         Action::Update => (resource.changes.iter())
             .filter(|it| {
                 it.kind().map_or(it.hint.is_some(), |kind| {
-                    !matches!(kind, Kind::Computed | Kind::Marking | Kind::Muted)
+                    !matches!(kind, Kind::Computed | Kind::Marking | Kind::Muted | Kind::Accepted)
                 })
             })
             .map(|judged| &judged.change.path)

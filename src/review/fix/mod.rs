@@ -1,5 +1,6 @@
 //! Fixes, built from the plan's own values. They are shown, and never written anywhere.
 
+mod accept;
 mod address;
 mod advice;
 mod hcl;
@@ -21,9 +22,18 @@ const MAX_FAMILY: usize = 100;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     pub title: String,
+    pub aim: Aim,
     pub body: Body,
     /// What it costs.
     pub caveat: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    /// The engine no longer plans the diff.
+    Cure,
+    /// The diff stays, and tfsift folds it.
+    Fold,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +49,7 @@ impl Fix {
         let caveat: String = caveat.into();
         Self {
             title: title.into(),
+            aim: Aim::Cure,
             body,
             caveat: (!caveat.is_empty()).then(|| caveat.trim().into()),
         }
@@ -95,7 +106,7 @@ impl Review {
                 .chain(switches)
                 .chain(restore::fix(&family))
                 .chain(other_advice)
-                .chain(settings::fix(&family))
+                .chain(accept::fix(&family))
                 .chain(ignore::fix(&family))
                 .collect()
         })

@@ -2,33 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Body, Family, Fix};
 use crate::diff::Edit;
 use crate::noise::{Judged, Kind, Verdict};
 use crate::plan::{Action, Mode};
 use crate::review::Resource;
-use crate::rules::Paste;
 use crate::value::{Path, Pattern, Step};
-
-/// A resource with more changes than this is being edited, not repeating itself.
-const MAX_PATHS: usize = 8;
-
-pub(super) fn fix(family: &Family) -> Option<Fix> {
-    let resource = family.first;
-    let text = project_rule(resource).filter(|_| unproved(resource).count() <= MAX_PATHS)?;
-    let mut muted = unproved(resource).filter(|judged| rule_kind(judged).is_none()).peekable();
-    let mut caveat = String::from(match muted.peek() {
-        Some(_) => "The change is still applied, and tfsift folds any later one at this path too.",
-        None => "The change is still applied, and tfsift folds later ones of its kind here too.",
-    });
-    if muted.any(|judged| judged.change.edit.values().any(|value| value.has_secret())) {
-        caveat += " That includes rotations of the secret.";
-    }
-    let mut names: Vec<_> = unproved(resource).map(|judged| judged.change.path.name()).collect();
-    names.dedup();
-    let title = format!("If every plan changes {}, have tfsift fold it", names.join(", "));
-    Some(Fix::new(title, Body::Paste(Paste::Settings, text), caveat))
-}
 
 /// Where some changes resemble noise, the others are edits, and no rule should take them along.
 fn unproved(resource: &Resource) -> impl Iterator<Item = &Judged> {

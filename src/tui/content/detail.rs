@@ -53,7 +53,7 @@ pub fn detail(state: &State) -> Vec<Line> {
             "Likely noise: there is evidence, short of proof. Each detail says what is not proved."
         }
         Some(Node::Section(Verdict::Noise)) => {
-            "Noise: proved from the plan or by a cited rule, or muted by this project."
+            "Noise: proved from the plan or by a cited rule, or muted or accepted by this project."
         }
         Some(Node::Aside(Aside::Gone)) => {
             "Only the earlier plan had these. They were applied since, or taken back."

@@ -1,10 +1,12 @@
 //! Doing something with the selected row: its fix, its tick, its source, its secret.
 
+use foldhash::HashSet;
 use tui_input::Input;
 
 use super::Effect;
-use crate::layout::counted;
 use crate::layout::detail::Depth;
+use crate::layout::{accept, counted};
+use crate::review::accept::Acceptance;
 use crate::tui::panes::Focus;
 use crate::tui::state::{Overlay, State};
 use crate::tui::tree::Node;
@@ -147,10 +149,33 @@ impl<'a> State<'a> {
         }
     }
 
+    pub(super) fn ask_reason(&mut self) {
+        let acceptance = self.review.acceptance(self.members().iter().copied());
+        self.overlay = match (acceptance.taken.is_empty(), acceptance.refused.first()) {
+            (false, _) => Some(Overlay::Accept {
+                top: 0,
+                acceptance: acceptance.into(),
+                reason: Input::default(),
+            }),
+            (true, Some(refused)) => self
+                .say(&format!("This cannot be accepted: {}.", accept::why(self.review, refused))),
+            (true, None) => self.say("Select a real or likely-noise update to accept."),
+        };
+    }
+
+    /// A review never changes, so its rows fold only in the next one. Until then they are ticked.
+    pub fn show_accepted(&mut self, acceptance: &Acceptance, file: &str) {
+        let refused: HashSet<usize> = acceptance.refused.iter().map(|it| it.resource).collect();
+        let taken = acceptance.taken.iter().map(|(resource, _)| *resource);
+        self.marks.tick_for_now(taken.filter(|resource| !refused.contains(resource)));
+        let size = accept::size(acceptance);
+        self.status = Some(format!("Accepted {size} in {file}. Noise from the next run on."));
+    }
+
     pub(super) fn ask_approval(&mut self) {
         self.overlay = match self.purpose {
             Purpose::Approve => Some(Overlay::Approval { top: 0, typed: Input::default() }),
-            Purpose::Review => {
+            Purpose::Review | Purpose::Demo => {
                 self.say("This is only a review. `tfsift apply` plans, reviews and applies.")
             }
         };

@@ -3,6 +3,8 @@
 mod acting;
 mod navigation;
 
+use std::rc::Rc;
+
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -14,12 +16,14 @@ use super::panes::Focus;
 use super::state::{Overlay, State};
 use super::{Ending, approval, copy, view};
 use crate::layout::detail::Depth;
+use crate::review::accept::Acceptance;
 use crate::source::Location;
 
 #[derive(Debug, PartialEq)]
 pub enum Effect {
     Copy { text: String, what: String },
     Edit(Location),
+    Accept { acceptance: Rc<Acceptance>, reason: String },
     SaveMarks,
     CaptureMouse(bool),
     Suspend,
@@ -74,10 +78,23 @@ fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
             }
             state.status = Some("That is not it.".into());
         }
-        (Some(Overlay::Approval { typed, .. }), _) => match motion {
-            Some(motion) => scroll_page(state, motion),
-            None => _ = typed.handle_event(&Event::Key(key)),
-        },
+        (Some(Overlay::Accept { acceptance, reason, .. }), KeyCode::Enter) => {
+            if !reason.value().trim().is_empty() {
+                let effect = Effect::Accept {
+                    acceptance: acceptance.clone(),
+                    reason: reason.value().into(),
+                };
+                state.overlay = None;
+                return Some(effect);
+            }
+            state.status = Some("Your teammates need a reason.".into());
+        }
+        (Some(Overlay::Approval { typed, .. } | Overlay::Accept { reason: typed, .. }), _) => {
+            match motion {
+                Some(motion) => scroll_page(state, motion),
+                None => _ = typed.handle_event(&Event::Key(key)),
+            }
+        }
         (Some(Overlay::Help { .. }), _) => match command {
             Some(Command::Move(motion)) => scroll_page(state, motion),
             _ => state.overlay = None,
@@ -124,6 +141,7 @@ fn run(state: &mut State, command: Command) -> Option<Effect> {
         Command::CopyFix => return state.copy_fix(),
         Command::PrintFix => state.print_fix(),
         Command::CopyMenu => state.open_copy_menu(),
+        Command::Accept => state.ask_reason(),
         Command::Approve => state.ask_approval(),
         Command::Mouse => return Some(state.toggle_mouse()),
         Command::Help => state.overlay = Some(Overlay::Help { top: 0 }),
@@ -136,7 +154,10 @@ fn run(state: &mut State, command: Command) -> Option<Effect> {
 fn scroll_page(state: &mut State, motion: Motion) {
     let height = usize::from(state.panes.body.height);
     let tops = view::page_lines(state).len().saturating_sub(height) + 1;
-    if let Some(Overlay::Help { top } | Overlay::Approval { top, .. }) = &mut state.overlay {
+    if let Some(
+        Overlay::Help { top } | Overlay::Accept { top, .. } | Overlay::Approval { top, .. },
+    ) = &mut state.overlay
+    {
         *top = motion.from(*top, tops, height);
     }
 }
@@ -151,10 +172,19 @@ fn point(state: &mut State, mouse: MouseEvent) -> Option<Effect> {
     };
     state.detail.revealed = None;
     match (wheel, &state.overlay) {
-        (Some(motion), Some(Overlay::Help { .. } | Overlay::Approval { .. })) => {
-            scroll_page(state, motion)
-        }
-        (_, Some(Overlay::Help { .. } | Overlay::Approval { .. } | Overlay::CopyMenu)) => {}
+        (
+            Some(motion),
+            Some(Overlay::Help { .. } | Overlay::Accept { .. } | Overlay::Approval { .. }),
+        ) => scroll_page(state, motion),
+        (
+            _,
+            Some(
+                Overlay::Help { .. }
+                | Overlay::Accept { .. }
+                | Overlay::Approval { .. }
+                | Overlay::CopyMenu,
+            ),
+        ) => {}
         (Some(motion), _) if panes.detail.contains(at) => {
             (0..3).for_each(|_| state.scroll_detail(motion))
         }

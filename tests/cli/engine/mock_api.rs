@@ -15,7 +15,8 @@ pub const UNSORTED_TEAM: &str = r#"resource "restapi_object" "team" {
 }
 "#;
 
-/// Adds an `_id` to each object, sorts its `members` and masks its `secret`.
+/// Adds an `_id` to each object, sorts its `members`, masks its `secret` and omits its `notes`.
+/// Under `/regional` it adds a `region` too.
 pub struct MockApi(Arc<Server>);
 
 impl MockApi {
@@ -65,6 +66,10 @@ fn answer(request: &mut Request, objects: &mut HashMap<String, Value>) -> Option
         if let Some(secret) = object.get_mut("secret") {
             *secret = "********".into();
         }
+        if request.url().starts_with("/regional") {
+            object["region"] = "north".into();
+        }
+        object.as_object_mut()?.remove("notes");
         objects.insert(id.clone(), object);
     }
     objects.get(&id).cloned()

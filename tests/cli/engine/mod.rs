@@ -2,6 +2,7 @@
 
 mod fixes;
 mod mock_api;
+mod recheck;
 mod wrapper;
 
 use std::fs;
@@ -9,9 +10,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::support::pty::Pty;
 use crate::support::{Sandbox, succeed};
 
 const ENGINES: [&str; 2] = ["tofu", "terraform"];
+const READY: &str = "q quit";
 
 /// A root module in a sandbox, and the engine that manages it.
 struct Project {
@@ -66,6 +69,17 @@ impl Project {
         let mut command = self.sandbox.command(arguments);
         command.env("TFSIFT_ENGINE", self.engine);
         command
+    }
+
+    fn open(&self, arguments: &[&str]) -> Pty {
+        Pty::spawn(&self.tfsift(arguments), 120, 40)
+    }
+
+    /// Goes through the review, and gives `answer` when asked.
+    fn approve(&self, arguments: &[&str], answer: &str) -> Pty {
+        let mut pty = self.open(arguments);
+        pty.wait_for(READY).send("a").wait_for("to apply:").send(answer).send("\r");
+        pty
     }
 
     /// The JSON report of a new plan.

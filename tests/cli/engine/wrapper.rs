@@ -4,25 +4,11 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use super::mock_api::{MockApi, UNSORTED_TEAM};
-use super::{Project, requiring, totals};
+use super::{Project, READY, requiring, totals};
 use crate::support::pty::Pty;
 use crate::support::{Sandbox, refusal, resource, succeed};
 
 const NOTE: &str = "resource \"terraform_data\" \"note\" {\n  triggers_replace = \"first\"\n}\n";
-const READY: &str = "q quit";
-
-impl Project {
-    fn open(&self, arguments: &[&str]) -> Pty {
-        Pty::spawn(&self.tfsift(arguments), 120, 40)
-    }
-
-    /// Goes through the review, and gives `answer` when asked.
-    fn approve(&self, arguments: &[&str], answer: &str) -> Pty {
-        let mut pty = self.open(arguments);
-        pty.wait_for(READY).send("a").wait_for("to apply:").send(answer).send("\r");
-        pty
-    }
-}
 
 #[test]
 #[ignore = "needs the engines"]

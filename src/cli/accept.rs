@@ -1,0 +1,189 @@
+//! `tfsift accept`, and the settings file that it and the explorer write to.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use wildmatch::WildMatch;
+
+use super::args::{Accepting, Options};
+use super::{load, present, progress, wrapper};
+use crate::host::{config, input};
+use crate::layout::{self, Line, Role, counted};
+use crate::plan::{Action, Form, PlanningMode, Problem};
+use crate::report;
+use crate::review::accept::Acceptance;
+use crate::review::{Resource, Review, Unit};
+use crate::rules::Rules;
+use crate::rules::accept::edit::{self, Item};
+
+/// The project's settings, which need not exist yet.
+pub struct Settings {
+    file: PathBuf,
+    /// The working folder, from that of the file.
+    folder: PathBuf,
+}
+
+impl Settings {
+    pub fn of(options: &Options) -> Result<Self> {
+        ensure!(!options.no_config, "with --no-config there are no settings to accept diffs in");
+        let working = options.working_folder();
+        let file = options.config.clone().unwrap_or_else(|| config::nearest_or_new(working));
+        Ok(Self { folder: config::path_from(&file, working), file })
+    }
+
+    pub fn name(&self) -> String {
+        self.file.display().to_string()
+    }
+
+    pub fn accept(&self, review: &Review, acceptance: &Acceptance, reason: &str) -> Result<()> {
+        let items = acceptance.taken.iter().map(|(index, diff)| {
+            let resource = &review.resources[*index];
+            let (unit, address) =
+                (self.unit(review, resource.unit), resource.entry.address.to_string());
+            Item { unit, address, diff: diff.clone() }
+        });
+        let text =
+            edit::append(&self.name(), &self.text()?, reason.trim(), &Vec::from_iter(items))?;
+        config::write(&self.file, &text)
+    }
+
+    /// Entries of other units are left alone: this plan says nothing of them.
+    fn prune(&self, review: &Review, addresses: &Addresses) -> Result<Vec<Item>> {
+        let units: Vec<String> =
+            (0..review.units.len()).map(|unit| self.unit(review, unit)).collect();
+        let live = review.exact_diffs();
+        let (text, removed) = edit::prune(&self.name(), &self.text()?, |item| {
+            units.contains(&item.unit)
+                && addresses.has(&item.address)
+                && !live.contains(&(item.address.as_str(), item.diff.clone()))
+        })?;
+        if !removed.is_empty() {
+            config::write(&self.file, &text)?;
+        }
+        Ok(removed)
+    }
+
+    fn text(&self) -> Result<String> {
+        if self.file.exists() { config::read(&self.file) } else { Ok(String::new()) }
+    }
+
+    fn unit(&self, review: &Review, unit: usize) -> String {
+        let folder = self.folder.join(review.unit_name(unit).map_or(Path::new(""), Path::new));
+        folder.to_string_lossy().replace('\\', "/").trim_end_matches('/').into()
+    }
+}
+
+/// `--address`. As with the engine's `-target`, a block stands for its instances and a module for all in it.
+struct Addresses(Vec<WildMatch>);
+
+impl Addresses {
+    fn new(patterns: &[String]) -> Self {
+        let forms =
+            patterns.iter().flat_map(|it| [it.clone(), format!("{it}[*"), format!("{it}.*")]);
+        Self(forms.map(|form| WildMatch::new(&form)).collect())
+    }
+
+    fn has(&self, address: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|pattern| pattern.matches(address))
+    }
+}
+
+pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
+    let Accepting { plans, reason, address: patterns, prune, engine_args } = accepting;
+    ensure!(
+        options.format.is_none() && options.fail_on.is_empty(),
+        "accept makes no report, so it takes no --format or --fail-on"
+    );
+    ensure!(
+        reason.as_ref().is_none_or(|it| !it.trim().is_empty()),
+        "--reason is empty: say why these diffs are harmless"
+    );
+    let settings = Settings::of(options)?;
+    let rules = Rules::parse(&settings.name(), &settings.text()?)?;
+    let review = if plans.is_empty() && !input::has_piped_input() {
+        wrapper::review_new_plan(rules, engine_args, options)?
+    } else {
+        ensure!(
+            engine_args.is_empty(),
+            "a plan was given, so the arguments after `--` have no use"
+        );
+        progress::during(|| load::files(plans, rules, options))?
+    };
+    let addresses = Addresses::new(patterns);
+    let chosen: Vec<usize> = (0..review.resources.len())
+        .filter(|&index| addresses.has(review.resources[index].entry.address.as_str()))
+        .collect();
+    ensure!(
+        patterns.is_empty() || reason.is_none() || !chosen.is_empty(),
+        "--address matches nothing that this plan changes"
+    );
+
+    let mut lines = Vec::new();
+    if *prune {
+        review
+            .units
+            .iter()
+            .try_for_each(|unit| ensure_whole(&review, unit))
+            .context("--prune takes a whole plan")?;
+        lines.extend(pruned(&settings.prune(&review, &addresses)?, &settings));
+    }
+    if let Some(reason) = reason {
+        let acceptance = review.acceptance(chosen);
+        if acceptance.taken.is_empty() {
+            lines.push(Line::plain(format!(
+                "Nothing was accepted{}.",
+                if acceptance.refused.is_empty() {
+                    ": no diff is left that is not noise"
+                } else {
+                    ""
+                }
+            )));
+        } else {
+            settings.accept(&review, &acceptance, reason)?;
+            let text = format!("{}, in {}", layout::accept::size(&acceptance), settings.name());
+            lines.push(Line::labelled(Role::Noise, "ACCEPTED", text));
+            lines.extend(layout::accept::taken(&review, &acceptance));
+        }
+        lines.extend(layout::accept::refused(&review, &acceptance));
+    }
+    present::print_styled(|out| report::text::paint(&lines, out)).map(|()| 0)
+}
+
+/// A diff that a plan cannot show is not thereby gone.
+fn ensure_whole(review: &Review, unit: &Unit) -> Result<()> {
+    let is_short = |problem: &Problem| {
+        problem.loses_changes() || matches!(problem, Problem::Incomplete | Problem::Deferred(_))
+    };
+    let resources = &review.resources[unit.resources.clone()];
+    let is_destroy_plan = |resource: &Resource| {
+        let entry = &resource.entry;
+        entry.action == Action::Delete && entry.reason.is_none() && entry.deposed.is_none()
+    };
+    let flaw = if unit.plan.problems.iter().any(is_short) {
+        "is partial: it errored, is cut off, or was made with -target"
+    } else if unit.plan.form != Form::Json {
+        "hides values; pass the output of `show -json`"
+    } else if unit.plan.mode == PlanningMode::RefreshOnly {
+        "is refresh-only, and so has no updates"
+    } else if !resources.is_empty() && resources.iter().all(is_destroy_plan) {
+        "only destroys, and so has no updates"
+    } else {
+        return Ok(());
+    };
+    bail!("{} {flaw}", unit.name)
+}
+
+fn pruned(removed: &[Item], settings: &Settings) -> Vec<Line> {
+    if removed.is_empty() {
+        return vec![Line::plain(
+            "Nothing was pruned: this plan has every diff that was accepted for it.",
+        )];
+    }
+    let text = format!(
+        "{} that this plan lacks, from {}",
+        counted(removed.len(), "diff"),
+        settings.name()
+    );
+    let diffs = removed.iter().map(|item| layout::accept::diff(&item.address, &item.diff));
+    [Line::labelled(Role::Heading, "PRUNED", text)].into_iter().chain(diffs).collect()
+}

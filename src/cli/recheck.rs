@@ -1,0 +1,57 @@
+//! `tfsift apply --recheck`: plans again at once, and records what came back.
+
+use anyhow::{Result, bail, ensure};
+
+use super::memory::History;
+use super::{complain, present, progress};
+use crate::host::engine::{self, Planned, Runner};
+use crate::host::{input, source};
+use crate::noise::{Applied, Perpetual};
+use crate::plan::{self, Problem};
+use crate::review::recheck::Recheck;
+use crate::review::{Input, Review};
+use crate::{layout, report};
+
+/// `digests` are those that the history has of the applied plan.
+pub fn run(
+    applied: &Review,
+    digests: &[String],
+    runner: &Runner,
+    engine_args: &[String],
+    history: &History,
+) -> Result<()> {
+    complain("planning again, to see what comes back");
+    let engine_args = engine::for_recheck(engine_args);
+    let Planned::Complete(file, provenance) = runner.plan(&engine_args)? else {
+        bail!("the plan failed")
+    };
+    let shown = runner.show(file.path(), &engine_args)?;
+    let review = |perpetual: Perpetual| -> Result<Review> {
+        let mut draft = input::parse_shown(&shown)?;
+        draft.set_provenance(&provenance);
+        let plan = plan::conceal(vec![draft])?.remove(0);
+        let input = Input {
+            sources: source::find(&[runner.folder()], &plan),
+            applied: Some(Applied::from_history(digests.to_vec())),
+            perpetual,
+            ..Input::alone(String::new(), plan)
+        };
+        Ok(Review::new(vec![input], applied.rules().clone(), Vec::new()))
+    };
+
+    let after = progress::during(|| review(Perpetual::default()))?;
+    ensure!(!after.is_partial(), "the plan errored");
+    let Recheck { outcomes, records } = Recheck::of(applied, &after);
+    // Judged again, so that each row has the verdict that it will have from now on.
+    let recorded = progress::during(|| review(records.iter().copied().collect()))?;
+    present::print_styled(|out| {
+        report::text::paint(&layout::recheck::lines(&recorded, &outcomes), out)
+    })?;
+
+    let is_short =
+        |problem: &Problem| matches!(problem, Problem::Incomplete | Problem::Deferred(_));
+    match after.units.iter().flat_map(|unit| &unit.plan.problems).any(is_short) {
+        true => history.add_perpetual(&records),
+        false => history.replace_perpetual(&records),
+    }
+}

@@ -1,0 +1,95 @@
+//! What is said after `--recheck`.
+
+use super::row::{Row, name_of};
+use super::{Line, Role, counted, fix};
+use crate::noise::Verdict;
+use crate::review::Review;
+use crate::review::fix::Aim;
+use crate::review::recheck::Outcome;
+
+/// `review` is of the plan that followed the apply, and `outcomes` has one for each of its resources.
+pub fn lines(review: &Review, outcomes: &[Outcome]) -> Vec<Line> {
+    let rows = |wanted: Outcome| -> Vec<Vec<usize>> {
+        let of_group = |members: &[usize]| -> Vec<usize> {
+            members.iter().copied().filter(|&member| outcomes[member] == wanted).collect()
+        };
+        let rows = review.groups.iter().map(|group| of_group(&group.members));
+        rows.filter(|members| !members.is_empty()).collect()
+    };
+    let paragraphs = [
+        came_back(review, &rows(Outcome::CameBack)),
+        rivals(review, outcomes),
+        untried(review, &rows(Outcome::Untried)),
+    ];
+    let mut lines = Vec::new();
+    for paragraph in paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty()) {
+        lines.push(Line::default());
+        lines.extend(paragraph);
+    }
+    if lines.is_empty() {
+        lines =
+            vec![Line::default(), Line::labelled(Role::Noise, "RECHECKED", "Nothing came back.")];
+    }
+    lines
+}
+
+fn row(review: &Review, members: &[usize]) -> Line {
+    let row = Row::of(review, members);
+    row.title().and("  ").then(row.summary).indented(2)
+}
+
+fn size(rows: &[Vec<usize>]) -> String {
+    counted(rows.iter().map(Vec::len).sum(), "resource")
+}
+
+fn came_back(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
+    if rows.is_empty() {
+        return Vec::new();
+    }
+    let text =
+        format!("{}, straight after the apply. Applying does not make these so.", size(rows));
+    let mut lines = vec![Line::labelled(Role::LikelyNoise, "CAME BACK", text)];
+    for members in rows {
+        lines.push(row(review, members));
+        if review.resources[members[0]].verdict() == Verdict::Real {
+            lines.push(Line::plain("It stays real: coming back clears no replacement, risk, secret, tag or label, nor what is new.").indented(6));
+        }
+        let fixes = review.fixes(members[0]);
+        for aim in [Aim::Cure, Aim::Fold] {
+            if let Some(best) = fixes.iter().find(|fix| fix.aim == aim) {
+                lines.extend(fix::in_full(best, "FIX").into_iter().map(|line| line.indented(6)));
+            }
+        }
+    }
+    lines
+}
+
+fn rivals(review: &Review, outcomes: &[Outcome]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for (index, outcome) in outcomes.iter().enumerate() {
+        if let Outcome::Undoes(rival) = outcome {
+            let text = format!("{} and {rival}", name_of(review, index));
+            lines.extend([
+                Line::labelled(Role::Danger, "UNDO EACH OTHER", text),
+                row(review, &[index]),
+            ]);
+        }
+    }
+    if !lines.is_empty() {
+        let advice = "Each apply takes back what the other resource wrote, so this stays real. Let one of them own the value.";
+        lines.push(Line::plain(advice).indented(2));
+    }
+    lines
+}
+
+fn untried(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
+    if rows.is_empty() {
+        return Vec::new();
+    }
+    let text = format!(
+        "{}, with changes that this apply did not make. Another recheck would test them.",
+        size(rows)
+    );
+    let heading = Line::labelled(Role::Heading, "STILL TO DO", text);
+    [heading].into_iter().chain(rows.iter().map(|members| row(review, members))).collect()
+}

@@ -1,0 +1,38 @@
+//! The command that folds a diff which is harmless and cannot be cured.
+
+use super::{Aim, Body, Family, Fix, shell_word};
+use crate::noise::{Judged, Kind, Verdict};
+use crate::plan::Call;
+
+/// The command takes all that is left of a resource, so an ordinary edit among that rules it out.
+pub(super) fn fix(family: &Family) -> Option<Fix> {
+    let resource = family.first;
+    let is_cause =
+        |it: &&Judged| it.verdict() != Verdict::Noise && it.kind() != Some(Kind::Computed);
+    let resembles_noise = |it: &Judged| it.hint.is_some() || !it.is_real();
+    if !resource.changes.iter().filter(is_cause).all(resembles_noise)
+        || !family.review.is_acceptable(resource)
+    {
+        return None;
+    }
+    let mut command = String::from("tfsift accept");
+    for address in addresses(family) {
+        command += &format!(" --address {}", shell_word(&address)?);
+    }
+    let fix = Fix::new(
+        "If it is in every plan and harmless, accept it for the team",
+        Body::Command(command + " --reason ''"),
+        "Give the reason. The update is still applied, and any other value is real again.",
+    );
+    Some(Fix { aim: Aim::Fold, ..fix })
+}
+
+/// The block's own address, where that names just these instances.
+fn addresses(family: &Family) -> Vec<String> {
+    let address = &family.first.entry.address;
+    if family.indexes.len() > 1 && family.acting_siblings().count() == family.indexes.len() {
+        let module = Call::path(&address.module);
+        return vec![format!("{module}.{}", address.block()).trim_start_matches('.').into()];
+    }
+    family.members().map(|member| member.entry.address.to_string()).collect()
+}
