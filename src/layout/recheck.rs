@@ -4,7 +4,7 @@ use super::row::{Row, name_of};
 use super::{Line, Role, counted, fix};
 use crate::noise::Verdict;
 use crate::review::Review;
-use crate::review::fix::Aim;
+use crate::review::fix::{Aim, Fix};
 use crate::review::recheck::Outcome;
 
 /// `review` is of the plan that followed the apply, and `outcomes` has one for each of its resources.
@@ -54,12 +54,20 @@ fn came_back(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
         if review.resources[members[0]].verdict() == Verdict::Real {
             lines.push(Line::plain("It stays real: coming back clears no replacement, risk, secret, tag or label, nor what is new.").indented(6));
         }
-        let fixes = review.fixes(members[0]);
-        for aim in [Aim::Cure, Aim::Fold] {
-            if let Some(best) = fixes.iter().find(|fix| fix.aim == aim) {
-                lines.extend(fix::in_full(best, "FIX").into_iter().map(|line| line.indented(6)));
-            }
+        if let Some(cure) = review.fixes(members[0]).iter().find(|fix| fix.aim == Aim::Cure) {
+            lines.extend(fix::in_full(cure, "FIX").into_iter().map(|line| line.indented(6)));
         }
+    }
+    let fixes = rows.iter().flatten().flat_map(|&member| review.fixes(member));
+    let mut commands: Vec<&str> =
+        fixes.filter(|fix| fix.aim == Aim::Fold).filter_map(Fix::text).collect();
+    commands.dedup();
+    lines.push(Line::plain("  Make the configuration say what the server keeps, or see the other fixes in `tfsift plan`."));
+    if !commands.is_empty() {
+        lines.push(Line::plain(
+            "  Or, where it is harmless, accept it for the team with your reason:",
+        ));
+        lines.extend(commands.into_iter().map(|command| Line::plain(command).indented(6)));
     }
     lines
 }

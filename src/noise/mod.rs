@@ -85,6 +85,18 @@ impl Judged {
         self.finding.as_ref().map(|finding| finding.kind)
     }
 
+    /// The kind whose fixes would cure it. A perpetual diff has only its edit to go by.
+    pub fn kind_to_fix(&self) -> Option<Kind> {
+        match (self.kind(), &self.change.edit) {
+            (Some(Kind::Perpetual), Edit::Reordered(_)) => Some(Kind::Reorder),
+            (Some(Kind::Perpetual), edit) if edit.vacated().is_some() => Some(Kind::ServerOnly),
+            (Some(Kind::Perpetual), Edit::Replaced(old, _)) if !old.is_empty() => {
+                Some(Kind::Equivalent)
+            }
+            (kind, _) => kind,
+        }
+    }
+
     /// What its fingerprint is taken of: the whole text, where its document's tree says too little.
     pub fn compared(&self, entry: &Entry) -> Cow<'_, Change> {
         let whole_text = || {

@@ -15,8 +15,8 @@ use crate::value::Value;
 
 const PERPETUAL: Finding = Finding::likely(
     Kind::Perpetual,
-    "This very diff came back straight after it was applied, so the apply does not make it so.",
-    "The server may ignore or override something that you want. If it is harmless, `tfsift accept` says so for everyone.",
+    "It came back straight after it was applied.",
+    "The apply does not make it so, and you may want it to. If it is harmless, `tfsift accept` says so for everyone.",
 );
 
 #[derive(Debug, Default)]

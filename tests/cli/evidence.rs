@@ -59,6 +59,9 @@ fn since_turns_a_reorder_that_came_back_into_likely_noise() {
     let seen = |address| ["verdict", "new"].map(|key| resource(&report, address)[key].clone());
     assert_eq!(seen("team.old"), [json!("likely-noise"), json!(false)]);
     assert_eq!(seen("team.new"), [json!("real"), json!(true)]);
+    assert!(report["warnings"][0].as_str().unwrap().contains("use --against"));
+    sandbox.write("unrelated", plan(1, &["other"]));
+    assert_eq!(sandbox.json(&["now", "--since", "unrelated"])["warnings"], json!([]));
 
     for (plan, previous) in [("then", "now"), ("now", "now")] {
         assert!(refusal(&mut sandbox.command(&[plan, "--since", previous])).contains("--since"));

@@ -26,6 +26,8 @@ fn some_reports_of_a_text_plan() {
 fn some_reports_in_markdown_and_json() {
     for case in ["rec-replace-reasons", "trap-rotation-behind-mask", "pub-cloudflare-cname-dot"] {
         let markdown = report(case, &["plan.json", "--format=markdown"]);
+        // The packed fingerprints are nothing to read, and the JSON has them too.
+        let (markdown, _) = markdown.split_once("<!-- tfsift-fingerprints").unwrap();
         insta::assert_snapshot!(format!("{case}.markdown"), markdown, "");
         let json = report(case, &["plan.json", "--format=json"]);
         let json: serde_json::Value = serde_json::from_str(&json).unwrap();

@@ -1,5 +1,5 @@
 //! What a release stored keeps its effect. Each folder of `tests/fixtures/stored` is named for the
-//! commit whose files it holds: never renew them.
+//! commit or the format whose files it holds: never renew them.
 
 use std::fs;
 use std::path::PathBuf;
@@ -21,16 +21,15 @@ fn project() -> Sandbox {
 }
 
 /// Puts a stored file where that release kept it for this working folder.
-fn restore(sandbox: &Sandbox, kind: &str, workspace: Option<&str>) {
+fn restore(sandbox: &Sandbox, file: PathBuf, workspace: Option<&str>) {
     let folder = sandbox.path().canonicalize().unwrap();
     let mut name = Sha256::new();
     for part in [folder.to_str().unwrap()].into_iter().chain(workspace) {
         name.update(format!("{}:{part}", part.len()));
     }
-    let store = sandbox.state().join("tfsift").join(kind);
+    let store = sandbox.state().join("tfsift").join(file.file_stem().unwrap());
     fs::create_dir_all(&store).unwrap();
-    let file = store.join(format!("{:.32x}.json", name.finalize()));
-    fs::copy(stored(&format!("{kind}.json")), file).unwrap();
+    fs::copy(file, store.join(format!("{:.32x}.json", name.finalize()))).unwrap();
 }
 
 fn verdict_at<'a>(report: &'a Value, address: &str, path: &str) -> &'a Value {
@@ -44,7 +43,7 @@ fn history_still_shows_what_came_back() {
     let verdict =
         || resource(&sandbox.json(&["plan.json"]), "restapi_object.team")["verdict"].clone();
     assert_eq!(verdict(), "real");
-    restore(&sandbox, "history", Some("default"));
+    restore(&sandbox, stored("history.json"), Some("default"));
     assert_eq!(verdict(), "likely-noise");
 }
 
@@ -52,7 +51,7 @@ fn history_still_shows_what_came_back() {
 #[test]
 fn every_review_mark_is_still_a_tick() {
     let sandbox = project();
-    restore(&sandbox, "marks", None);
+    restore(&sandbox, stored("marks.json"), None);
     let mut pty = crate::support::pty::Pty::spawn(&sandbox.command(&["plan.json"]), 120, 32);
     let screen = pty.wait_for("q quit").text();
     assert!(screen.contains("reviewed 5 of 5"), "{screen}");
@@ -65,7 +64,7 @@ fn settings_still_give_the_same_verdicts() {
     let waiver = "[[risk]]\nwaive = true\naddress = '*.hcl'\nkind = 'grants'\nreason = 'Known.'";
     let settings = fs::read_to_string(stored("settings.toml")).unwrap();
     sandbox.write(".tfsift.toml", format!("{settings}\n{waiver}"));
-    restore(&sandbox, "history", Some("default"));
+    restore(&sandbox, stored("history.json"), Some("default"));
     let report = sandbox.json(&["plan.json"]);
     for address in ["terraform_data.hcl", "terraform_data.yaml"] {
         assert_eq!(resource(&report, address)["verdict"], "noise", "{address}");
@@ -73,4 +72,33 @@ fn settings_still_give_the_same_verdicts() {
     assert_eq!(verdict_at(&report, "terraform_data.map", "input.tags.team"), "noise");
     assert_eq!(verdict_at(&report, "terraform_data.map", "input.port"), "real");
     assert_eq!(verdict_at(&report, "restapi_object.team", "data.members"), "real");
+}
+
+fn fingerprinted(name: &str) -> PathBuf {
+    fixtures().join("stored/fingerprints-1").join(name)
+}
+
+#[test]
+fn a_report_still_equals_its_plan() {
+    for (plan, report) in
+        [(stored("plan.json"), "comment.md"), (fingerprinted("plan.json"), "report.json")]
+    {
+        let sandbox = Sandbox::new();
+        let (plan, report) =
+            (plan.display().to_string(), fingerprinted(report).display().to_string());
+        let compared = sandbox.json(&[&plan, "--against", &report, "--fail-on", "differs"]);
+        assert!(compared["resources"].as_array().unwrap().iter().all(|it| it["against"] == "same"));
+    }
+}
+
+#[test]
+fn rechecked_and_accepted_diffs_still_fold() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plan.json", fs::read(fingerprinted("plan.json")).unwrap());
+    let count = |verdict: &str| sandbox.json(&["plan.json"])["summary"][verdict].clone();
+    assert_eq!(count("real"), 5);
+    restore(&sandbox, fingerprinted("perpetual.json"), Some("default"));
+    assert_eq!(count("likely_noise"), 5);
+    sandbox.write(".tfsift.toml", fs::read(fingerprinted("settings.toml")).unwrap());
+    assert_eq!(count("noise"), 5);
 }

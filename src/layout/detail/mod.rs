@@ -116,12 +116,12 @@ impl Detail<'_> {
         let Some(first) = fixes.first() else { return Vec::new() };
         let is_meant = self.resource.entry.action == Action::Update
             && self.resource.verdict() == Verdict::Real;
-        let only_accepts = is_meant && first.aim == Aim::Fold;
+        let has_no_cure = is_meant && first.aim != Aim::Cure;
         let is_long = first.text().is_some_and(|text| text.lines().count() > fix::SHORT);
         match self.options {
             Options { fix: chosen @ Some(_), .. } => fix::lines(fixes, chosen),
-            Options { is_report: true, .. } if only_accepts => Vec::new(),
-            Options { is_report, .. } if only_accepts || is_meant && is_long && is_report => {
+            Options { is_report: true, .. } if has_no_cure => Vec::new(),
+            Options { is_report, .. } if has_no_cure || is_meant && is_long && is_report => {
                 fix::lines(fixes, None)
             }
             _ => fix::lines(fixes, Some(0)),

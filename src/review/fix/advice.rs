@@ -75,7 +75,7 @@ pub(super) fn from_rules(family: &Family) -> Vec<Fix> {
 fn concerns(rule: &Rule, judged: &Judged) -> bool {
     match rule.effect {
         Effect::Remedy { kind, .. } => {
-            rule.names(&judged.change.path) && kind.is_none_or(|_| kind == judged.kind())
+            rule.names(&judged.change.path) && kind.is_none_or(|_| kind == judged.kind_to_fix())
         }
         _ => judged.rule() == Some(rule),
     }

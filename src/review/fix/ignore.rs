@@ -1,6 +1,6 @@
 //! `ignore_changes`, the last resort, on the narrowest path that the engine accepts.
 
-use super::{Body, Family, Fix};
+use super::{Aim, Body, Family, Fix};
 use crate::noise::Kind;
 use crate::plan::{Action, Entry};
 use crate::review::Resource;
@@ -59,11 +59,12 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
     let text = format!("lifecycle {{\n  ignore_changes = [{names}]\n}}");
     // A report may show no more than the title.
     let danger = if holds(Value::has_secret) { ", which swallows rotations" } else { "" };
-    Some(Fix::new(
+    let fix = Fix::new(
         format!("Last resort: ignore_changes{danger}"),
         Body::Paste(Paste::Resource, text),
         caveat,
-    ))
+    );
+    Some(Fix { aim: Aim::Ignore, ..fix })
 }
 
 /// What forces a replacement, or what an update changes though nobody seems to have asked.

@@ -34,6 +34,8 @@ pub enum Aim {
     Cure,
     /// The diff stays, and tfsift folds it.
     Fold,
+    /// The engine stops looking at the value.
+    Ignore,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -24,7 +24,7 @@ enum Cause {
 impl Cause {
     fn of(judged: &Judged) -> Option<Self> {
         let is_vacated = judged.change.edit.vacated().is_some();
-        match (judged.kind(), judged.hint) {
+        match (judged.kind_to_fix(), judged.hint) {
             (Some(Kind::Reorder), _) | (_, Some(Hint::NewOrder | Hint::NewOrderOfWhatShows)) => {
                 Some(Self::Order)
             }

@@ -65,7 +65,7 @@ pub fn waiver(resource: &Resource) -> Option<String> {
 
 /// `None` where only a mute would fold it.
 fn rule_kind(judged: &Judged) -> Option<Kind> {
-    match (&judged.change.edit, judged.kind()) {
+    match (&judged.change.edit, judged.kind_to_fix()) {
         (Edit::Reordered(_), _) => Some(Kind::Reorder),
         (_, kind @ Some(Kind::ServerOnly | Kind::NullEmpty)) => kind,
         _ => None,
