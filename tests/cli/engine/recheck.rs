@@ -71,7 +71,7 @@ fn the_settings_turn_it_on_and_its_failure_leaves_the_exit_code() {
 
         let mut pty = project.edit("second", "third").open(&["apply"]);
         pty.wait_for("q quit");
-        project.write("not HCL {");
+        project.edit("\"third\"", "var.undeclared");
         pty.send("a").wait_for("to apply:").send("yes\r");
         assert_eq!(pty.wait_for("its recheck did not").finish(), 0);
     }
