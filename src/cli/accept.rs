@@ -9,7 +9,7 @@ use super::args::{Accepting, Options};
 use super::{load, present, progress, wrapper};
 use crate::host::{config, input};
 use crate::layout::{self, Line, Role, counted};
-use crate::plan::{Action, Form, PlanningMode, Problem};
+use crate::plan::{Action, Form, PlanningMode};
 use crate::report;
 use crate::review::accept::Acceptance;
 use crate::review::{Resource, Review, Unit};
@@ -129,15 +129,10 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
     }
     if let Some(reason) = reason {
         let acceptance = review.acceptance(chosen);
-        if acceptance.taken.is_empty() {
-            lines.push(Line::plain(format!(
-                "Nothing was accepted{}.",
-                if acceptance.refused.is_empty() {
-                    ": no diff is left that is not noise"
-                } else {
-                    ""
-                }
-            )));
+        if acceptance.taken.is_empty() && acceptance.refused.is_empty() {
+            lines.push(Line::plain("Nothing was accepted: no diff is left that is not noise."));
+        } else if acceptance.taken.is_empty() {
+            lines.push(Line::plain("Nothing was accepted."));
         } else {
             settings.accept(&review, &acceptance, reason)?;
             let text = format!("{}, in {}", layout::accept::size(&acceptance), settings.name());
@@ -151,15 +146,12 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
 
 /// A diff that a plan cannot show is not thereby gone.
 fn ensure_whole(review: &Review, unit: &Unit) -> Result<()> {
-    let is_short = |problem: &Problem| {
-        problem.loses_changes() || matches!(problem, Problem::Incomplete | Problem::Deferred(_))
-    };
     let resources = &review.resources[unit.resources.clone()];
     let is_destroy_plan = |resource: &Resource| {
         let entry = &resource.entry;
         entry.action == Action::Delete && entry.reason.is_none() && entry.deposed.is_none()
     };
-    let flaw = if unit.plan.problems.iter().any(is_short) {
+    let flaw = if !unit.plan.is_whole() {
         "is partial: it errored, is cut off, or was made with -target"
     } else if unit.plan.form != Form::Json {
         "hides values; pass the output of `show -json`"

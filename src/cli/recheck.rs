@@ -7,7 +7,7 @@ use super::{complain, present, progress};
 use crate::host::engine::{self, Planned, Runner};
 use crate::host::{input, source};
 use crate::noise::{Applied, Perpetual};
-use crate::plan::{self, Problem};
+use crate::plan;
 use crate::review::recheck::Recheck;
 use crate::review::{Input, Review};
 use crate::{layout, report};
@@ -48,10 +48,8 @@ pub fn run(
         report::text::paint(&layout::recheck::lines(&recorded, &outcomes), out)
     })?;
 
-    let is_short =
-        |problem: &Problem| matches!(problem, Problem::Incomplete | Problem::Deferred(_));
-    match after.units.iter().flat_map(|unit| &unit.plan.problems).any(is_short) {
-        true => history.add_perpetual(&records),
-        false => history.replace_perpetual(&records),
+    match after.units.iter().all(|unit| unit.plan.is_whole()) {
+        true => history.replace_perpetual(&records),
+        false => history.add_perpetual(&records),
     }
 }

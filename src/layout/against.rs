@@ -3,7 +3,7 @@
 use super::change::{brief, sign};
 use super::detail::{Options, column, edit_lines};
 use super::explanation::labelled;
-use super::row::{MAX_CHANGES, MAX_VALUE, in_brief};
+use super::row::{MAX_CHANGES, MAX_VALUE, full_name, in_brief};
 use super::value::inline;
 use super::{Line, Role, counted, some_of};
 use crate::diff::{Change, Edit};
@@ -141,9 +141,7 @@ pub fn seen_heading(review: &Review) -> Line {
 }
 
 pub(super) fn gone_name(gone: &Gone) -> String {
-    let unit = gone.unit.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
-    let deposed = gone.deposed.as_ref().map(|key| format!(" (deposed {key})")).unwrap_or_default();
-    format!("{unit}{}{deposed}", gone.address)
+    full_name(gone.unit.as_deref(), &gone.address, gone.deposed.as_deref())
 }
 
 /// `was update: data.ttl 300 -> 60`.

@@ -33,11 +33,6 @@ pub fn lines(review: &Review, outcomes: &[Outcome]) -> Vec<Line> {
     lines
 }
 
-fn row(review: &Review, members: &[usize]) -> Line {
-    let row = Row::of(review, members);
-    row.title().and("  ").then(row.summary).indented(2)
-}
-
 fn size(rows: &[Vec<usize>]) -> String {
     counted(rows.iter().map(Vec::len).sum(), "resource")
 }
@@ -50,7 +45,7 @@ fn came_back(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
         format!("{}, straight after the apply. Applying does not make these so.", size(rows));
     let mut lines = vec![Line::labelled(Role::LikelyNoise, "CAME BACK", text)];
     for members in rows {
-        lines.push(row(review, members));
+        lines.push(Row::of(review, members).listed());
         if review.resources[members[0]].verdict() == Verdict::Real {
             lines.push(Line::plain("It stays real: coming back clears no replacement, risk, secret, tag or label, nor what is new.").indented(6));
         }
@@ -79,7 +74,7 @@ fn rivals(review: &Review, outcomes: &[Outcome]) -> Vec<Line> {
             let text = format!("{} and {rival}", name_of(review, index));
             lines.extend([
                 Line::labelled(Role::Danger, "UNDO EACH OTHER", text),
-                row(review, &[index]),
+                Row::of(review, &[index]).listed(),
             ]);
         }
     }
@@ -99,5 +94,8 @@ fn untried(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
         size(rows)
     );
     let heading = Line::labelled(Role::Heading, "STILL TO DO", text);
-    [heading].into_iter().chain(rows.iter().map(|members| row(review, members))).collect()
+    [heading]
+        .into_iter()
+        .chain(rows.iter().map(|members| Row::of(review, members).listed()))
+        .collect()
 }

@@ -59,6 +59,11 @@ impl Row {
         Self { sign: Line::default(), label, count: String::new(), summary }
     }
 
+    /// As an item of a list that has no columns.
+    pub fn listed(self) -> Line {
+        self.title().and("  ").then(self.summary).indented(2)
+    }
+
     /// Without its summary.
     pub fn title(&self) -> Line {
         let count = if self.count.is_empty() { String::new() } else { format!("  {}", self.count) };
@@ -86,9 +91,13 @@ pub fn action_sign(action: &Action) -> Line {
 
 /// An object's full name: its unit, its address and which deposed one it is.
 pub fn name(review: &Review, unit: usize, entry: &Entry) -> String {
-    let unit = review.unit_name(unit).map(|name| format!("{name}: ")).unwrap_or_default();
-    let deposed = entry.deposed.as_ref().map(|key| format!(" (deposed {key})")).unwrap_or_default();
-    format!("{unit}{}{deposed}", entry.address)
+    full_name(review.unit_name(unit), entry.address.as_str(), entry.deposed.as_deref())
+}
+
+pub(super) fn full_name(unit: Option<&str>, address: &str, deposed: Option<&str>) -> String {
+    let unit = unit.map(|name| format!("{name}: ")).unwrap_or_default();
+    let deposed = deposed.map(|key| format!(" (deposed {key})")).unwrap_or_default();
+    format!("{unit}{address}{deposed}")
 }
 
 pub fn name_of(review: &Review, resource: usize) -> String {

@@ -117,8 +117,7 @@ fn may_be_same(a: Option<&Value>, b: Option<&Value>) -> bool {
     if a == b || is_hidden(a) || is_hidden(b) {
         return true;
     }
-    let is_printed = |value: &Value| matches!(value, Value::Document(it) if it.is_elided());
-    if ![a, b].iter().any(|value| value.is_partial() || value.any(&is_printed)) {
+    if !a.is_inexact() && !b.is_inexact() {
         return false;
     }
     match (a.opened(), b.opened()) {

@@ -47,6 +47,13 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether it says something of every resource: none is lost, untargeted or deferred.
+    pub fn is_whole(&self) -> bool {
+        !self.problems.iter().any(|problem| {
+            problem.loses_changes() || matches!(problem, Problem::Incomplete | Problem::Deferred(_))
+        })
+    }
+
     fn has_changes(&self) -> bool {
         !(self.entries.is_empty() && self.drift.is_empty() && self.outputs.is_empty())
     }

@@ -91,7 +91,6 @@ impl Review {
         let (path, edit) = (&judged.change.path, &judged.change.edit);
         let is_secret =
             |value: &Value| value.has_secret() && !value.is_null() && !value.is_unknown();
-        let is_printed = |value: &Value| matches!(value, Value::Document(it) if it.is_elided());
         let is_vetoed = self.rules.project().iter().any(|rule| {
             matches!(rule.effect, Effect::AlwaysReal)
                 && rule.fits(&resource.entry)
@@ -102,7 +101,7 @@ impl Review {
         } else if edit.after().is_some_and(Value::has_unknown) && !self.is_output(resource, judged)
         {
             Some(Refusal::Unknown)
-        } else if edit.values().any(|value| value.is_partial() || value.any(&is_printed)) {
+        } else if edit.values().any(Value::is_inexact) {
             Some(Refusal::NotShown)
         } else {
             is_vetoed.then_some(Refusal::AlwaysReal)

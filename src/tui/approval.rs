@@ -29,10 +29,6 @@ pub fn lines(review: &Review, marks: &Marks) -> Vec<Line> {
     lines.extend(summary::all_clear(review));
     let noise = review.resources.len() - review.counts().of(Verdict::Real);
     lines.push(Line::plain(format!("{} will also be applied.", counted(noise, "noise update"))));
-    let row_line = |members: &[usize]| {
-        let row = Row::of(review, members);
-        row.title().and("  ").then(row.summary).indented(2)
-    };
     let is_destroyed = |&it: &usize| review.resources[it].entry.action.is_destructive();
     let destroyed: Vec<_> = review.in_reading_order().filter(is_destroyed).collect();
     if review.risk_count() > 0 {
@@ -45,7 +41,7 @@ pub fn lines(review: &Review, marks: &Marks) -> Vec<Line> {
         0 => Line::plain("Nothing is destroyed or replaced."),
         count => Line::of(Role::Danger, format!("{count} DESTROYED OR REPLACED")),
     });
-    lines.extend(destroyed.into_iter().map(|member| row_line(&[member])));
+    lines.extend(destroyed.into_iter().map(|member| Row::of(review, &[member]).listed()));
     let open: Vec<_> = marks.open_rows(review).collect();
     if !open.is_empty() {
         lines.extend([

@@ -209,6 +209,12 @@ impl Value {
         })
     }
 
+    /// Whether a text plan left out some part of it, or printed only the tree of a document in it.
+    pub fn is_inexact(&self) -> bool {
+        self.is_partial()
+            || self.any(&|value| matches!(value, Self::Document(it) if it.is_elided()))
+    }
+
     /// A copy with `edit` applied to each child, or `None` where it changes none of them.
     pub fn edit_children(
         &self,

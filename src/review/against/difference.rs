@@ -99,9 +99,7 @@ fn drop_shared(earlier: &mut Changes, later: &mut Changes) {
 
 /// What a plan does not print equals nothing, and so cannot be shown to differ.
 fn may_be_equal(one: &Value, other: &Value) -> bool {
-    let is_printed = |value: &Value| matches!(value, Value::Document(it) if it.is_elided());
-    let is_unsure = |value: &Value| value.is_partial() || value.any(&is_printed);
-    one == other || (is_unsure(one) || is_unsure(other)) && fingerprint::look_alike(one, other)
+    one == other || (one.is_inexact() || other.is_inexact()) && fingerprint::look_alike(one, other)
 }
 
 fn at_one_path(then: Change, now: Change) -> Vec<Difference> {
