@@ -12,6 +12,7 @@ use crate::layout::{self, Line, Role, counted};
 use crate::plan::{Action, Form, PlanningMode};
 use crate::report;
 use crate::review::accept::Acceptance;
+use crate::review::outline::Scope;
 use crate::review::{Resource, Review, Unit};
 use crate::rules::Rules;
 use crate::rules::accept::edit::{self, Item};
@@ -128,7 +129,7 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
         lines.extend(pruned(&settings.prune(&review, &addresses)?, &settings));
     }
     if let Some(reason) = reason {
-        let acceptance = review.acceptance(chosen);
+        let acceptance = review.acceptance(chosen, Scope::Whole);
         if acceptance.taken.is_empty() && acceptance.refused.is_empty() {
             lines.push(Line::plain("Nothing was accepted: no diff is left that is not noise."));
         } else if acceptance.taken.is_empty() {

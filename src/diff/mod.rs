@@ -117,6 +117,36 @@ impl Edit {
 }
 
 impl Change {
+    /// The same change, in a value that is itself at `path`.
+    pub fn below(self, path: &Path) -> Self {
+        Self { path: path.iter().chain(self.path.iter()).cloned().collect(), ..self }
+    }
+
+    /// The change that undoes it.
+    pub fn inverse(&self) -> Self {
+        let step = |step: &Step| match step.clone() {
+            Step::Element(Element { before, after, identity }) => {
+                Step::Element(Element { before: after, after: before, identity })
+            }
+            key @ Step::Key(_) => key,
+        };
+        let edit = match self.edit.clone() {
+            Edit::Added(value) => Edit::Removed(value),
+            Edit::Removed(value) => Edit::Added(value),
+            Edit::Replaced(old, new) => Edit::Replaced(new, old),
+            Edit::Respelled(respelling, old, new) => Edit::Respelled(respelling, new, old),
+            Edit::Remarked(old, new) => Edit::Remarked(new, old),
+            Edit::Reordered(reorder) => {
+                let mut pairs: Vec<_> =
+                    reorder.pairs.iter().map(|&(old, new)| (new, old)).collect();
+                pairs.sort_unstable_by_key(|(_, new)| *new);
+                let (before, after) = (reorder.after.clone(), reorder.before.clone());
+                Edit::Reordered(Rc::new(Reorder { before, after, pairs }))
+            }
+        };
+        Self { path: self.path.iter().map(step).collect(), edit }
+    }
+
     /// The change to the whole string, where this one is inside a string of HCL. Stored digests and
     /// a project's rules may name that string, as if it had no inside.
     pub fn of_enclosing_hcl(&self, before: &Value, after: &Value) -> Option<Self> {

@@ -60,6 +60,30 @@ pub fn element(value: &Value, keys: &[&str]) -> Value {
     }
 }
 
+/// Only a policy's statements, with each set as a list. Unlike [`canonical`], it is for reading.
+pub fn statements_of(policy: &Value) -> Option<Value> {
+    fn with_lists(value: &Value, keys: &[&str]) -> Value {
+        let member = |member: &Value| match member.as_map() {
+            Some(map) => {
+                Value::map(map.iter().filter(|(key, value)| !is_blank(keys, key, value)).map(
+                    |(key, value)| {
+                        (key.clone(), with_lists(value, &[keys, &[key.as_str()]].concat()))
+                    },
+                ))
+            }
+            None if matches!(keys, ["Action" | "NotAction"]) => member.clone(),
+            None => element(member, keys),
+        };
+        match is_set(keys) {
+            true => {
+                value.as_list().unwrap_or(std::slice::from_ref(value)).iter().map(member).collect()
+            }
+            false => member(value),
+        }
+    }
+    Some(Value::map([(STATEMENT.into(), with_lists(policy.get(STATEMENT)?, &[]))]))
+}
+
 /// An empty `Sid` or `Condition` of a statement says what a missing one does.
 pub fn is_blank(keys: &[&str], key: &str, value: &Value) -> bool {
     keys.is_empty() && matches!(key, "Sid" | "Condition") && value.is_empty()

@@ -3,7 +3,7 @@
 use super::change::{brief, sign};
 use super::detail::{Options, column, edit_lines};
 use super::explanation::labelled;
-use super::row::{MAX_CHANGES, MAX_VALUE, full_name, in_brief};
+use super::row::{Brief, MAX_CHANGES, MAX_VALUE, full_name};
 use super::value::inline;
 use super::{Line, Role, counted, some_of};
 use crate::diff::{Change, Edit};
@@ -68,6 +68,10 @@ fn difference_in_brief(Difference { what, change }: &Difference) -> String {
     }
 }
 
+fn in_brief(change: &Change) -> String {
+    Brief::of(change).in_full().to_string()
+}
+
 fn note(what: Differs) -> &'static str {
     match what {
         Differs::Planned => "planned then -> now",
@@ -129,9 +133,9 @@ pub fn gone_heading(review: &Review) -> Line {
 }
 
 pub fn seen_heading(review: &Review) -> Line {
-    let resources = review.seen_groups().map(|group| group.members.len()).sum();
+    let resources = review.resources.iter().filter(|resource| resource.is_seen()).count();
     let (resources, rows) =
-        (counted(resources, "resource"), counted(review.seen_groups().count(), "row"));
+        (counted(resources, "resource"), counted(review.seen_items().count(), "row"));
     let at_stake = review.resources.iter().filter(|it| it.is_seen() && it.is_at_stake()).count();
     let line = Line::labelled(Role::Heading, "ALREADY SEEN", format!("{resources} in {rows}"));
     match at_stake {

@@ -1,11 +1,12 @@
 //! One change as lines: `~ rule[name="ssh"].port   22 -> 2222`.
 
+use super::text_diff::{self, Reformatting, signed};
 use super::value::{self, MAX_CHARACTERS, inline};
-use super::{Line, Role, counted, text_diff};
+use super::{Line, Role, counted};
 use crate::diff::{Edit, Reorder, Respelling};
 use crate::secrets::mask;
 use crate::value::secret::Reveal;
-use crate::value::{Path, Value, hcl};
+use crate::value::{Document, Path, Value, hcl};
 
 /// A container that is longer than this on one line is written leaf by leaf.
 const MAX_INLINE: usize = 90;
@@ -107,16 +108,23 @@ fn from_difference(old: &str, new: &str, limit: usize) -> [String; 2] {
     [old, new].map(|text| hcl::quote(&format!("{lead}{}", value::cut(&text[start..], limit))))
 }
 
-pub fn full(edit: &Edit) -> Shown {
+pub fn full(edit: &Edit, reformatting: Reformatting) -> Shown {
     let texts = edit.before().zip(edit.after()).and_then(|(old, new)| value::texts(old, new));
     match (edit, texts) {
         (Edit::Added(value) | Edit::Removed(value), _) => whole(value, &sign(edit)),
         (Edit::Reordered(reorder), _) => {
             Shown { value: Line::plain(moves_in_brief(reorder)), below: moves(reorder) }
         }
-
-        (Edit::Replaced(..), Some((old, new))) if old != new => strings(old, &new),
-        (Edit::Respelled(Respelling::Comments, ..), Some((old, new))) => strings(old, &new),
+        (Edit::Replaced(..), Some((old, new))) if old != new => strings(old, &new, reformatting),
+        (Edit::Respelled(Respelling::Comments, ..), Some((old, new))) => {
+            match changed_comments(edit).filter(|_| reformatting == Reformatting::Folded) {
+                Some([old, new]) => Shown {
+                    value: Line::plain("comments differ"),
+                    below: text_diff::items(&old, &new),
+                },
+                None => strings(old, &new, reformatting),
+            }
+        }
         (Edit::Replaced(old, new), _)
             if !new.is_unknown() && [old, new].into_iter().any(is_long) =>
         {
@@ -132,6 +140,18 @@ pub fn full(edit: &Edit) -> Shown {
         }
         _ => Line::plain(brief(edit, MAX_CHARACTERS)).into(),
     }
+}
+
+/// The comments of both versions of a document, unless they have only moved.
+pub fn changed_comments(edit: &Edit) -> Option<[Vec<&str>; 2]> {
+    fn comments(document: &Document) -> Option<Vec<&str>> {
+        Some(document.format.comments(document.text()?))
+    }
+    let Edit::Respelled(Respelling::Comments, Value::Document(old), Value::Document(new)) = edit
+    else {
+        return None;
+    };
+    Some([comments(old)?, comments(new)?]).filter(|[old, new]| old != new)
 }
 
 /// The same edit with its secrets in clear.
@@ -193,19 +213,15 @@ fn leaves(value: &Value, sign: &Line) -> Vec<Line> {
     lines
 }
 
-pub fn strings(old: &str, new: &str) -> Shown {
+pub fn strings(old: &str, new: &str, reformatting: Reformatting) -> Shown {
     if old.trim_end().contains('\n') || new.trim_end().contains('\n') {
-        return Shown { value: Line::default(), below: text_diff::lines(old, new) };
+        return Shown { value: Line::default(), below: text_diff::texts(old, new, reformatting) };
     }
     let [old, new] = text_diff::spans(&hcl::quote(old), &hcl::quote(new));
     if old.width() + new.width() <= MAX_INLINE {
         return old.and(" -> ").then(new).into();
     }
-    let signed = |role, sign, text| Line::of(role, sign).and(" ").hanging().then(text);
-    Shown {
-        value: Line::default(),
-        below: vec![signed(Role::Remove, "-", old), signed(Role::Add, "+", new)],
-    }
+    Shown { value: Line::default(), below: vec![signed(Role::Remove, old), signed(Role::Add, new)] }
 }
 
 /// The elements that move: the two of a swap, or else the fewest that explain the new order.

@@ -110,17 +110,18 @@ fn forced(resource: &Resource) -> Option<String> {
 }
 
 /// Where it starts, what it forces, and which other resource it seems to be.
-pub fn relations(review: &Review, resource: &Resource) -> Vec<Line> {
+pub fn relations(review: &Review, index: usize) -> Vec<Line> {
+    let resource = &review.resources[index];
     let lines = [
-        chain(review, resource).map(|text| said("CHAIN", text)),
+        chain(review, index).map(|text| said("CHAIN", text)),
         rename(review, resource),
         shift(resource),
     ];
     lines.into_iter().flatten().collect()
 }
 
-fn chain(review: &Review, resource: &Resource) -> Option<String> {
-    match &resource.chain {
+fn chain(review: &Review, index: usize) -> Option<String> {
+    match &review.resources[index].chain {
         Some(Chain::From { upstream, origin, .. }) => {
             let next = |at: &usize| match review.resources[*at].chain {
                 Some(Chain::From { upstream, .. }) if at != origin => Some(upstream),
@@ -148,7 +149,7 @@ fn chain(review: &Review, resource: &Resource) -> Option<String> {
             });
             Some(format!("the trail ends at {path}: {end}{}", clue.unwrap_or_default()))
         }
-        None => match review.groups[resource.group].consequences {
+        None => match review.outline().own_item(index)?.consequences {
             0 => None,
             count => Some(format!("starts here, and forces {}", counted(count, "more change"))),
         },

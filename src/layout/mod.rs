@@ -3,8 +3,10 @@
 
 pub mod accept;
 pub mod against;
+mod amounts;
 mod change;
 pub mod detail;
+pub mod drift;
 mod explanation;
 mod fix;
 mod line;
@@ -13,7 +15,9 @@ pub mod recheck;
 pub mod risk;
 pub mod row;
 pub mod summary;
+mod table;
 mod text_diff;
+pub mod units;
 pub mod value;
 
 pub use line::{Line, Role};

@@ -5,6 +5,7 @@ use super::{Line, Role, counted, fix};
 use crate::noise::Verdict;
 use crate::review::Review;
 use crate::review::fix::{Aim, Fix};
+use crate::review::outline::Scope;
 use crate::review::recheck::Outcome;
 
 /// `review` is of the plan that followed the apply, and `outcomes` has one for each of its resources.
@@ -13,7 +14,7 @@ pub fn lines(review: &Review, outcomes: &[Outcome]) -> Vec<Line> {
         let of_group = |members: &[usize]| -> Vec<usize> {
             members.iter().copied().filter(|&member| outcomes[member] == wanted).collect()
         };
-        let rows = review.groups.iter().map(|group| of_group(&group.members));
+        let rows = review.groups.iter().map(|group| of_group(group));
         rows.filter(|members| !members.is_empty()).collect()
     };
     let paragraphs = [
@@ -45,7 +46,7 @@ fn came_back(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
         format!("{}, straight after the apply. Applying does not make these so.", size(rows));
     let mut lines = vec![Line::labelled(Role::LikelyNoise, "CAME BACK", text)];
     for members in rows {
-        lines.push(Row::of(review, members).listed());
+        lines.push(Row::of(review, members, Scope::Whole).listed());
         if review.resources[members[0]].verdict() == Verdict::Real {
             lines.push(Line::plain("It stays real: coming back clears no replacement, risk, secret, tag or label, nor what is new.").indented(6));
         }
@@ -74,7 +75,7 @@ fn rivals(review: &Review, outcomes: &[Outcome]) -> Vec<Line> {
             let text = format!("{} and {rival}", name_of(review, index));
             lines.extend([
                 Line::labelled(Role::Danger, "UNDO EACH OTHER", text),
-                Row::of(review, &[index]).listed(),
+                Row::of(review, &[index], Scope::Whole).listed(),
             ]);
         }
     }
@@ -96,6 +97,6 @@ fn untried(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
     let heading = Line::labelled(Role::Heading, "STILL TO DO", text);
     [heading]
         .into_iter()
-        .chain(rows.iter().map(|members| Row::of(review, members).listed()))
+        .chain(rows.iter().map(|members| Row::of(review, members, Scope::Whole).listed()))
         .collect()
 }

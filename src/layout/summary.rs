@@ -97,8 +97,9 @@ pub fn banner(warning: &Warning) -> Line {
 }
 
 pub fn section(review: &Review, verdict: Verdict) -> Line {
-    let groups = || review.groups_of(verdict);
-    let size = match groups().map(|group| group.members.len()).sum() {
+    let groups = review.groups.iter().map(|members| (&review.resources[members[0]], members.len()));
+    let unseen = groups.filter(|(first, _)| first.verdict() == verdict && !first.is_seen());
+    let size = match unseen.map(|(_, size)| size).sum() {
         0 if review.counts().of(verdict) > 0 => "none but what is already seen".into(),
         0 => "none".into(),
         resources => {
@@ -107,7 +108,7 @@ pub fn section(review: &Review, verdict: Verdict) -> Line {
             format!(
                 "{} in {}{sent}",
                 counted(resources, "resource"),
-                counted(groups().count(), "row")
+                counted(review.items_of(verdict).count(), "row")
             )
         }
     };

@@ -18,6 +18,6 @@ pub mod words;
 
 pub use file_kind::FileKind;
 pub use phrase::Phrase;
-pub use role::{IDENTITY_KEYS, Role};
+pub use role::{IDENTITY_KEYS, Role, time_unit};
 pub use support::{Support, same_stem};
 pub use veto::Veto;

@@ -36,6 +36,8 @@ pub enum Support {
     VersionTag,
     /// A number that goes up with each write.
     Counter,
+    /// One that can be nothing else, unlike a `version` or a `count`.
+    WriteCounter,
 }
 
 impl Support {
@@ -88,6 +90,10 @@ impl Support {
             Self::Id => ends_in(name, "id uuid uid guid oid ref self"),
             Self::EventTime => is_event_time(name),
             Self::VersionTag => ends_in(name, "etag") || matches!(name, "_rev" | "resourceVersion"),
+            Self::WriteCounter => is_one_of(
+                name,
+                "generation observed_generation observedGeneration resource_version resourceVersion serial",
+            ),
             // Stored history depends on this list.
             Self::Counter => has_any(
                 name,

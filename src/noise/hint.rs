@@ -35,6 +35,27 @@ pub enum Hint {
 }
 
 impl Hint {
+    /// Whether it says how the two sides are alike, and not how the difference came about.
+    pub fn is_symmetric(self) -> bool {
+        match self {
+            Self::NewOrder
+            | Self::NewOrderOfWhatShows
+            | Self::Payload
+            | Self::Whitespace
+            | Self::Case
+            | Self::Quotes
+            | Self::Respelt
+            | Self::Empty => true,
+            Self::CameBack
+            | Self::UndoesDrift
+            | Self::MayUndoDrift
+            | Self::ReadsBackOtherwise
+            | Self::NotConfigured
+            | Self::MayBeDynamic
+            | Self::WasMasked => false,
+        }
+    }
+
     pub fn text(self) -> &'static str {
         match self {
             Self::NewOrder => "same elements, new order",

@@ -7,6 +7,7 @@ mod author;
 mod context;
 mod detectors;
 mod digest;
+mod drift;
 mod finding;
 mod hint;
 mod likeness;

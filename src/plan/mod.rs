@@ -170,6 +170,8 @@ impl Entry {
 pub struct Unchanged {
     /// Instances of a block that is replaced or shifts, which a fix for that block must keep.
     pub siblings: Vec<Entry>,
+    /// For comparing only: an instance key here is not concealed.
+    pub addresses: HashSet<Text>,
     /// The addresses of the modules that hold any.
     pub modules: HashSet<Text>,
     /// Their ids, for comparing only: these are not concealed.
@@ -193,6 +195,11 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Stands for a unit that has no plan.
+    pub fn failed(why: &str) -> Self {
+        Plan { problems: vec![Problem::Errored(Some(why.into()))], ..Plan::default() }.into()
+    }
+
     pub fn take_name(&mut self) -> Option<String> {
         self.plan.name.take()
     }

@@ -115,7 +115,12 @@ fn differs_only_in_noise(one: &str, other: &str) -> bool {
             .filter(|judged| judged.verdict() != Verdict::Noise)
             .map(|judged| judged.change.clone());
         changes
-            .chain(review.outputs.iter().flat_map(|output| output.changes.clone()))
+            .chain(
+                review
+                    .outputs
+                    .iter()
+                    .flat_map(|output| output.changes.iter().map(|it| it.change.clone())),
+            )
             .collect::<Vec<_>>()
     };
     let has_noise = |plan: &str| {

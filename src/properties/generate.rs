@@ -87,29 +87,33 @@ pub fn sides() -> impl Strategy<Value = (Json, Json)> {
     (object(), edits()).prop_map(|(before, edits)| (before.clone(), edited(&before, &edits)))
 }
 
-/// A plan of a few instances, most of which change in one of two ways.
+/// A plan of a few instances, which change in one of three ways. Two of those overlap.
 pub fn plan() -> impl Strategy<Value = Json> {
     let actions = [&["update"][..], &["update"], &["delete", "create"], &["create"], &["delete"]];
-    let instance = (select(actions.to_vec()), 0..2_usize, select(&["a", "b"][..]));
-    ([sides(), sides()], btree_map(text(), instance, 1..6)).prop_map(|(ways, instances)| {
-        let entry = |(key, (actions, way, name)): (String, (&[&str], usize, &str))| {
-            let (before, after) = &ways[way];
-            let keys = before.as_object().unwrap().keys();
-            let changed = keys.filter(|&key| actions.len() == 2 && before[key] != after[key]);
-            json!({
-                "address": format!("box.{name}[{}]", crate::value::hcl::quote(&key)),
-                "type": "box",
-                "name": name,
-                "change": {
-                    "actions": actions,
-                    "before": before,
-                    "after": after,
-                    "replace_paths": changed.map(|key| [key]).collect::<Vec<_>>(),
-                },
-            })
-        };
-        plan_of(instances.into_iter().map(entry).collect())
-    })
+    let instance = (select(actions.to_vec()), 0..3_usize, select(&["a", "b"][..]));
+    ((sides(), sides(), edits()), btree_map(text(), instance, 1..8)).prop_map(
+        |((one, other, more), instances)| {
+            let further = (one.0.clone(), edited(&one.1, &more));
+            let ways = [one, other, further];
+            let entry = |(key, (actions, way, name)): (String, (&[&str], usize, &str))| {
+                let (before, after) = &ways[way];
+                let keys = before.as_object().unwrap().keys();
+                let changed = keys.filter(|&key| actions.len() == 2 && before[key] != after[key]);
+                json!({
+                    "address": format!("box.{name}[{}]", crate::value::hcl::quote(&key)),
+                    "type": "box",
+                    "name": name,
+                    "change": {
+                        "actions": actions,
+                        "before": before,
+                        "after": after,
+                        "replace_paths": changed.map(|key| [key]).collect::<Vec<_>>(),
+                    },
+                })
+            };
+            plan_of(instances.into_iter().map(entry).collect())
+        },
+    )
 }
 
 pub fn plan_of(resource_changes: Vec<Json>) -> Json {

@@ -34,7 +34,7 @@ fn everything_said(review: &Review) -> String {
     });
     for (index, resource) in review.resources.iter().enumerate() {
         for depth in [Depth::Changes, Depth::Context, Depth::Raw] {
-            let members = &review.groups[resource.group].members;
+            let members = &review.groups[resource.group];
             let lines =
                 detail::lines(review, members, index, Options { depth, ..Options::default() });
             said.extend(lines.iter().map(|line| format!("{line}\n")));

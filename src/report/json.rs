@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::diff::{Change, Edit};
+use crate::diff::Edit;
 use crate::fingerprint::{self, Fingerprint};
 use crate::noise::{Judged, Verdict};
 use crate::plan::{Entry, Problem};
@@ -140,13 +140,6 @@ struct Trigger<'a> {
 }
 
 #[derive(Serialize)]
-struct Edited<'a> {
-    #[serde(serialize_with = "printed")]
-    path: &'a Path,
-    edit: &'static str,
-}
-
-#[derive(Serialize)]
 struct Verdicted<'a> {
     #[serde(serialize_with = "printed")]
     path: &'a Path,
@@ -178,9 +171,10 @@ struct Aside<'a> {
     unit: Option<&'a str>,
     address: &'a str,
     action: &'a str,
+    verdict: Verdict,
     #[serde(flatten)]
     comparable: Option<Comparable>,
-    changes: Vec<Edited<'a>>,
+    changes: Vec<Verdicted<'a>>,
 }
 
 pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io::Result<()> {
@@ -366,13 +360,13 @@ fn remedy(fix: &Fix) -> Remedy<'_> {
 
 fn aside<'a>(review: &'a Review, observed: &'a Observed, record: Option<&Record>) -> Aside<'a> {
     let Observed { unit, entry, changes, compared } = observed;
-    let edited = |Change { path, edit }: &'a Change| Edited { path, edit: edit_name(edit) };
     let (address, action) = (entry.address.as_str(), entry.action.name());
     Aside {
         unit: review.unit_name(*unit),
         address,
         action,
+        verdict: observed.verdict(),
         comparable: record.map(|record| comparable(record, compared.as_deref())),
-        changes: changes.iter().map(edited).collect(),
+        changes: changes.iter().map(verdicted).collect(),
     }
 }

@@ -4,13 +4,14 @@
 
 use std::io::{self, Write};
 
-use super::{asides, earlier, in_full, on_one_line, unseen_asides};
+use super::{asides, by_unit, earlier, in_full, unseen_asides};
 use crate::layout::markdown::{diff_line, fence_length, fenced};
 use crate::layout::row::{Row, action_sign, name_of};
 use crate::layout::{Line, against, counted, risk, summary};
 use crate::noise::Verdict;
 use crate::review::gate::Outcome;
-use crate::review::{Group, Review, Severity};
+use crate::review::outline::Item;
+use crate::review::{Review, Severity};
 
 /// GitHub's limit on a comment.
 pub const MAX_SIZE: usize = 65_536;
@@ -33,6 +34,7 @@ enum Part {
     UnseenAsides,
     LikelyNoise,
     RealInFull,
+    ByUnit,
     Noise,
     Seen,
     Asides,
@@ -54,8 +56,9 @@ impl Part {
             Self::Seen => ("Already seen", "seen row"),
             Self::LikelyNoise => ("Likely noise", "likely-noise row"),
             Self::RealInFull => ("Real changes in full", "real detail"),
+            Self::ByUnit => ("By unit", "table"),
             Self::Noise => ("Noise", "noise row"),
-            Self::Asides => ("Outputs, drift and unchanged units", "other section"),
+            Self::Asides => ("Outputs, drift and unchanged units", "other line"),
             Self::NoiseInFull => ("Why the rest is noise", "noise detail"),
         }
     }
@@ -132,10 +135,12 @@ fn head(review: &Review, gate: Option<&Outcome>) -> String {
 
 /// In reading order.
 fn sections<'a>(review: &'a Review, gate: Option<&'a Outcome>) -> Vec<Section<'a>> {
-    let of = move |verdict| review.groups_of(verdict);
+    let of = move |verdict| review.items_of(verdict);
     let gone = against::gone_lines(review).into_iter();
-    let row = move |group: &Group| vec![on_one_line(Row::of(review, &group.members), 0)];
-    let full = move |group: &Group| [in_full(review, group), vec![Line::default()]].concat();
+    let row = move |item: &Item| vec![Row::of_item(review, item).on_one_line(0)];
+    let full = move |item: &Item| {
+        in_full(review, item).into_iter().map(|lines| [lines, vec![Line::default()]].concat())
+    };
     let banners = move |is_error| {
         let warnings =
             review.warnings.iter().filter(move |it| (it.severity == Severity::Error) == is_error);
@@ -156,14 +161,15 @@ fn sections<'a>(review: &'a Review, gate: Option<&'a Outcome>) -> Vec<Section<'a
         Section::new(Part::Risks, risk::each(review).map(|line| vec![line])),
         Section::new(Part::Destroyed, destroyed),
         Section::new(Part::Real, of(Verdict::Real).map(row)),
+        Section::new(Part::ByUnit, by_unit(review).into_iter()),
         Section::new(Part::LikelyNoise, of(Verdict::LikelyNoise).map(row)),
         Section::new(Part::Noise, of(Verdict::Noise).map(row)),
         Section::new(Part::UnseenAsides, unseen_asides(review).map(|line| vec![line])),
         Section::new(Part::Gone, gone.map(|line| vec![line.indented(2)])),
-        Section::new(Part::Seen, review.seen_groups().map(row)),
-        Section::new(Part::RealInFull, of(Verdict::Real).map(full)),
-        Section::new(Part::NoiseInFull, noise.map(full)),
-        Section::new(Part::Asides, asides(review).into_iter()),
+        Section::new(Part::Seen, review.seen_items().map(row)),
+        Section::new(Part::RealInFull, of(Verdict::Real).flat_map(full)),
+        Section::new(Part::NoiseInFull, noise.flat_map(full)),
+        Section::new(Part::Asides, asides(review).into_iter().flatten().map(|line| vec![line])),
     ]
 }
 

@@ -8,80 +8,77 @@ pub mod text;
 
 use crate::layout::detail::{self, Options};
 use crate::layout::row::Row;
-use crate::layout::{Line, Role, counted};
-use crate::review::{Group, Observed, Review};
+use crate::layout::{Line, Role, counted, drift, units};
+use crate::review::Review;
+use crate::review::outline::{Item, Topic};
 
-/// A group's title and its detail.
-fn in_full(review: &Review, group: &Group) -> Vec<Line> {
-    let options = Options { is_report: true, ..Options::default() };
-    let detail = detail::lines(review, &group.members, group.members[0], options);
-    let title = Row::of(review, &group.members).title();
-    [title].into_iter().chain(detail.into_iter().map(|line| line.indented(4))).collect()
-}
+/// More than these are no table that anyone reads in a log. The explorer still has it.
+const MAX_UNITS_IN_TABLE: usize = 24;
 
-fn on_one_line(row: Row, column: usize) -> Line {
-    if row.summary.is_empty() {
-        row.title()
-    } else {
-        row.title().padded(column).and("  ").then(row.summary)
+/// The details of a row, each under its title.
+fn in_full(review: &Review, item: &Item) -> Vec<Vec<Line>> {
+    let (outline, options) = (review.outline(), Options { is_report: true, ..Options::default() });
+    let titled = |members: &[usize], detail: Vec<Line>| -> Vec<Line> {
+        let title = Row::title_of(review, members);
+        [title].into_iter().chain(detail.into_iter().map(|line| line.indented(4))).collect()
+    };
+    let (mut details, mut members) = (Vec::new(), item.members.clone());
+    if item.topic == Topic::SharedEdits {
+        details.push(titled(&members, detail::shared::lines(review, item, options)));
+        members.retain(|&member| {
+            outline.own_item(member).is_none()
+                && outline.items_of(member)[0] == item.index
+                && !detail::shared::tells_all_of(review, member)
+        });
     }
+    for alike in outline.details(&review.resources, &members) {
+        details.push(titled(&alike, detail::lines(review, &alike, alike[0], options)));
+    }
+    details
 }
 
 /// One line for each output that is not just as it was in the earlier plan.
 fn unseen_asides(review: &Review) -> impl Iterator<Item = Line> {
-    let unseen = review.compared_asides().filter(|(_, compared)| !compared.is_seen());
-    unseen.map(|(observed, _)| on_one_line(Row::observed(review, observed), 0))
+    [&review.outputs, &review.drift].into_iter().flat_map(move |all| {
+        let unseen = (0..all.len()).filter(|&index| all[index].is_unseen());
+        unseen.map(move |index| Row::observed(review, all, &[index]).on_one_line(0))
+    })
+}
+
+/// Which units make each change, unless they all do the same.
+fn by_unit(review: &Review) -> Option<Vec<Line>> {
+    let has_table = review.units.len() <= MAX_UNITS_IN_TABLE && units::are_uneven(review);
+    has_table.then(|| units::table(review, None))
 }
 
 /// Changed outputs, drift and unchanged units, where there are any: a heading and its lines.
 fn asides(review: &Review) -> Vec<Vec<Line>> {
-    let section = |label: &str, size: String, lines: Vec<Line>| {
-        let heading = Line::labelled(Role::Heading, label, size);
-        (!lines.is_empty()).then(|| {
-            [heading].into_iter().chain(lines.into_iter().map(|line| line.indented(2))).collect()
-        })
-    };
-    let row = |observed: &Observed| on_one_line(Row::observed(review, observed), 0);
-    let output = |observed: &Observed| {
+    let output = |index: usize| {
+        let observed = &review.outputs[index];
         let unit = review.unit_name(observed.unit).map(|name| Line::plain(format!("{name}:")));
-        let lines = detail::observed(review, observed, Options::default());
-        let lines = if lines.is_empty() { vec![row(observed)] } else { lines };
+        let mut lines = detail::observed(review, observed, Options::default());
+        if lines.is_empty() {
+            lines.push(Row::observed(review, &review.outputs, &[index]).on_one_line(0));
+        }
         unit.into_iter().chain(lines).collect::<Vec<_>>()
     };
-    let is_telling = |observed: &&Observed| {
-        observed.entry.after.is_null()
-            || observed.changes.iter().any(|it| it.edit.values().any(|value| !value.is_empty()))
-    };
-    let drift: Vec<_> = review.drift.iter().filter(is_telling).take(MAX_DRIFT).map(row).collect();
-    let blank = review.drift.len() - review.drift.iter().filter(is_telling).count();
-    let rest = [
-        (review.drift.len() - drift.len() - blank, "more, all in --format json"),
-        (blank, "with only null against empty"),
-    ];
-    let rest = rest
-        .into_iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, what)| Line::plain(format!("({count} {what})")));
     let unchanged: Vec<_> =
         review.unchanged_units().map(|unit| review.units[unit].name.as_str()).collect();
-    let names = (!unchanged.is_empty()).then(|| Line::plain(unchanged.join(", ")));
-    [
-        section(
-            "OUTPUTS",
-            format!("{} changed", review.outputs.len()),
-            review.outputs.iter().flat_map(output).collect(),
+    let sections = [
+        (
+            Line::labelled(Role::Heading, "OUTPUTS", format!("{} changed", review.outputs.len())),
+            (0..review.outputs.len()).flat_map(output).collect(),
         ),
-        section(
-            "DRIFT",
-            format!("{} changed outside", counted(review.drift.len(), "resource")),
-            drift.into_iter().chain(rest).collect(),
+        (drift::heading(review), drift::lines(review)),
+        (
+            Line::labelled(Role::Heading, "UNCHANGED", counted(unchanged.len(), "unit")),
+            Vec::from_iter((!unchanged.is_empty()).then(|| Line::plain(unchanged.join(", ")))),
         ),
-        section("UNCHANGED", counted(unchanged.len(), "unit"), Vec::from_iter(names)),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    ];
+    let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
+    sections.map(|(heading, lines)| headed(heading, lines)).collect()
 }
 
-/// Drift is no part of the apply, so a few lines of it are enough.
-const MAX_DRIFT: usize = 5;
+fn headed(heading: Line, lines: Vec<Line>) -> Vec<Line> {
+    [heading].into_iter().chain(lines.into_iter().map(|line| line.indented(2))).collect()
+}

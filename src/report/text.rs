@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{asides, in_full, on_one_line, unseen_asides};
+use super::{asides, by_unit, headed, in_full, unseen_asides};
 use crate::layout::row::{Row, name_of};
-use crate::layout::{Line, Role, against, summary};
+use crate::layout::{Line, Role, against, summary, units};
 use crate::noise::Verdict;
+use crate::review::Review;
 use crate::review::gate::Outcome;
-use crate::review::{Group, Review};
+use crate::review::outline::Item;
 
 /// Titles up to this wide share a column.
 const MAX_TITLE_COLUMN: usize = 64;
@@ -23,11 +24,16 @@ pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io
     head.extend(summary::all_clear(review));
     paint(&head, out)?;
 
-    let details = review.groups.iter().filter(|group| !group.is_seen);
-    let details = details.map(|group| in_full(review, group));
+    let details = review.outline().items.iter().filter(|item| !item.is_seen);
+    let details = details.flat_map(|item| in_full(review, item));
+    let table = by_unit(review).map(|table| headed(units::heading(review), table));
     let verdict = gate.map(|outcome| summary::gate(review, outcome));
-    for paragraph in
-        overview(review).into_iter().chain(details).chain(asides(review)).chain(verdict)
+    for paragraph in overview(review)
+        .into_iter()
+        .chain(table)
+        .chain(details)
+        .chain(asides(review))
+        .chain(verdict)
     {
         writeln!(out)?;
         paint(&paragraph, out)?;
@@ -38,7 +44,7 @@ pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io
 /// Each section that has rows: its heading, and a line for each.
 fn overview(review: &Review) -> Vec<Vec<Line>> {
     let of_verdict =
-        |verdict| (summary::section(review, verdict), rows(review, review.groups_of(verdict)));
+        |verdict| (summary::section(review, verdict), rows(review, review.items_of(verdict)));
     let mut sections = Vec::from(Verdict::ALL.map(of_verdict));
     if review.comparison.is_some() {
         let asides = unseen_asides(review).map(|line| line.indented(3));
@@ -46,30 +52,26 @@ fn overview(review: &Review) -> Vec<Vec<Line>> {
         sections.extend([
             (Line::of(Role::Heading, "OUTPUTS AND STATE"), asides.collect()),
             (against::gone_heading(review), gone.collect()),
-            (against::seen_heading(review), rows(review, review.seen_groups())),
+            (against::seen_heading(review), rows(review, review.seen_items())),
         ]);
     }
     sections.retain(|(_, rows)| !rows.is_empty());
     sections.into_iter().map(|(heading, rows)| [vec![heading], rows].concat()).collect()
 }
 
-fn rows<'a>(review: &Review, groups: impl Iterator<Item = &'a Group>) -> Vec<Line> {
+fn rows<'a>(review: &Review, items: impl Iterator<Item = &'a Item>) -> Vec<Line> {
     let indent =
-        |group: &Group, row: &Row| 4 + 2 * usize::from(group.cause.is_some()) - row.sign.width();
-    let rows: Vec<_> = groups.map(|group| (group, Row::of(review, &group.members))).collect();
-    let widths = rows.iter().map(|(group, row)| indent(group, row) + row.title().width());
+        |item: &Item, row: &Row| 4 + 2 * usize::from(item.cause.is_some()) - row.sign.width();
+    let rows: Vec<_> = items.map(|item| (item, Row::of_item(review, item))).collect();
+    let widths = rows.iter().map(|(item, row)| indent(item, row) + row.title().width());
     let column = widths.filter(|width| *width <= MAX_TITLE_COLUMN).max().unwrap_or(0);
     let mut lines = Vec::new();
-    for (group, row) in rows {
-        let indent = indent(group, &row);
-        lines.push(on_one_line(row, column.saturating_sub(indent)).indented(indent));
-        if group.members.len() > 1 && review.first_of(group).is_at_stake() {
-            lines.extend(
-                group
-                    .members
-                    .iter()
-                    .map(|&member| Line::plain(name_of(review, member)).indented(9)),
-            );
+    for (item, row) in rows {
+        let indent = indent(item, &row);
+        lines.push(row.on_one_line(column.saturating_sub(indent)).indented(indent));
+        if item.members.len() > 1 && item.is_at_stake {
+            let names = item.members.iter().map(|&member| Line::plain(name_of(review, member)));
+            lines.extend(names.map(|name| name.indented(9)));
         }
     }
     lines

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::outline::Scope;
 use super::{Resource, Review};
 use crate::noise::{Hint, Judged, Kind, Verdict};
 use crate::plan::Action;
@@ -35,7 +36,11 @@ pub enum Refusal {
 }
 
 impl Review {
-    pub fn acceptance(&self, resources: impl IntoIterator<Item = usize>) -> Acceptance {
+    pub fn acceptance(
+        &self,
+        resources: impl IntoIterator<Item = usize>,
+        scope: Scope,
+    ) -> Acceptance {
         let (mut acceptance, fingerprinters) = (Acceptance::default(), self.fingerprinters());
         for index in resources {
             let resource = &self.resources[index];
@@ -44,7 +49,8 @@ impl Review {
                 continue;
             }
             let mut seen = HashSet::default();
-            for judged in resource.changes.iter().filter(|it| it.verdict() != Verdict::Noise) {
+            let changes = self.changes_in(scope, index).map(|(_, judged)| judged);
+            for judged in changes.filter(|judged| judged.verdict() != Verdict::Noise) {
                 let change = judged.compared(&resource.entry);
                 if !seen.insert(change.clone()) {
                     continue;
@@ -110,8 +116,7 @@ impl Review {
 
     /// Whether the provider alone decides an unknown. One that is configured could become anything.
     fn is_output(&self, resource: &Resource, judged: &Judged) -> bool {
-        let configuration = self.units[resource.unit].plan.configuration.as_ref();
-        match configuration.and_then(|it| it.block(&resource.entry.address)) {
+        match self.block(resource) {
             _ if !judged.change.edit.turns_unknown() || judged.hint == Some(Hint::MayBeDynamic) => {
                 false
             }

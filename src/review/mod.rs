@@ -3,9 +3,14 @@
 pub mod accept;
 pub mod against;
 mod cascade;
+mod copies;
 pub mod fix;
 pub mod gate;
-mod group;
+pub mod group;
+mod observed;
+mod order;
+pub mod outline;
+mod rebuilt;
 pub mod recheck;
 mod rename;
 mod resource;
@@ -13,23 +18,26 @@ mod shift;
 mod trigger;
 mod warning;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 pub use cascade::{Chain, TrailEnd};
-pub use group::Group;
+pub use copies::Copies;
+pub use observed::Observed;
+pub use rebuilt::Rebuilt;
 pub use rename::Rename;
 pub use resource::{Needless, Resource};
 pub use shift::Shift;
 pub use trigger::Trigger;
 pub use warning::{Severity, Warning};
 
-use crate::diff::{Change, Diff};
-use crate::noise::{Applied, Judge, Perpetual, Verdict};
-use crate::plan::{Action, Entry, Plan, PlanningMode, Totals};
+use crate::noise::{Applied, Judge, Judged, Perpetual, Verdict};
+use crate::plan::{Action, Block, Plan, PlanningMode, Totals};
 use crate::risk::Assessor;
 use crate::rules::Rules;
 use crate::source::{Location, Sources};
 use against::{Compared, Comparison, Earlier, Gone};
+use outline::{Item, Outline, Scope};
 
 /// One plan, with what is known beside it.
 pub struct Input {
@@ -57,7 +65,8 @@ impl Input {
 pub struct Review {
     pub units: Vec<Unit>,
     pub resources: Vec<Resource>,
-    pub groups: Vec<Group>,
+    /// The members of each set of resources with the same diff.
+    pub groups: Vec<Vec<usize>>,
     pub drift: Vec<Observed>,
     pub outputs: Vec<Observed>,
     pub warnings: Vec<Warning>,
@@ -65,6 +74,7 @@ pub struct Review {
     pub comparison: Option<Comparison>,
     rules: Rules,
     families: fix::Families,
+    outline: OnceCell<Outline>,
 }
 
 pub struct Unit {
@@ -79,12 +89,11 @@ pub struct Unit {
     sources: Sources,
 }
 
-/// Drift, or a changed output: shown, and not judged.
-pub struct Observed {
-    pub unit: usize,
-    pub entry: Entry,
-    pub changes: Vec<Change>,
-    pub compared: Option<Box<Compared>>,
+impl Unit {
+    /// Whether it is known to have a resource, and to do nothing to it.
+    fn leaves(&self, address: &str) -> bool {
+        self.plan.unchanged.addresses.contains(address)
+    }
 }
 
 /// Resources, by verdict.
@@ -133,6 +142,7 @@ impl Review {
             comparison: None,
             rules,
             families: fix::Families::default(),
+            outline: OnceCell::new(),
         };
         inputs.into_iter().for_each(|input| review.add(input));
         review
@@ -152,6 +162,10 @@ impl Review {
         let previous = applied.as_ref().filter(|applied| applied.is_whole_plan());
         let judged: Vec<_> =
             plan.entries.iter().map(|entry| resource::judge(entry, &judge, &assessor)).collect();
+        let judged_drift: Vec<_> = {
+            let judge = Judge::new(&plan, &self.rules, None);
+            plan.drift.iter().map(|entry| judge.judge_drift(entry)).collect()
+        };
         let rests_on_previous = previous.is_some() && {
             let unaided = Judge::new(&plan, &self.rules, None).knowing(&perpetual);
             let mut entries = plan.entries.iter().zip(&judged);
@@ -168,14 +182,14 @@ impl Review {
         shift::find(resources, &plan.unchanged.siblings);
         rename::find(resources, first);
 
-        let observe = |entry: Entry| Observed {
+        let drift = plan.drift.drain(..).zip(judged_drift);
+        self.drift.extend(drift.map(|(entry, changes)| Observed {
             unit,
-            changes: Diff::between(&entry.before, &entry.after).changes,
             entry,
+            changes,
             compared: None,
-        };
-        self.drift.extend(plan.drift.drain(..).map(observe));
-        self.outputs.extend(plan.outputs.drain(..).map(observe));
+        }));
+        self.outputs.extend(plan.outputs.drain(..).map(|entry| Observed::output(unit, entry)));
         let (resources, has_previous) = (first..self.resources.len(), previous.is_some());
         self.units.push(Unit { name, plan, resources, has_previous, rests_on_previous, sources });
     }
@@ -200,18 +214,50 @@ impl Review {
         self.resources.iter().map(|resource| resource.risks().len()).sum()
     }
 
-    /// Indexes of the resources, row by row.
+    /// Indexes of the resources, group by group.
     pub fn in_reading_order(&self) -> impl Iterator<Item = usize> {
-        self.groups.iter().flat_map(|group| &group.members).copied()
+        self.groups.iter().flatten().copied()
+    }
+
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::of(self))
     }
 
     /// The rows of one verdict that an earlier plan did not have just so.
-    pub fn groups_of(&self, verdict: Verdict) -> impl Iterator<Item = &Group> {
-        self.groups.iter().filter(move |group| group.verdict == verdict && !group.is_seen)
+    pub fn items_of(&self, verdict: Verdict) -> impl Iterator<Item = &Item> {
+        self.outline().items.iter().filter(move |item| item.verdict == verdict && !item.is_seen)
     }
 
-    pub fn seen_groups(&self) -> impl Iterator<Item = &Group> {
-        self.groups.iter().filter(|group| group.is_seen)
+    pub fn seen_items(&self) -> impl Iterator<Item = &Item> {
+        self.outline().items.iter().filter(|item| item.is_seen)
+    }
+
+    /// Some changes of a resource, each with its index.
+    pub fn changes_in(
+        &self,
+        scope: Scope,
+        resource: usize,
+    ) -> impl Iterator<Item = (usize, &Judged)> + Clone {
+        let Resource { changes, group, .. } = &self.resources[resource];
+        let is_covered = move |(index, _): &(usize, _)| match scope {
+            Scope::Whole => true,
+            Scope::Item(item) => self.outline().item_of_change(resource, *group, *index) == item,
+        };
+        changes.iter().enumerate().filter(is_covered)
+    }
+
+    pub fn copies(&self, resource: &Resource) -> Copies {
+        Copies::among(&resource.changes, self.block(resource))
+    }
+
+    pub fn copies_in(&self, Observed { unit, entry, changes, .. }: &Observed) -> Copies {
+        let configuration = self.units[*unit].plan.configuration.as_ref();
+        Copies::among(changes, configuration.and_then(|it| it.block(&entry.address)))
+    }
+
+    /// Its block in the plan's configuration.
+    pub fn block(&self, resource: &Resource) -> Option<&Block> {
+        self.units[resource.unit].plan.configuration.as_ref()?.block(&resource.entry.address)
     }
 
     /// What only the earlier plan changed.
@@ -261,11 +307,6 @@ impl Review {
                 && unit.plan.mode == PlanningMode::Normal
                 && self.outputs.binary_search_by_key(&index, |output| output.unit).is_err()
         })
-    }
-
-    /// The resource that stands for a group.
-    pub fn first_of(&self, group: &Group) -> &Resource {
-        &self.resources[group.members[0]]
     }
 
     /// Where the resource's first trigger or change is written, or else its block.

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use sha2::{Digest, Sha256};
 
 use super::against::Compared;
-use super::{Chain, Rename, Review, Shift, Trigger, trigger};
+use super::outline::Scope;
+use super::{Chain, Rebuilt, Rename, Review, Shift, Trigger, rebuilt, trigger};
 use crate::diff::{Diff, Edit};
 use crate::noise::{self, Applied, Judge, Judged, Kind, Verdict};
 use crate::plan::{Action, Entry, Expression, Plan, Reason};
@@ -21,6 +22,7 @@ pub struct Resource {
     /// Some list was too large to pair, so its elements read as removed and added.
     pub has_unpaired: bool,
     pub assessment: Assessment,
+    pub rebuilt: Vec<Rebuilt>,
     pub triggers: Vec<Trigger>,
     pub chain: Option<Chain>,
     pub rename: Option<Rename>,
@@ -43,6 +45,7 @@ pub(super) struct JudgedDiff {
     changes: Vec<Judged>,
     has_unpaired: bool,
     assessment: Assessment,
+    rebuilt: Vec<Rebuilt>,
 }
 
 impl JudgedDiff {
@@ -68,7 +71,8 @@ pub(super) fn judge(entry: &Entry, judge: &Judge, assessor: &Assessor) -> Judged
             *judged = Judged { came_back, text_depth, ..Judged::real(judged.change.clone()) };
         }
     }
-    JudgedDiff { changes, has_unpaired, assessment }
+    let rebuilt = rebuilt::all(entry, &changes, assessor.deferred());
+    JudgedDiff { changes, has_unpaired, assessment, rebuilt }
 }
 
 impl Resource {
@@ -78,7 +82,7 @@ impl Resource {
         diff: JudgedDiff,
         previous: Option<&Applied>,
     ) -> Self {
-        let JudgedDiff { changes, has_unpaired, assessment } = diff;
+        let JudgedDiff { changes, has_unpaired, assessment, rebuilt } = diff;
         // An output only follows from the other changes, and a counter differs each time.
         let telling = changes
             .iter()
@@ -93,6 +97,7 @@ impl Resource {
             changes,
             has_unpaired,
             assessment,
+            rebuilt,
             triggers,
             chain: None,
             rename: None,
@@ -159,6 +164,10 @@ impl Resource {
         self.needless().is_some()
     }
 
+    pub fn rebuilt_at(&self, change: usize) -> Option<&Rebuilt> {
+        self.rebuilt.iter().find(|rebuilt| rebuilt.change == change)
+    }
+
     /// The most serious first.
     pub fn risks(&self) -> &[Risk] {
         &self.assessment.risks
@@ -176,16 +185,16 @@ impl Resource {
 }
 
 impl Review {
-    /// Stands for this very diff in stored review marks. `None` where it must be looked at anew
-    /// in every plan: it destroys, or holds a secret or an argument that is not known yet.
-    pub fn mark_of(&self, resource: &Resource) -> Option<String> {
+    /// Stands for these very changes in stored review marks. `None` where they must be looked at
+    /// anew in every plan: they destroy, or hold a secret or an argument that is not known yet.
+    pub fn mark_of(&self, index: usize, scope: Scope) -> Option<String> {
+        let resource = &self.resources[index];
         let Resource { entry, unit, .. } = resource;
         let is_invisible = entry.action == Action::Update && resource.changes.is_empty();
         if entry.action.is_destructive() || is_invisible || !entry.unread.is_empty() {
             return None;
         }
-        let configuration = self.units[*unit].plan.configuration.as_ref();
-        let block = configuration.and_then(|it| it.block(&entry.address));
+        let block = self.block(resource);
         let import =
             entry.import.as_ref().map_or(Some(String::new()), crate::value::json::write)?;
         let moved_from = entry.moved_from.as_ref().map_or("", |from| from.as_str());
@@ -197,7 +206,8 @@ impl Review {
             &import,
         ];
         let mut mark = Sha256::new_with_prefix(serde_json::to_vec(&subject).ok()?);
-        let causes = resource.changes.iter().filter(|judged| judged.kind() != Some(Kind::Computed));
+        let changes = self.changes_in(scope, index).map(|(_, judged)| judged);
+        let causes = changes.filter(|judged| judged.kind() != Some(Kind::Computed));
         for stored in noise::as_stored(entry, causes.map(|judged| &judged.change)) {
             let change = &stored.change;
             let may_be_set =

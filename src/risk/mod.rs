@@ -109,6 +109,10 @@ impl<'a> Assessor<'a> {
         Self { plan, rules, deferred: DeferredDocuments::of(plan, rules) }
     }
 
+    pub fn deferred(&self) -> &DeferredDocuments<'a> {
+        &self.deferred
+    }
+
     /// `changes` are those of the entry that are not known to leave its values as they are.
     pub fn assess(&self, entry: &Entry, changes: &[&Change]) -> Assessment {
         let is_touched = match entry.action {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Effect, Rule, Rules};
+use crate::grammar::{acl, policy};
 use crate::plan::{Action, Configuration, Entry, NoSource, Plan, Reason};
-use crate::value::Step;
+use crate::value::{Step, Value};
 
 pub struct DeferredDocument<'a> {
     pub read: &'a Entry,
@@ -51,8 +52,24 @@ impl<'a> DeferredDocuments<'a> {
         (is_alone && document.rule.names(&output)).then_some(document)
     }
 
+    /// The data source behind the unknown value at `path`, and the document that it will give.
+    pub fn rebuild(&self, entry: &Entry, path: &[Step], old: &Value) -> Option<(&'a Entry, Value)> {
+        let rendered = |document: &DeferredDocument<'a>| {
+            let arguments = &document.read.after;
+            let policy = policy::outline(arguments).or_else(|| acl::from_blocks(arguments))?;
+            Some((document.read, policy))
+        };
+        let is_of_old_kind = |(_, new): &(_, Value)| {
+            new.as_map().is_some_and(|parts| parts.keys().all(|key| old.get(key).is_some()))
+        };
+        match self.behind(entry, path) {
+            Some(document) => rendered(document),
+            None => rendered(self.namesake(entry)?).filter(is_of_old_kind),
+        }
+    }
+
     /// Where the plan has no configuration: the document with the entry's own name, module and key.
-    pub fn namesake(&self, entry: &Entry) -> Option<&DeferredDocument<'a>> {
+    fn namesake(&self, entry: &Entry) -> Option<&DeferredDocument<'a>> {
         let address = &entry.address;
         let named =
             self.by_name.get(address.name.as_str()).filter(|_| self.configuration.is_none())?;

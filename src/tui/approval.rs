@@ -6,6 +6,7 @@ use crate::layout::{Line, Role, against, counted, risk, summary};
 use crate::noise::Verdict;
 use crate::plan::Action;
 use crate::review::Review;
+use crate::review::outline::{Scope, Topic};
 
 /// Typing a count cannot become a habit, as `yes` does.
 pub fn answer(review: &Review) -> String {
@@ -41,16 +42,19 @@ pub fn lines(review: &Review, marks: &Marks) -> Vec<Line> {
         0 => Line::plain("Nothing is destroyed or replaced."),
         count => Line::of(Role::Danger, format!("{count} DESTROYED OR REPLACED")),
     });
-    lines.extend(destroyed.into_iter().map(|member| Row::of(review, &[member]).listed()));
-    let open: Vec<_> = marks.open_rows(review).collect();
+    lines.extend(
+        destroyed.into_iter().map(|member| Row::of(review, &[member], Scope::Whole).listed()),
+    );
+    let open: Vec<_> = marks.open_rows().collect();
     if !open.is_empty() {
         lines.extend([
             Line::default(),
             Line::labelled(Role::Heading, "NOT MARKED REVIEWED", counted(open.len(), "row")),
         ]);
-        lines.extend(
-            open.into_iter().map(|group| Row::of(review, &group.members).title().indented(2)),
-        );
+        lines.extend(open.into_iter().map(|item| match item.topic {
+            Topic::Resources => Row::title_of(review, &item.members).indented(2),
+            Topic::SharedEdits => Row::of_item(review, item).listed(),
+        }));
     }
     lines
 }

@@ -1,10 +1,10 @@
 //! `Y`: what else there is to copy from a row.
 
+use super::state::State;
 use crate::layout::Line;
 use crate::layout::detail::{self, Options};
 use crate::layout::markdown::{diff_line, fenced};
 use crate::layout::row::Row;
-use crate::review::Review;
 use crate::review::fix::{project_rule, shell_word, waiver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,26 +35,26 @@ impl Item {
         }
     }
 
-    /// `shown` is the one of `members` whose detail is on the screen.
-    pub fn text(self, review: &Review, members: &[usize], shown: usize) -> Option<String> {
+    /// Of the selected row. Where that is a shared edit, no one resource is shown.
+    pub fn text(self, state: &State) -> Option<String> {
+        let (review, members, shown) = (state.review, state.members(), state.resource());
         let address = |&member: &usize| &review.resources[member].entry.address;
         match self {
-            Self::Address => Some(Line::plain(address(&shown).as_str()).to_string()),
+            Self::Address => Some(Line::plain(address(&shown?).as_str()).to_string()),
             Self::Target => {
                 let flag =
                     |member| Some(format!("-target={}", shell_word(&address(member).to_hcl()?)?));
                 Some(members.iter().map(flag).collect::<Option<Vec<_>>>()?.join(" "))
             }
-            Self::Rule => project_rule(&review.resources[shown]),
-            Self::Waiver => waiver(&review.resources[shown]),
+            Self::Rule => project_rule(&review.resources[shown?]),
+            Self::Waiver => waiver(&review.resources[shown?]),
             Self::Markdown => {
-                let detail = detail::lines(
-                    review,
-                    members,
-                    shown,
-                    Options { is_report: true, ..Options::default() },
-                );
-                let lines = [Row::of(review, members).title()]
+                let options = Options { is_report: true, ..Options::default() };
+                let detail = match state.shared_edits() {
+                    Some(item) => detail::shared::lines(review, item, options),
+                    None => detail::lines(review, members, shown?, options),
+                };
+                let lines = [Row::title_of(review, members)]
                     .into_iter()
                     .chain(detail.into_iter().map(|it| it.indented(4)));
                 Some(fenced(&lines.map(|line| diff_line(&line)).collect::<Vec<_>>()))

@@ -1,43 +1,59 @@
-//! Review marks: which resources are ticked, and what of that is kept for the next plan.
+//! Review marks: which rows of which resources are ticked, and what of that is kept for the next
+//! plan. A resource is reviewed once it is ticked in each row that it is in.
 
 use foldhash::HashSet;
 
 use crate::noise::Verdict;
-use crate::review::{Group, Resource, Review};
+use crate::review::outline::{Item, Scope};
+use crate::review::{Resource, Review};
 
-pub struct Marks {
-    ticked: Vec<bool>,
+pub struct Marks<'a> {
+    review: &'a Review,
+    /// Each a resource and an item.
+    ticked: HashSet<(usize, usize)>,
     /// Those of earlier plans too, the oldest first.
     stored: Vec<String>,
 }
 
-impl Marks {
-    pub fn new(review: &Review, stored: Vec<String>) -> Self {
+impl<'a> Marks<'a> {
+    pub fn new(review: &'a Review, stored: Vec<String>) -> Self {
         let known: HashSet<&String> = stored.iter().collect();
-        let was_ticked = |resource| {
-            !known.is_empty() && review.mark_of(resource).is_some_and(|it| known.contains(&it))
-        };
-        Self { ticked: review.resources.iter().map(was_ticked).collect(), stored }
+        let mut ticked = HashSet::default();
+        for resource in (0..review.resources.len()).filter(|_| !known.is_empty()) {
+            let was_ticked =
+                |scope| review.mark_of(resource, scope).is_some_and(|it| known.contains(&it));
+            for scope in scopes(review, resource).filter(|scope| was_ticked(*scope)) {
+                ticked.extend(review.outline().parts(&[resource], scope));
+            }
+        }
+        Self { review, ticked, stored }
     }
 
-    pub fn are_ticked(&self, resources: &[usize]) -> bool {
-        resources.iter().all(|&resource| self.ticked[resource])
+    pub fn are_ticked(&self, resources: &[usize], scope: Scope) -> bool {
+        self.review.outline().parts(resources, scope).all(|part| self.ticked.contains(&part))
     }
 
     /// Returns whether all of them will be remembered.
-    pub fn set(&mut self, review: &Review, resources: &[usize], is_ticked: bool) -> bool {
-        resources.iter().for_each(|&resource| self.ticked[resource] = is_ticked);
-        let marks: Vec<String> =
-            resources.iter().filter_map(|&it| review.mark_of(&review.resources[it])).collect();
-        let changed: HashSet<&String> = marks.iter().collect();
-        self.stored.retain(|mark| !changed.contains(mark));
-        let is_remembered = marks.len() == resources.len();
-        self.stored.extend(marks.into_iter().filter(|_| is_ticked));
-        is_remembered
+    pub fn set(&mut self, resources: &[usize], scope: Scope, is_ticked: bool) -> bool {
+        let review = self.review;
+        for part in review.outline().parts(resources, scope) {
+            _ = if is_ticked { self.ticked.insert(part) } else { self.ticked.remove(&part) };
+        }
+        let (mut touched, mut kept) = (HashSet::default(), Vec::new());
+        for &resource in resources {
+            for scope in scopes(review, resource) {
+                let mark = review.mark_of(resource, scope);
+                kept.extend(mark.clone().filter(|_| self.are_ticked(&[resource], scope)));
+                touched.extend(mark);
+            }
+        }
+        self.stored.retain(|mark| !touched.contains(mark));
+        self.stored.extend(kept);
+        resources.iter().all(|&resource| review.mark_of(resource, scope).is_some())
     }
 
-    pub fn tick_for_now(&mut self, resources: impl Iterator<Item = usize>) {
-        resources.for_each(|resource| self.ticked[resource] = true);
+    pub fn tick_for_now(&mut self, resources: &[usize], scope: Scope) {
+        self.ticked.extend(self.review.outline().parts(resources, scope));
     }
 
     pub fn stored(&self) -> &[String] {
@@ -45,13 +61,21 @@ impl Marks {
     }
 
     /// The rows that have a box and no tick.
-    pub fn open_rows<'a>(&'a self, review: &'a Review) -> impl Iterator<Item = &'a Group> {
-        with_box(review).filter(|group| !self.are_ticked(&group.members))
+    pub fn open_rows(&self) -> impl Iterator<Item = &Item> {
+        with_box(self.review)
+            .filter(|item| !self.are_ticked(&item.members, Scope::Item(item.index)))
     }
 }
 
-pub fn with_box(review: &Review) -> impl Iterator<Item = &Group> {
-    review.groups.iter().filter(|group| has_box(review.first_of(group)))
+/// Those that a mark is stored for: the whole, and each of its parts where it has several.
+fn scopes(review: &Review, resource: usize) -> impl Iterator<Item = Scope> {
+    let items = review.outline().items_of(resource);
+    let parts = items.iter().filter(|_| items.len() > 1).map(|&item| Scope::Item(item));
+    parts.chain([Scope::Whole])
+}
+
+pub fn with_box(review: &Review) -> impl Iterator<Item = &Item> {
+    review.outline().items.iter().filter(|item| has_box(&review.resources[item.members[0]]))
 }
 
 /// Noise, and what an earlier plan had just so, need no reading.

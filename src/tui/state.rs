@@ -16,6 +16,7 @@ use crate::layout::detail::{Depth, Options};
 use crate::review::Review;
 use crate::review::accept::Acceptance;
 use crate::review::fix::Fix;
+use crate::review::outline::{Item, Scope};
 use crate::value::secret::Reveal;
 
 pub struct State<'a> {
@@ -42,7 +43,7 @@ pub struct State<'a> {
     pub query: Input,
     pub found: Option<Found>,
     pub index: OnceCell<Index>,
-    pub marks: Marks,
+    pub marks: Marks<'a>,
 
     /// Said in place of the footer until the next key.
     pub status: Option<String>,
@@ -53,9 +54,23 @@ pub struct State<'a> {
 pub enum Overlay {
     Search,
     Help { top: usize },
+    Units { top: usize },
     CopyMenu,
     Accept { top: usize, acceptance: Rc<Acceptance>, reason: Input },
     Approval { top: usize, typed: Input },
+}
+
+impl Overlay {
+    /// Of one that fills the body: its first line on the screen.
+    pub fn top_mut(&mut self) -> Option<&mut usize> {
+        match self {
+            Self::Help { top }
+            | Self::Units { top }
+            | Self::Accept { top, .. }
+            | Self::Approval { top, .. } => Some(top),
+            Self::Search | Self::CopyMenu => None,
+        }
+    }
 }
 
 /// What the detail pane shows. It starts afresh on each row.
@@ -113,9 +128,19 @@ impl<'a> State<'a> {
         self.node().map_or(&[], Node::resources)
     }
 
-    /// The one of them whose detail is shown.
+    pub fn scope(&self) -> Scope {
+        self.node().map_or(Scope::Whole, Node::scope)
+    }
+
+    /// Where the selected row is that of some shared edits, which have a detail of their own.
+    pub fn shared_edits(&self) -> Option<&'a Item> {
+        let Node::Alike(_, scope) = self.node()? else { return None };
+        self.review.outline().shared_edits(*scope)
+    }
+
+    /// The member whose detail is shown.
     pub fn resource(&self) -> Option<usize> {
-        self.members().get(self.detail.member).copied()
+        self.members().get(self.detail.member).copied().filter(|_| self.shared_edits().is_none())
     }
 
     pub fn fixes(&self) -> &'a [Fix] {
@@ -151,9 +176,9 @@ impl<'a> State<'a> {
     pub fn row_height(&self, row: usize) -> usize {
         let has_summary = matches!(
             self.tree.rows[row].node,
-            Node::Alike(_) | Node::Gone(_) | Node::Drift(_) | Node::Output(_)
+            Node::Alike(..) | Node::Gone(_) | Node::Drift(_) | Node::Output(_)
         );
-        1 + usize::from(has_summary && self.is_narrow())
+        1 + usize::from(has_summary && self.is_narrow() && !self.tree.is_member(row))
     }
 
     /// The rows that are on the screen, each with its first line in the pane.

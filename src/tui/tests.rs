@@ -130,7 +130,7 @@ fn a_search_finds_values_and_facets_but_never_a_secret() {
     ] {
         let mut state = open(&review, setup(), 120, 32);
         press(&mut state, &format!("/{query}"));
-        assert_eq!(state.found.unwrap().count(&review), count, "{query}");
+        assert_eq!(state.found.unwrap().count(), count, "{query}");
     }
 }
 
@@ -295,4 +295,62 @@ fn risks_are_visited_and_found() {
     assert!(after("!").contains("The new policy allows this"));
     assert!(after("/is:risk").contains("showing 5 of 33"));
     assert!(after("/is:unprotects").contains("showing 2 of 33"));
+}
+
+#[test]
+fn a_resource_is_reviewed_once_its_shared_edit_and_its_own_row_are_ticked() {
+    let review = review(&[ROLLOUT]);
+    let mut state = open(&review, setup(), 120, 32);
+    press(&mut state, "jjjjj");
+    assert!(frame(&state).contains("the same in 31 resources"));
+    press(&mut state, " /is:unreviewed\n");
+    assert!(frame(&state).contains("showing 7 of 33"));
+    assert!(!frame(&state).contains("31 resources of"));
+
+    let marks = state.marks.stored().to_vec();
+    let mut state = open(&review, Setup { marks, ..setup() }, 120, 32);
+    assert!(frame(&state).contains("[x]   ~ 31 resources of 13 types"));
+    press(&mut state, " m/is:reviewed pricing security\n");
+    assert!(frame(&state).lines().any(|line| line.contains("[x]") && line.contains("EXPOSES")));
+    press(&mut state, "\x1b/invoices\n");
+    assert!(frame(&state).lines().any(|line| line.contains("[ ]") && line.contains("UNPROTECTS")));
+}
+
+#[test]
+fn a_search_excludes_a_shared_edit_and_leaves_the_rest() {
+    let review = review(&[ROLLOUT]);
+    let rows = |query: &str| {
+        let mut state = open(&review, setup(), 120, 32);
+        press(&mut state, &format!("/{query}\n"));
+        frame(&state).lines().filter(|line| line.contains("[ ]")).count()
+    };
+    assert_eq!(["-", "-is:", "-nowhere"].map(rows), [7; 3]);
+    assert_eq!(["-costcenter", "-is:risk", "-costcenter -is:read -kms"].map(rows), [6, 2, 4]);
+}
+
+#[test]
+fn a_narrow_row_gives_up_its_address_and_path_before_its_value() {
+    let side = |tag: &str| {
+        let container = serde_json::json!([{"image": format!("registry.example.org/web:{tag}")}]);
+        serde_json::json!({"specification": [{"job_template": [{"container": container}]}]})
+    };
+    let plan = serde_json::json!({"format_version": "1.2", "resource_changes": [{
+        "address": r#"module.platform.module.service["web"].acme_scheduled_job.this"#,
+        "change": {"actions": ["update"], "before": side("1.8.2"), "after": side("1.9.0")},
+    }]});
+    let review = review(&[&plan.to_string()]);
+    for width in [80, 120] {
+        let screen = frame(&open(&review, setup(), width, 24));
+        let rows = screen.lines().skip(4).take(2).collect::<String>();
+        assert!(rows.contains("image") && rows.contains(r#"1.9.0""#), "{screen}");
+        assert!(rows.contains(r#"["web"]"#), "{screen}");
+    }
+}
+
+#[test]
+fn t_shows_the_changes_against_the_units() {
+    let review = review(&[ROLLOUT, &ROLLOUT.replace("t3.xlarge", "t3.large")]);
+    let mut state = open(&review, setup(), 80, 24);
+    press(&mut state, "t");
+    assert!(frame(&state).contains("yes    diff   ~ aws_instance.worker[1]"), "{}", frame(&state));
 }

@@ -1,11 +1,14 @@
 //! The tree as flat rows in reading order. Each row knows where its subtree ends, so a fold is
 //! a jump.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crate::layout::detail::MAX_LISTED_MEMBERS;
+use crate::layout::row;
 use crate::noise::Verdict;
-use crate::review::{Counts, Group, Observed, Review, Severity};
+use crate::review::outline::{Item, Scope};
+use crate::review::{Counts, Observed, Review, Severity};
 
 /// More warnings than this do not fit in the banner, and get a section.
 pub const MAX_BANNERS: usize = 2;
@@ -18,13 +21,13 @@ pub enum Node {
         label: String,
         counts: Counts,
     },
-    /// Resources of one group.
-    Alike(Vec<usize>),
+    Alike(Vec<usize>, Scope),
     /// One of the resources of the row above.
-    Member(usize),
+    Member(usize, Scope),
     Aside(Aside),
     Gone(usize),
-    Drift(usize),
+    /// Objects that drifted alike, or one of those of the row above.
+    Drift(Vec<usize>),
     Output(usize),
     Warning(usize),
     UnchangedUnit(usize),
@@ -43,9 +46,24 @@ pub enum Aside {
 impl Node {
     pub fn resources(&self) -> &[usize] {
         match self {
-            Self::Alike(members) => members,
-            Self::Member(member) => std::slice::from_ref(member),
+            Self::Alike(members, _) => members,
+            Self::Member(member, _) => std::slice::from_ref(member),
             _ => &[],
+        }
+    }
+
+    pub fn is_at_stake(&self, review: &Review) -> bool {
+        match self {
+            Self::Alike(_, Scope::Item(item)) => review.outline().items[*item].is_at_stake,
+            Self::Alike(members, Scope::Whole) => review.resources[members[0]].is_at_stake(),
+            _ => false,
+        }
+    }
+
+    pub fn scope(&self) -> Scope {
+        match self {
+            Self::Alike(_, scope) | Self::Member(_, scope) => *scope,
+            _ => Scope::Whole,
         }
     }
 }
@@ -60,6 +78,8 @@ pub struct Row {
     pub is_open: bool,
     /// While a search is on: whether it shows, and whether it is open.
     pub filtered: Option<Filtered>,
+    /// What it says, once it has been on the screen.
+    pub text: OnceCell<row::Row>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,22 +101,23 @@ impl Tree {
         let mut tree = Self::default();
         for verdict in Verdict::ALL {
             tree.add(None, Node::Section(verdict), true, |tree, section| {
-                tree.add_groups(review, section, review.groups_of(verdict).collect());
+                tree.add_items(review, section, review.items_of(verdict).collect());
             });
         }
         tree.add_gone(review);
-        let seen: Vec<&Group> = review.seen_groups().collect();
+        let seen: Vec<&Item> = review.seen_items().collect();
         if !seen.is_empty() {
             tree.add(None, Node::Aside(Aside::Seen), false, |tree, section| {
-                tree.add_groups(review, section, seen);
+                tree.add_items(review, section, seen);
             });
         }
         tree.finish(review)
     }
 
-    fn add_groups(&mut self, review: &Review, section: usize, groups: Vec<&Group>) {
-        for family in groups.chunk_by(|_, next| next.cause.is_some()) {
-            self.add_alike(review, section, family[0].members.clone(), &family[1..]);
+    fn add_items(&mut self, review: &Review, section: usize, items: Vec<&Item>) {
+        for chain in items.chunk_by(|_, next| next.cause.is_some()) {
+            let scope = Scope::Item(chain[0].index);
+            self.add_alike(review, section, chain[0].members.clone(), scope, &chain[1..]);
         }
     }
 
@@ -143,7 +164,8 @@ impl Tree {
     ) {
         let (index, depth) =
             (self.rows.len(), parent.map_or(0, |parent| self.rows[parent].depth + 1));
-        self.rows.push(Row { node, depth, parent, end: 0, is_open, filtered: None });
+        let text = OnceCell::new();
+        self.rows.push(Row { node, depth, parent, end: 0, is_open, filtered: None, text });
         children(self, index);
         self.rows[index].end = self.rows.len();
     }
@@ -153,19 +175,37 @@ impl Tree {
         review: &Review,
         parent: usize,
         members: Vec<usize>,
-        consequences: &[&Group],
+        scope: Scope,
+        consequences: &[&Item],
     ) {
-        let is_at_stake = review.resources[members[0]].is_at_stake();
-        let is_open =
-            !consequences.is_empty() || is_at_stake && members.len() <= MAX_LISTED_MEMBERS;
-        self.add(Some(parent), Node::Alike(members.clone()), is_open, |tree, row| {
+        let node = Node::Alike(members.clone(), scope);
+        let is_open = !consequences.is_empty()
+            || node.is_at_stake(review) && members.len() <= MAX_LISTED_MEMBERS;
+        self.add(Some(parent), node, is_open, |tree, row| {
             for &member in members.iter().filter(|_| members.len() > 1) {
-                tree.add(Some(row), Node::Member(member), false, |_, _| {});
+                tree.add(Some(row), Node::Member(member, scope), false, |_, _| {});
             }
-            consequences
-                .iter()
-                .for_each(|group| tree.add_alike(review, row, group.members.clone(), &[]));
+            for item in consequences {
+                tree.add_alike(review, row, item.members.clone(), Scope::Item(item.index), &[]);
+            }
         });
+    }
+
+    fn add_drift(&mut self, review: &Review) {
+        let drift = &review.drift;
+        let is_open = review.resources.is_empty() || drift.iter().any(Observed::is_unseen);
+        let add_row = |tree: &mut Self, aside, members: &Vec<usize>| {
+            tree.add(Some(aside), Node::Drift(members.clone()), false, |tree, row| {
+                for &member in members.iter().filter(|_| members.len() > 1) {
+                    tree.add(Some(row), Node::Drift(vec![member]), false, |_, _| {});
+                }
+            });
+        };
+        if !drift.is_empty() {
+            self.add(None, Node::Aside(Aside::Drift), is_open, |tree, aside| {
+                review.outline().drift.iter().for_each(|members| add_row(tree, aside, members));
+            });
+        }
     }
 
     /// `resources` are sorted by address, and share their first `depth` modules.
@@ -194,13 +234,14 @@ impl Tree {
                     tree.add_branch(review, Some(row), format!("module.{call}"), part, depth + 1);
                     continue;
                 }
-                let mut by_group: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-                part.iter().for_each(|&it| {
-                    by_group.entry(review.resources[it].group).or_default().push(it)
-                });
-                by_group
-                    .into_values()
-                    .for_each(|members| tree.add_alike(review, row, members, &[]));
+                let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+                for &index in part {
+                    let key = (review.resources[index].group, review.outline().items_of(index));
+                    alike.entry(key).or_default().push(index);
+                }
+                for members in alike.into_values() {
+                    tree.add_alike(review, row, members, Scope::Whole, &[]);
+                }
             }
         });
     }
@@ -212,22 +253,15 @@ impl Tree {
         } else {
             0
         };
-        let has_unseen = |list: &[Observed]| {
-            list.iter().any(|it| it.compared.as_ref().is_some_and(|compared| !compared.is_seen()))
-        };
-        let (outputs, drift) = (&review.outputs, &review.drift);
-        let shows_outputs = review.resources.is_empty() || has_unseen(outputs);
+        let outputs = &review.outputs;
+        let shows_outputs = review.resources.is_empty() || outputs.iter().any(Observed::is_unseen);
         self.add_aside(Aside::Warnings, true, (0..warnings).map(Node::Warning).collect());
         self.add_aside(
             Aside::Outputs,
             shows_outputs,
             (0..outputs.len()).map(Node::Output).collect(),
         );
-        self.add_aside(
-            Aside::Drift,
-            has_unseen(drift),
-            (0..drift.len()).map(Node::Drift).collect(),
-        );
+        self.add_drift(review);
         let unchanged = review.unchanged_units().map(Node::UnchangedUnit).collect();
         self.add_aside(Aside::UnchangedUnits, false, unchanged);
         self.refresh();
@@ -278,10 +312,8 @@ impl Tree {
                 Hit::None => Filtered::Hidden,
             });
             // A row whose members all match stays folded.
-            if let (Some(parent), false) = (
-                row.parent,
-                filtered == Some(Filtered::Hidden) || matches!(row.node, Node::Member(_)),
-            ) {
+            let opens_parent = filtered != Some(Filtered::Hidden) && !self.is_member(index);
+            if let Some(parent) = row.parent.filter(|_| opens_parent) {
                 must_open[parent] = true;
             }
             self.rows[index].filtered = filtered;
@@ -304,9 +336,18 @@ impl Tree {
         self.visible.binary_search(&row).unwrap_or_else(|after| after.saturating_sub(1))
     }
 
-    /// The innermost row that stands for a resource.
-    pub fn row_of(&self, resource: usize) -> Option<usize> {
-        self.rows.iter().rposition(|row| row.node.resources() == [resource])
+    /// Whether it is one of those that the row above stands for.
+    pub fn is_member(&self, row: usize) -> bool {
+        let parent = self.rows[row].parent.map(|parent| &self.rows[parent].node);
+        matches!(self.rows[row].node, Node::Member(..)) || matches!(parent, Some(Node::Drift(_)))
+    }
+
+    /// The first row that stands for just this resource, and for its changes in `scope`.
+    pub fn row_of(&self, resource: usize, scope: Scope) -> Option<usize> {
+        let covers = |own| own == scope || own == Scope::Whole || scope == Scope::Whole;
+        self.rows
+            .iter()
+            .position(|row| row.node.resources() == [resource] && covers(row.node.scope()))
     }
 }
 

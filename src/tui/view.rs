@@ -10,7 +10,7 @@ use super::panes::Focus;
 use super::state::{Overlay, State};
 use super::theme::Theme;
 use super::{approval, content};
-use crate::layout::{Line, Role, accept, counted};
+use crate::layout::{Line, Role, accept, counted, units};
 
 const RULE: &str = "─";
 
@@ -28,6 +28,7 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
     }
     match &state.overlay {
         Some(Overlay::Help { top }) => painter.page(state, "KEYS", &page_lines(state), *top),
+        Some(Overlay::Units { top }) => painter.page(state, "BY UNIT", &page_lines(state), *top),
         Some(Overlay::Accept { top, .. }) => {
             painter.page(state, "ACCEPT FOR THE TEAM?", &page_lines(state), *top)
         }
@@ -61,6 +62,7 @@ pub fn page_lines(state: &State) -> Vec<Line> {
     let lines = match &state.overlay {
         Some(Overlay::Approval { .. }) => approval::lines(state.review, &state.marks),
         Some(Overlay::Accept { acceptance, .. }) => accept::proposal(state.review, acceptance),
+        Some(Overlay::Units { .. }) => units::table(state.review, Some(width)),
         _ => return content::help(width),
     };
     lines.into_iter().flat_map(|line| line.wrapped(width)).collect()
@@ -115,14 +117,9 @@ impl Painter<'_, '_> {
         let (area, window) = (state.panes.tree, state.window());
         let width = usize::from(area.width).saturating_sub(2);
         let rows: Vec<_> = window.iter().map(|(row, _)| content::tree_row(state, *row)).collect();
-        let column = rows
-            .iter()
-            .filter_map(content::TreeRow::title_width)
-            .max()
-            .unwrap_or(0)
-            .min(width * 11 / 20);
+        let column = content::summary_column(&rows, width);
         for ((index, first), row) in window.into_iter().zip(rows) {
-            let lines = row.lines(column, width, state.row_height(index));
+            let lines = row.lines(state, column, width, state.row_height(index));
             for (nth, (area, line)) in area.rows().skip(first).zip(lines).enumerate() {
                 let cursor = (index == state.cursor).then_some(if nth == 0 { ">" } else { " " });
                 self.cursor_line(area, line, cursor, state.focus == Focus::Tree);
@@ -136,7 +133,7 @@ impl Painter<'_, '_> {
     fn detail(&mut self, state: &State) {
         let (area, detail) = (state.panes.detail, &state.detail);
         let Some(title) = area.rows().next() else { return };
-        let alike = (state.members().len() > 1)
+        let alike = (state.members().len() > 1 && state.resource().is_some())
             .then(|| format!("{} of {} alike", detail.member + 1, state.members().len()));
         let rows = Some(more_rows(state))
             .filter(|rows| !rows.is_empty())

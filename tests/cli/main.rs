@@ -14,6 +14,7 @@ mod gate;
 mod input;
 mod labels;
 mod output;
+mod reading;
 mod reports;
 mod risks;
 #[cfg(unix)]

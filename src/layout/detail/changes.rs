@@ -1,16 +1,16 @@
 //! The changed leaves of a resource, each with its notes.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::{Depth, Detail, Options, context, folding};
+use super::{Depth, Detail, Options, context, folding, variation};
 use crate::diff::{Change, Edit, Respelling};
 use crate::layout::change::{self, Shown};
 use crate::layout::row::{name_of, verdict_role};
 use crate::layout::value::{self, MAX_CHARACTERS};
-use crate::layout::{Line, Role};
+use crate::layout::{Line, Role, amounts, some_of};
 use crate::noise::{Judged, Kind};
 use crate::plan::{Action, Entry};
-use crate::review::Resource;
+use crate::review::{Copies, Rebuilt, Resource};
 use crate::value::{Format, Path, Side, Value};
 
 /// Paths up to this wide share a column.
@@ -50,6 +50,7 @@ impl Detail<'_> {
     ) -> (Line, Vec<Line>) {
         let mut differing = self
             .others()
+            .filter(|(_, other)| other.group == self.resource.group)
             .filter_map(|(member, other)| Some((member, theirs(other).filter(|it| *it != edit)?)))
             .peekable();
         let note = Line::plain(if differing.peek().is_some() { "   varies" } else { "" });
@@ -71,42 +72,54 @@ impl Detail<'_> {
             .iter()
             .enumerate()
             .filter(|(_, judged)| !trigger_paths.contains(&judged.change.path));
-        let (folded, mut shown): (Vec<_>, Vec<_>) =
-            rest.partition(|(index, judged)| self.folding.is_folded(*index, judged));
+        let copies = match self.options.depth {
+            Depth::Changes => self.review.copies(self.resource),
+            Depth::Context | Depth::Raw => Copies::default(),
+        };
+        let also = also_in(changes, &copies);
+        // The copy of a trigger has no other line to be named on.
+        let is_named = |index: usize| {
+            copies
+                .original_of(index)
+                .is_some_and(|it| !trigger_paths.contains(&changes[it].change.path))
+        };
+        let (folded, mut shown): (Vec<_>, Vec<_>) = rest
+            .filter(|(index, _)| !is_named(*index))
+            .partition(|(index, judged)| self.folding.is_folded(*index, judged));
         shown.sort_by_key(|(_, judged)| (judged.verdict(), judged.change.edit.turns_unknown()));
 
         let mut lines = Vec::new();
         if entry.action.is_replace() && !shown.is_empty() {
             lines.push(Line::of(Role::Heading, "ALSO CHANGES"));
         }
-        let column = column(shown.iter().map(|(_, judged)| &judged.change.path));
+        let listing = Listing::of(&shown, self.options);
         let (mut last_document, mut last_text) = (None, None);
         for (index, judged) in shown {
             let Change { path, edit } = &judged.change;
-            let (varies, values) =
-                self.variation(edit, |other| Some(&other.changes.get(index)?.change.edit));
+            if let Some(rebuilt) = self.resource.rebuilt_at(index) {
+                lines.extend(of_rebuilt(rebuilt, path, self.options));
+                continue;
+            }
+            let (varies, values) = match self.review.outline().variation_of(self.index) {
+                Some(all) => (variation::note(all, &entry.action, path.attribute()), Vec::new()),
+                None => self.variation(edit, |other| Some(&other.changes.get(index)?.change.edit)),
+            };
             let document = document_around(entry, path)
                 .filter(|it| last_document.replace(it.clone()).as_ref() != Some(it));
             let notes = Line::plain(
                 document.map(|(_, format)| format!("   (in {format})")).unwrap_or_default(),
             )
-            .then(varies)
-            .then(self.opinion(judged));
-            lines.extend(edit_lines(
-                Line::plain("  "),
-                path,
-                edit,
-                column,
-                Some(index),
-                self.options,
-                notes,
-            ));
+            .then(also.get(&index).cloned().unwrap_or_default())
+            .then(varies);
+            lines.extend(listing.change(index, judged, notes));
             lines.extend(values.into_iter().filter(|_| judged.is_real()));
-            let is_comments = matches!(edit, Edit::Respelled(Respelling::Comments, ..));
-            let text = judged.text_depth.filter(|_| judged.is_real() && !is_comments);
+            let is_text_shown = matches!(edit, Edit::Respelled(Respelling::Comments, ..))
+                && (self.options.depth == Depth::Context
+                    || change::changed_comments(edit).is_none());
+            let text = judged.text_depth.filter(|_| judged.is_real() && !is_text_shown);
             let text = text.map(|depth| path.prefix(depth));
             if let Some(text) = text.filter(|text| last_text.as_ref() != Some(text)) {
-                lines.extend(as_text(entry, &text));
+                lines.extend(as_text(entry, &text, self.options));
                 last_text = Some(text);
             }
         }
@@ -121,25 +134,62 @@ impl Detail<'_> {
                 "  A list is too large to pair, so its changed elements read as removed and added.",
             ));
         }
-        lines.extend(folding::lines(folded));
+        lines.extend(folding::lines(folded.into_iter().map(|(_, judged)| judged).collect()));
         if self.options.depth == Depth::Context && entry.action != Action::Forget {
             lines.extend(context::unchanged(self.resource));
         }
         lines
     }
+}
 
-    fn opinion(&self, judged: &Judged) -> Line {
-        let role = verdict_role(judged.verdict());
-        match (judged.kind(), judged.hint, &judged.overruled_by) {
-            (Some(kind @ (Kind::Muted | Kind::Accepted)), _, Some(rule)) => {
-                Line::of(role, format!("   {} by {}", kind.name(), rule.place))
-            }
-            (Some(kind), ..) => Line::of(role, format!("   {}", kind.name())),
-            (None, _, Some(rule)) => Line::plain(format!("   (kept real by {})", rule.place)),
-            (None, Some(hint), None) => Line::plain(format!("   ({})", hint.text())),
-            (None, None, None) => Line::default(),
-        }
+/// Some changes of one object, whose values start in one column.
+pub struct Listing {
+    column: usize,
+    options: Options,
+}
+
+impl Listing {
+    pub fn of(changes: &[(usize, &Judged)], options: Options) -> Self {
+        Self { column: column(changes.iter().map(|(_, judged)| &judged.change.path)), options }
     }
+
+    pub fn change(&self, index: usize, judged: &Judged, notes: Line) -> Vec<Line> {
+        let (Change { path, edit }, notes) = (&judged.change, notes.then(opinion(judged)));
+        edit_lines(Line::plain("  "), path, edit, self.column, Some(index), self.options, notes)
+    }
+}
+
+fn opinion(judged: &Judged) -> Line {
+    let role = verdict_role(judged.verdict());
+    match (judged.kind(), judged.hint, &judged.overruled_by) {
+        (Some(kind @ (Kind::Muted | Kind::Accepted)), _, Some(rule)) => {
+            Line::of(role, format!("   {} by {}", kind.name(), rule.place))
+        }
+        (Some(kind), ..) => Line::of(role, format!("   {}", kind.name())),
+        (None, _, Some(rule)) => Line::plain(format!("   (kept real by {})", rule.place)),
+        (None, Some(hint), None) => Line::plain(format!("   ({})", hint.text())),
+        (None, None, None) => Line::default(),
+    }
+}
+
+/// For each change that has copies, a note of where they are.
+pub fn also_in(changes: &[Judged], copies: &Copies) -> HashMap<usize, Line> {
+    let notes = copies.by_original().into_iter().map(|(original, repeats)| {
+        let names = repeats.iter().map(|repeat| changes[repeat.change].change.path.attribute());
+        (original, Line::plain(format!("   (also in {})", some_of(names, usize::MAX))))
+    });
+    notes.collect()
+}
+
+fn of_rebuilt(rebuilt: &Rebuilt, path: &Path, options: Options) -> Vec<Line> {
+    let outcome = if rebuilt.changes.is_empty() { "it says the same" } else { "it changes so:" };
+    let text = format!("  known after apply; as rebuilt from {}, {outcome}", rebuilt.source);
+    let head = Line::of(Role::Update, "  ~ ").and(format!("{path:#}")).hanging().and(text);
+    let inside = super::unjudged(&rebuilt.changes, Options { reveal: None, ..options });
+    let mut lines: Vec<Line> =
+        [head].into_iter().chain(inside.into_iter().map(|line| line.indented(4))).collect();
+    lines.iter_mut().for_each(|line| line.change = Some(rebuilt.change));
+    lines
 }
 
 pub fn column<'a>(paths: impl Iterator<Item = &'a Path>) -> usize {
@@ -161,9 +211,11 @@ pub fn edit_lines(
 ) -> Vec<Line> {
     let leave = options.reveal.filter(|(change, _)| Some(*change) == index).map(|(_, leave)| leave);
     let Shown { value, below } = match leave {
-        Some(leave) => change::full(&change::revealed(edit, leave)),
-        None => change::full(edit),
+        Some(leave) => change::full(&change::revealed(edit, leave), options.reformatting()),
+        None => change::full(edit, options.reformatting()),
     };
+    let in_one_unit = amounts::in_one_unit(path, edit).map(|text| format!("   ({text})"));
+    let notes = Line::plain(in_one_unit.unwrap_or_default()).then(notes);
     let head = margin
         .then(change::sign(edit))
         .and(" ")
@@ -178,11 +230,11 @@ pub fn edit_lines(
 }
 
 /// How a string differs line by line, unless it holds a secret or a text plan does not print it.
-fn as_text(entry: &Entry, path: &Path) -> Vec<Line> {
+fn as_text(entry: &Entry, path: &Path, options: Options) -> Vec<Line> {
     let old = entry.before.at(path, Side::Before).and_then(Value::as_str);
     let new = entry.after.at(path, Side::After).and_then(Value::as_str);
     let Some((old, new)) = old.zip(new) else { return Vec::new() };
-    let Shown { value, below } = change::strings(old, new);
+    let Shown { value, below } = change::strings(old, new, options.reformatting());
     let lines = [value].into_iter().filter(|line| !line.is_empty()).chain(below);
     lines.map(|line| line.indented(6)).collect()
 }

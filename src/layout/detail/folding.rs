@@ -53,7 +53,9 @@ impl<'a> Folding<'a> {
             // A replacement plans every output anew, and many of those were empty lists.
             None if judged.hint == Some(Hint::MayBeDynamic) => resource.entry.action.is_replace(),
             None => {
-                !resource.is_edited() && judged.change.edit.after().is_some_and(Value::is_unknown)
+                !resource.is_edited()
+                    && resource.rebuilt_at(index).is_none()
+                    && judged.change.edit.after().is_some_and(Value::is_unknown)
             }
         };
         is_aside && self.depth == Depth::Changes
@@ -67,12 +69,10 @@ fn is_dropped_block(judged: &Judged) -> bool {
         && matches!(edit, Edit::Removed(Value::Map(_)))
 }
 
-pub fn lines(folded: Vec<(usize, &Judged)>) -> Vec<Line> {
+pub fn lines(folded: Vec<&Judged>) -> Vec<Line> {
     const MAX_NAMED: usize = 6;
-    let (unknown, rest): (Vec<&Judged>, Vec<&Judged>) = folded
-        .into_iter()
-        .map(|(_, judged)| judged)
-        .partition(|judged| judged.change.edit.turns_unknown());
+    let (unknown, rest): (Vec<&Judged>, Vec<&Judged>) =
+        folded.into_iter().partition(|judged| judged.change.edit.turns_unknown());
     let (blocks, noise): (Vec<&Judged>, Vec<&Judged>) =
         rest.into_iter().partition(|judged| judged.is_real());
     let by = noise

@@ -3,16 +3,20 @@
 mod changes;
 mod context;
 mod folding;
+pub mod shared;
+mod variation;
 
 use super::row::name_of;
+use super::text_diff::Reformatting;
 use super::{Line, Role, against, explanation, fix, some_of};
 use crate::diff::Change;
 use crate::noise::Verdict;
 use crate::plan::Action;
 use crate::review::against::Compared;
 use crate::review::fix::{Aim, Fix};
-use crate::review::{Observed, Resource, Review};
+use crate::review::{Copies, Observed, Resource, Review};
 use crate::value::secret::Reveal;
+use changes::Listing;
 pub(super) use changes::{column, edit_lines};
 use folding::Folding;
 
@@ -41,26 +45,37 @@ pub struct Options {
     pub is_report: bool,
 }
 
-/// `shown` is one of `members`, which are of one group.
+impl Options {
+    fn reformatting(self) -> Reformatting {
+        match self.depth {
+            Depth::Changes => Reformatting::Folded,
+            Depth::Context | Depth::Raw => Reformatting::Shown,
+        }
+    }
+}
+
+/// `shown` is one of `members`, which are of one row.
 pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options) -> Vec<Line> {
     let resource = &review.resources[shown];
     if options.depth == Depth::Raw {
         return context::raw(&resource.entry);
     }
     let folding = Folding::of(resource, options);
-    let detail = Detail { review, resource, members, options, folding };
+    let detail = Detail { review, index: shown, resource, members, options, folding };
     let mut lines = then_and_now(review, resource.compared.as_deref());
     lines.extend(explanation::action(review, resource));
     lines.extend(detail.triggers());
-    lines.extend(explanation::relations(review, resource));
+    lines.extend(explanation::relations(review, shown));
     lines.extend(detail.members());
+    lines.extend(variation::lines(review, members, shown, options));
     lines.extend(detail.changes());
     let explained = resource
         .changes
         .iter()
         .enumerate()
         .filter(|(index, judged)| !detail.folding.is_folded(*index, judged));
-    let evidence = explanation::evidence(explained.map(|(_, judged)| judged), members.len());
+    let alike = members.iter().filter(|&&it| review.resources[it].group == resource.group).count();
+    let evidence = explanation::evidence(explained.map(|(_, judged)| judged), alike);
     let mut fixes = detail.fixes(review.fixes(shown));
     fixes.extend(detail.owner_of(review.fixes(shown)).filter(|_| !fixes.is_empty()));
     for part in [evidence, fixes] {
@@ -74,7 +89,27 @@ pub fn observed(review: &Review, observed: &Observed, options: Options) -> Vec<L
     if options.depth == Depth::Raw {
         return context::raw(&observed.entry);
     }
-    let mut lines = unjudged(&observed.changes, options);
+    let (changes, is_folding) = (&observed.changes, options.depth == Depth::Changes);
+    let copies = if is_folding { review.copies_in(observed) } else { Copies::default() };
+    let folds_noise = is_folding && observed.verdict() == Verdict::Real;
+    let originals = changes.iter().enumerate().filter(|(index, _)| !copies.has(*index));
+    let (folded, shown): (Vec<_>, Vec<_>) =
+        originals.partition(|(_, judged)| folds_noise && !judged.is_real());
+    let (listing, also) = (Listing::of(&shown, options), changes::also_in(changes, &copies));
+    let mut lines = Vec::new();
+    for &(index, judged) in &shown {
+        lines.extend(listing.change(index, judged, also.get(&index).cloned().unwrap_or_default()));
+    }
+    lines.extend(folding::lines(folded.into_iter().map(|(_, judged)| judged).collect()));
+    let evidence = explanation::evidence(shown.into_iter().map(|(_, judged)| judged), 1);
+    if let [_heading, findings @ ..] = evidence.as_slice() {
+        lines.push(explanation::labelled(
+            Role::Heading,
+            "EVIDENCE",
+            "of the update that would undo it",
+        ));
+        lines.extend_from_slice(findings);
+    }
     lines.extend(
         then_and_now(review, observed.compared.as_deref()).into_iter().map(|line| line.indented(4)),
     );
@@ -99,6 +134,7 @@ fn then_and_now(review: &Review, compared: Option<&Compared>) -> Vec<Line> {
 
 struct Detail<'a> {
     review: &'a Review,
+    index: usize,
     resource: &'a Resource,
     members: &'a [usize],
     options: Options,

@@ -16,6 +16,7 @@ mod spelling;
 pub use cited::detect as by_rule;
 pub use null_empty::is_zero_against_nothing;
 pub use reorder::moves_partial_blocks;
+pub use server_only::is_bookkeeping;
 
 use super::Finding;
 use super::context::ChangeContext;

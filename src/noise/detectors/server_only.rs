@@ -113,7 +113,7 @@ fn stays_under_another_key(planned: &Value, id: &Value, removed_key: &str) -> bo
     })
 }
 
-fn is_bookkeeping(key: &str, value: &str) -> bool {
+pub fn is_bookkeeping(key: &str, value: &str) -> bool {
     let is_event_time = Support::EventTime.is_in(key);
     let is_version_tag = Support::VersionTag.is_in(key);
     is_event_time && (time::is_timestamp(value) || time::is_epoch(value))

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use memchr::memmem;
 use serde_json::value::RawValue;
 
-use super::entry::{action, address, entry, invoked, named_action};
+use super::entry::{action, address, entry, invoked, named_action, written_address};
 use super::masks::{self, marks_anything};
 use super::schema::{Change, Document, ResourceChange};
 use super::{status, unshown};
@@ -99,6 +99,7 @@ impl Draft {
         needed: Option<&HashSet<Text>>,
     ) -> anyhow::Result<()> {
         let unchanged = &mut self.plan.unchanged;
+        unchanged.addresses.insert(written_address(change));
         unchanged.modules.extend(change.module_address.clone());
         unchanged.ids.extend(change.change.before.into_iter().flat_map(ids));
         let sibling = match (needed, change.change.after) {

@@ -81,16 +81,19 @@ fn parse_address(text: &str, resource_type: &str) -> Address {
 
 /// Terraform 0.15.4 to 1.0.0 wrote drift without an address, so it is rebuilt from its parts.
 pub fn address(change: &ResourceChange) -> Address {
-    let resource_type = change.resource_type.as_deref().unwrap_or("unknown");
+    parse_address(&written_address(change), change.resource_type.as_deref().unwrap_or("unknown"))
+}
+
+pub fn written_address(change: &ResourceChange) -> Text {
     let written = change.address.and_then(|raw| serde_json::from_str::<Text>(raw.get()).ok());
-    let text = written.unwrap_or_else(|| {
+    written.unwrap_or_else(|| {
         let module = change.module_address.as_ref().map(|it| format!("{it}.")).unwrap_or_default();
         let mode = if change.mode.as_deref() == Some("data") { "data." } else { "" };
+        let resource_type = change.resource_type.as_deref().unwrap_or("unknown");
         let key = change.index.map(|key| format!("[{key}]")).unwrap_or_default();
         let name = change.name.as_deref().unwrap_or("unknown");
         format!("{module}{mode}{resource_type}.{name}{key}").into()
-    });
-    parse_address(&text, resource_type)
+    })
 }
 
 pub fn invoked(invocation: &Invocation, form: Form) -> anyhow::Result<Entry> {

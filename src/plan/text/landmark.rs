@@ -12,6 +12,7 @@ pub enum Landmark<'a> {
     Start(Stage, Option<Engine>),
     /// A data source is read, which happens both in a plan and in an apply.
     Reading(&'a str),
+    Refreshing(&'a str),
     Header(Header<'a>),
     Opener(Opener<'a>),
     Summary(Totals),
@@ -142,7 +143,8 @@ fn progress(text: &str) -> Option<Landmark<'_>> {
     let (address, rest) = split_address(text)?;
     let address = address.strip_suffix(':')?;
     match rest.split_once("...")?.0 {
-        "Refreshing state" | "Preparing import" => Some(Landmark::Start(Stage::Refreshing, None)),
+        "Refreshing state" => Some(Landmark::Refreshing(address)),
+        "Preparing import" => Some(Landmark::Start(Stage::Refreshing, None)),
         "Reading" => Some(Landmark::Reading(address)),
         "Creating" | "Modifying" | "Destroying" => Some(Landmark::Applying),
         _ => None,

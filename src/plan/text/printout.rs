@@ -120,6 +120,12 @@ impl Printout {
         if self.deferred > 0 {
             self.plan.problems.push(Problem::Deferred(self.deferred));
         }
+        // So far it holds all that was refreshed.
+        let unchanged = &mut self.plan.unchanged.addresses;
+        self.plan.entries.iter().for_each(|entry| _ = unchanged.remove(entry.address.as_str()));
+        if self.plan.problems.iter().any(Problem::loses_changes) {
+            unchanged.clear();
+        }
         self.plan
     }
 }

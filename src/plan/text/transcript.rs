@@ -82,6 +82,9 @@ impl<'a> Transcript<'a> {
                 let plan = &mut self.enter(stage).plan;
                 plan.engine = plan.engine.or(engine);
             }
+            Landmark::Refreshing(address) => {
+                self.enter(Stage::Refreshing).plan.unchanged.addresses.insert(address.into());
+            }
             Landmark::Reading(address) => {
                 if !self.current.as_ref().is_some_and(|it| it.reads_on_apply(address)) {
                     self.enter(Stage::Refreshing);

@@ -187,7 +187,7 @@ impl Review {
             Subject::Output(index) => &self.outputs[index],
             Subject::Drift(index) => &self.drift[index],
         };
-        observed.changes.iter().map(|change| (Cow::Borrowed(change), Verdict::Real)).collect()
+        observed.changes.iter().map(|it| (Cow::Borrowed(&it.change), Verdict::Real)).collect()
     }
 
     /// Its changes, without the outputs that only follow from the others.
@@ -198,8 +198,8 @@ impl Review {
                 let causes = changes.filter(|judged| judged.kind() != Some(Kind::Computed));
                 causes.map(|judged| judged.change.clone()).collect()
             }
-            Subject::Output(index) => self.outputs[index].changes.clone(),
-            Subject::Drift(index) => self.drift[index].changes.clone(),
+            Subject::Output(index) => changes_of(&self.outputs[index]),
+            Subject::Drift(index) => changes_of(&self.drift[index]),
         }
     }
 
@@ -210,4 +210,8 @@ impl Review {
             Subject::Drift(index) => &mut self.drift[index].compared,
         }
     }
+}
+
+fn changes_of(observed: &Observed) -> Vec<Change> {
+    observed.changes.iter().map(|judged| judged.change.clone()).collect()
 }

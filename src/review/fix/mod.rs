@@ -79,7 +79,7 @@ impl Families {
         let mut all = Self { of_resource: vec![0; review.resources.len()], families: Vec::new() };
         let are_related =
             |&a: &usize, &b: &usize| are_siblings(&review.resources[a], &review.resources[b]);
-        let blocks = review.groups.iter().flat_map(|group| group.members.chunk_by(are_related));
+        let blocks = review.groups.iter().flat_map(|group| group.chunk_by(are_related));
         for members in blocks.flat_map(|block| block.chunks(MAX_FAMILY)) {
             members.iter().for_each(|&member| all.of_resource[member] = all.families.len());
             all.families.push((members.to_vec(), OnceCell::new()));
@@ -139,7 +139,7 @@ impl<'a> Family<'a> {
     }
 
     fn block(&self) -> Option<&'a Block> {
-        self.unit.plan.configuration.as_ref()?.block(&self.first.entry.address)
+        self.review.block(self.first)
     }
 
     fn program(&self) -> &'static str {

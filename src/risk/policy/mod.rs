@@ -10,7 +10,6 @@ mod vault;
 use super::subject::Subject;
 use super::transition::Transition;
 use super::{Risk, RiskKind};
-use crate::grammar::{acl, policy};
 use crate::value::Value;
 
 const UNKNOWN: &str = "The new policy is known only after apply, and the plan holds no document \
@@ -20,8 +19,10 @@ const UNDECIDED: &str = "The two policies are too large to compare, so the new o
 /// `None` where the value is no policy.
 pub fn compare(subject: &Subject, transition: &Transition) -> Option<Vec<Risk>> {
     let Transition { before, after, path, .. } = transition;
-    let rebuilt = after.is_unknown().then(|| rebuild(subject, transition)).flatten();
-    let after = rebuilt.as_ref().unwrap_or(after);
+    let rebuilt =
+        after.is_unknown().then(|| subject.assessor.deferred.rebuild(subject.entry, path, before));
+    let rebuilt = rebuilt.flatten();
+    let after = rebuilt.as_ref().map_or(after, |(_, document)| document);
     let grammar = Grammar::of(after)
         .or_else(|| Grammar::of(before))
         .or_else(|| rbac::is_hidden_in(subject, transition).then_some(Grammar::Rbac))?;
@@ -70,14 +71,4 @@ impl Grammar {
             (Self::Vault, None) => Some(vault::of_new(new)),
         }
     }
-}
-
-/// From the data source that is read only during apply.
-fn rebuild(subject: &Subject, transition: &Transition) -> Option<Value> {
-    let deferred = &subject.assessor.deferred;
-    let document = deferred.behind(subject.entry, &transition.path).or_else(|| {
-        deferred.namesake(subject.entry).filter(|_| Grammar::of(&transition.before).is_some())
-    })?;
-    let arguments = &document.read.after;
-    policy::outline(arguments).or_else(|| acl::from_blocks(arguments))
 }

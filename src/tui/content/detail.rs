@@ -14,8 +14,11 @@ pub fn detail_title(state: &State) -> Line {
             sign.and(" ").with(Role::Heading, name_of(review, resource))
         }
         (_, Some(Node::Gone(gone))) => Row::gone(&review.gone()[*gone]).title(),
-        (_, Some(Node::Drift(drift))) => Row::observed(review, &review.drift[*drift]).title(),
-        (_, Some(Node::Output(output))) => Row::observed(review, &review.outputs[*output]).title(),
+        (_, Some(Node::Alike(members, _))) => Row::title_of(review, members),
+        (_, Some(Node::Drift(members))) => {
+            Row::observed(review, &review.drift, &members[..1]).title()
+        }
+        (_, Some(Node::Output(index))) => Row::observed(review, &review.outputs, &[*index]).title(),
         _ => Line::default(),
     }
 }
@@ -23,13 +26,16 @@ pub fn detail_title(state: &State) -> Line {
 pub fn detail(state: &State) -> Vec<Line> {
     const DRIFT: &str = "What changed outside the engine: from the stored state to the live object. It is no part of the apply.";
     let review = state.review;
+    if let Some(item) = state.shared_edits() {
+        return detail::shared::lines(review, item, state.options());
+    }
     let text = match state.node() {
-        Some(Node::Alike(_) | Node::Member(_)) => {
+        Some(Node::Alike(..) | Node::Member(..)) => {
             let shown = state.resource().unwrap_or_default();
             return detail::lines(review, state.members(), shown, state.options());
         }
-        Some(Node::Drift(drift)) => {
-            let changes = detail::observed(review, &review.drift[*drift], state.options());
+        Some(Node::Drift(members)) => {
+            let changes = detail::observed(review, &review.drift[members[0]], state.options());
             return [Line::labelled(Role::Heading, "DRIFT", DRIFT)]
                 .into_iter()
                 .chain(changes)

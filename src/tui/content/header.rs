@@ -35,9 +35,9 @@ pub fn header(state: &State) -> Vec<Line> {
 pub fn progress(state: &State) -> Line {
     let (review, rows) = (state.review, with_box(state.review).count());
     Line::plain(match &state.found {
-        Some(found) => format!("showing {} of {}", found.count(review), review.resources.len()),
+        Some(found) => format!("showing {} of {}", found.count(), review.resources.len()),
         None if rows == 0 => String::new(),
-        None => format!("reviewed {} of {rows}", rows - state.marks.open_rows(review).count()),
+        None => format!("reviewed {} of {rows}", rows - state.marks.open_rows().count()),
     })
 }
 

@@ -1,6 +1,6 @@
 //! What tells the user of keys: the footer, the help and the copy menu.
 
-use crate::layout::{Line, Role};
+use crate::layout::{Line, Role, units};
 use crate::review::Resource;
 use crate::tui::keys::{BINDINGS, Binding, Command};
 use crate::tui::panes::Focus;
@@ -16,6 +16,7 @@ pub fn footer(state: &State, width: usize) -> Line {
         Command::Origin => {
             state.resource().is_some_and(|it| state.review.resources[it].origin().is_some())
         }
+        Command::ByUnit => units::has_table(state.review),
         Command::Hit(_) => state.found.is_some(),
         Command::Back => state.found.is_some() || state.focus != Focus::Tree,
         Command::Open => state.focus != Focus::Zoomed,
@@ -25,7 +26,7 @@ pub fn footer(state: &State, width: usize) -> Line {
                 && state.tree.has_children(state.cursor)
         }
         Command::Tick => {
-            state.resource().is_some_and(|it| marks::has_box(&state.review.resources[it]))
+            state.members().first().is_some_and(|&it| marks::has_box(&state.review.resources[it]))
         }
         Command::NextFix => !state.fixes().is_empty(),
         Command::CopyFix => state.fix().is_some_and(|(_, fix)| fix.text().is_some()),

@@ -1,103 +1,126 @@
 //! One row of the tree.
 
 use super::highlighted;
-use crate::layout::row::Row;
-use crate::layout::{Line, Role, against, counted, summary};
-use crate::review::Severity;
+use crate::layout::row::{Row, Summary};
+use crate::layout::{Line, Role, against, counted, drift, summary};
+use crate::review::outline::Scope;
+use crate::review::{Review, Severity};
 use crate::tui::marks;
 use crate::tui::state::State;
 use crate::tui::tree::{self, Aside, Node};
 
+/// In hundredths of the width: where the summaries start, and what a title keeps beside a long one.
+const MIN_COLUMN_SHARE: usize = 48;
+const MAX_COLUMN_SHARE: usize = 58;
+const MIN_TITLE_SHARE: usize = 38;
+const GAP: usize = 2;
+
 /// A row in parts, so that the rows on the screen can share their columns.
-pub struct TreeRow {
-    lead: Line,
-    label: Line,
-    count: String,
-    summary: Line,
+pub enum TreeRow<'a> {
+    Heading(Line),
+    Entry { lead: Line, row: &'a Row },
 }
 
-pub fn tree_row(state: &State, index: usize) -> TreeRow {
+pub fn tree_row<'a>(state: &'a State, index: usize) -> TreeRow<'a> {
     let (review, tree) = (state.review, &state.tree);
-    let tree::Row { node, depth, parent, .. } = &tree.rows[index];
-    let is_consequence = matches!(node, Node::Alike(_))
-        && parent.is_some_and(|it| matches!(tree.rows[it].node, Node::Alike(_)));
-    let indent = match is_consequence {
-        true => Line::plain("  ".repeat(depth - 2) + " └"),
-        false => Line::plain("  ".repeat(depth.saturating_sub(1))),
-    };
+    let tree::Row { node, depth, parent, text, .. } = &tree.rows[index];
     let heading = |label: Line| {
-        let fold = if !tree.has_children(index) {
-            "  "
-        } else if tree.is_open(index) {
-            "v "
-        } else {
-            "> "
+        let fold = match tree.has_children(index) {
+            false => "  ",
+            true if tree.is_open(index) => "v ",
+            true => "> ",
         };
-        let lead = Line::plain("  ".repeat(*depth)).and(fold);
-        TreeRow { lead, label, count: String::new(), summary: Line::default() }
+        TreeRow::Heading(Line::plain("  ".repeat(*depth)).and(fold).then(label))
     };
-    let from_row = |tick: &str, row: Row| {
-        let positions = state.found.as_ref().map(|found| found.positions(&row.label, true));
-        let label = Line::plain(row.label).highlighted(&positions.unwrap_or_default());
-        let lead = Line::plain(format!(" {tick} "))
-            .then(indent.clone())
-            .then(Line::default().padded(3 - row.sign.width()).then(row.sign))
-            .and(" ");
-        TreeRow { lead, label, count: row.count, summary: highlighted(state, row.summary) }
-    };
-    match node {
-        Node::Section(verdict) => heading(summary::section(review, *verdict)),
+    let row = match node {
+        Node::Section(verdict) => return heading(summary::section(review, *verdict)),
         Node::Branch { label, counts } => {
-            heading(Line::of(Role::Heading, label).and("   ").then(summary::counts(*counts)))
+            return heading(
+                Line::of(Role::Heading, label).and("   ").then(summary::counts(*counts)),
+            );
         }
-        Node::Aside(aside) => heading(aside_heading(state, *aside)),
-        Node::Warning(warning) => heading(summary::banner(&review.warnings[*warning])),
-        Node::UnchangedUnit(unit) => heading(Line::plain(&review.units[*unit].name)),
-        Node::Gone(index) => from_row("   ", Row::gone(&review.gone()[*index])),
-        Node::Drift(drift) => from_row("   ", Row::observed(review, &review.drift[*drift])),
-        Node::Output(output) => from_row("   ", Row::observed(review, &review.outputs[*output])),
-        node @ (Node::Alike(_) | Node::Member(_)) => {
-            let members = node.resources();
-            let tick = match marks::has_box(&review.resources[members[0]]) {
-                false => "   ",
-                true if state.marks.are_ticked(members) => "[x]",
-                true => "[ ]",
-            };
-            let row = Row::of(review, members);
-            match node {
-                Node::Member(_) => {
-                    from_row(tick, Row { sign: Line::default(), summary: Line::default(), ..row })
-                }
-                _ => from_row(tick, row),
-            }
+        Node::Aside(aside) => return heading(aside_heading(state, *aside)),
+        Node::Warning(warning) => return heading(summary::banner(&review.warnings[*warning])),
+        Node::UnchangedUnit(unit) => return heading(Line::plain(&review.units[*unit].name)),
+        _ => text.get_or_init(|| text_of(review, node, tree.is_member(index))),
+    };
+    let is_consequence = matches!(node, Node::Alike(..))
+        && parent.is_some_and(|it| matches!(tree.rows[it].node, Node::Alike(..)));
+    let indent = match is_consequence {
+        true => "  ".repeat(depth - 2) + " └",
+        false => "  ".repeat(depth.saturating_sub(1)),
+    };
+    let tick = match node.resources() {
+        members @ [first, ..] if marks::has_box(&review.resources[*first]) => {
+            if state.marks.are_ticked(members, node.scope()) { "[x]" } else { "[ ]" }
         }
-    }
+        _ => "   ",
+    };
+    let sign = Line::default().padded(3 - row.sign.width()).then(row.sign.clone());
+    TreeRow::Entry { lead: Line::plain(format!(" {tick} {indent}")).then(sign).and(" "), row }
 }
 
-impl TreeRow {
-    /// The columns that it wants before its summary.
-    pub fn title_width(&self) -> Option<usize> {
-        (!self.summary.is_empty())
-            .then(|| self.lead.width() + self.label.width() + self.suffix().width())
-    }
+fn text_of(review: &Review, node: &Node, is_member: bool) -> Row {
+    let row = match node {
+        Node::Gone(index) => Row::gone(&review.gone()[*index]),
+        Node::Drift(members) => Row::observed(review, &review.drift, members),
+        Node::Output(index) => Row::observed(review, &review.outputs, &[*index]),
+        Node::Alike(_, Scope::Item(item)) => Row::of_item(review, &review.outline().items[*item]),
+        _ => Row::of(review, node.resources(), node.scope()),
+    };
+    if is_member { Row { sign: Line::default(), summary: Summary::default(), ..row } } else { row }
+}
 
-    fn suffix(&self) -> Line {
-        Line::plain(if self.count.is_empty() { String::new() } else { format!(" {}", self.count) })
-    }
-
-    /// Only the address is ever cut in the title: never the action or the count.
-    pub fn lines(self, column: usize, width: usize, height: usize) -> Vec<Line> {
-        let (suffix, margin) = (self.suffix(), self.lead.width());
-        let limit = if height > 1 || self.summary.is_empty() { width } else { column };
-        let room = limit.saturating_sub(margin + suffix.width());
-        let is_address = self.lead.to_string().starts_with(' ') && margin > 6;
-        let label = if is_address { self.label.shortened(room) } else { self.label.clipped(room) };
-        let title = self.lead.then(label).then(suffix);
-        match height {
-            1 if self.summary.is_empty() => vec![title],
-            1 => vec![title.padded(column).and("  ").then(self.summary).clipped(width)],
-            _ => vec![title, self.summary.indented(margin + 2).clipped(width)],
+/// Where the summaries of these rows start. Addresses give way to the values beside them.
+pub fn summary_column(rows: &[TreeRow], width: usize) -> usize {
+    let (mut longest_title, mut longest_summary) = (0, 0);
+    for row in rows {
+        if let TreeRow::Entry { lead, row } = row
+            && !row.summary.is_empty()
+        {
+            let title = lead.width() + Line::plain(row.label.full()).width() + suffix(row).len();
+            longest_title = longest_title.max(title);
+            longest_summary = longest_summary.max(row.summary.width_near(0));
         }
+    }
+    let left = width.saturating_sub(longest_summary + GAP);
+    left.clamp(width * MIN_COLUMN_SHARE / 100, width * MAX_COLUMN_SHARE / 100).min(longest_title)
+}
+
+fn suffix(row: &Row) -> String {
+    row.label.count().map(|count| format!(" {count}")).unwrap_or_default()
+}
+
+impl TreeRow<'_> {
+    /// Only the address is ever cut in the title: never the action or the count.
+    pub fn lines(self, state: &State, column: usize, width: usize, height: usize) -> Vec<Line> {
+        let (lead, row) = match self {
+            Self::Heading(line) => return vec![line.clipped(width)],
+            Self::Entry { lead, row } => (lead, row),
+        };
+        let (margin, suffix) = (lead.width(), suffix(row));
+        let title = |limit: usize| {
+            let room = limit.saturating_sub(margin + suffix.len());
+            let label = row.label.near(room);
+            let positions = state.found.as_ref().map(|found| found.positions(label, true));
+            let label = Line::plain(label).highlighted(&positions.unwrap_or_default());
+            lead.clone().then(label.shortened(room)).and(&suffix)
+        };
+        let summary = |room: usize| highlighted(state, row.summary.within(room));
+        if height > 1 {
+            let indent = margin + GAP;
+            return vec![title(width), summary(width.saturating_sub(indent)).indented(indent)];
+        }
+        if row.summary.is_empty() {
+            return vec![title(width)];
+        }
+        let shortest = margin + Line::plain(row.label.shortest()).width() + suffix.len();
+        let least = shortest.min(width * MIN_TITLE_SHARE / 100).min(column);
+        let room = width.saturating_sub(column + GAP);
+        let summary =
+            summary(row.summary.width_near(room).clamp(room, width.saturating_sub(least + GAP)));
+        let column = column.min(width.saturating_sub(summary.width() + GAP));
+        vec![title(column).padded(column + GAP).then(summary)]
     }
 }
 
@@ -110,13 +133,7 @@ fn aside_heading(state: &State, aside: Aside) -> Line {
         Aside::Warnings if failed == review.warnings.len() => ("FAILED CHECKS", failed.to_string()),
         Aside::Warnings => ("WARNINGS", review.warnings.len().to_string()),
         Aside::Outputs => ("OUTPUTS", format!("{} changed", review.outputs.len())),
-        Aside::Drift => (
-            "DRIFT",
-            format!(
-                "{} changed outside since the last apply",
-                counted(review.drift.len(), "resource")
-            ),
-        ),
+        Aside::Drift => return drift::heading(review),
         Aside::UnchangedUnits => ("UNCHANGED", counted(review.unchanged_units().count(), "unit")),
     };
     Line::labelled(Role::Heading, label, size)

@@ -5,7 +5,7 @@ use tui_input::Input;
 
 use super::Effect;
 use crate::layout::detail::Depth;
-use crate::layout::{accept, counted};
+use crate::layout::{accept, counted, units};
 use crate::review::accept::Acceptance;
 use crate::tui::panes::Focus;
 use crate::tui::state::{Overlay, State};
@@ -69,13 +69,21 @@ impl<'a> State<'a> {
 
     pub(super) fn open_copy_menu(&mut self) {
         self.overlay = self
-            .resource()
+            .members()
+            .first()
             .map(|_| Overlay::CopyMenu)
             .or_else(|| self.say("Select a resource to copy from."));
     }
 
+    pub(super) fn open_units(&mut self) {
+        self.overlay = match units::has_table(self.review) {
+            true => Some(Overlay::Units { top: 0 }),
+            false => self.say("No real change is to a resource that several units have."),
+        };
+    }
+
     pub(super) fn copy(&mut self, item: copy::Item) -> Option<Effect> {
-        match item.text(self.review, self.members(), self.resource()?) {
+        match item.text(self) {
             Some(text) => {
                 let what = format!("{} ({})", item.name(), counted(text.lines().count(), "line"));
                 Some(Effect::Copy { text, what })
@@ -99,21 +107,24 @@ impl<'a> State<'a> {
         let has_box = |members: &[usize]| {
             members.first().is_some_and(|&it| marks::has_box(&review.resources[it]))
         };
-        let members = self.members().to_vec();
+        let (members, scope) = (self.members().to_vec(), self.scope());
         if !has_box(&members) {
             return self.say("Only rows with a box are marked reviewed.");
         }
-        let is_ticked = !self.marks.are_ticked(&members);
-        if !self.marks.set(review, &members, is_ticked) && is_ticked {
+        let is_ticked = !self.marks.are_ticked(&members, scope);
+        if !self.marks.set(&members, scope, is_ticked) && is_ticked {
             self.say::<()>("Marked for now only: it destroys, or holds a secret or an unknown.");
         }
         let is_open = |row: &&usize| {
-            let members = self.tree.rows[**row].node.resources();
-            **row > self.cursor && has_box(members) && !self.marks.are_ticked(members)
+            let node = &self.tree.rows[**row].node;
+            let members = node.resources();
+            **row > self.cursor && has_box(members) && !self.marks.are_ticked(members, node.scope())
         };
         if let Some(&next) = self.tree.visible.iter().find(is_open).filter(|_| is_ticked) {
             self.select(next);
         }
+        // The query may ask for `is:unreviewed`.
+        self.find();
         Some(Effect::SaveMarks)
     }
 
@@ -127,11 +138,13 @@ impl<'a> State<'a> {
             return;
         }
         let review = self.review;
-        let edit = |change: usize| match self.node()? {
-            Node::Drift(drift) => Some(&review.drift[*drift].changes.get(change)?.edit),
-            Node::Output(output) => Some(&review.outputs[*output].changes.get(change)?.edit),
-            _ => Some(&review.resources[self.resource()?].changes.get(change)?.change.edit),
+        let changes = match (self.node(), self.members().get(self.detail.member)) {
+            (Some(Node::Drift(members)), _) => review.drift[members[0]].changes.as_slice(),
+            (Some(Node::Output(output)), _) => &review.outputs[*output].changes,
+            (_, Some(&resource)) => &review.resources[resource].changes,
+            _ => &[],
         };
+        let edit = |change: usize| Some(&changes.get(change)?.change.edit);
         let mut lines = self.detail.lines.iter().enumerate().skip(self.detail.cursor);
         let secret = lines.find_map(|(at, line)| {
             Some((
@@ -150,7 +163,7 @@ impl<'a> State<'a> {
     }
 
     pub(super) fn ask_reason(&mut self) {
-        let acceptance = self.review.acceptance(self.members().iter().copied());
+        let acceptance = self.review.acceptance(self.members().iter().copied(), self.scope());
         self.overlay = match (acceptance.taken.is_empty(), acceptance.refused.first()) {
             (false, _) => Some(Overlay::Accept {
                 top: 0,
@@ -167,7 +180,8 @@ impl<'a> State<'a> {
     pub fn show_accepted(&mut self, acceptance: &Acceptance, file: &str) {
         let refused: HashSet<usize> = acceptance.refused.iter().map(|it| it.resource).collect();
         let taken = acceptance.taken.iter().map(|(resource, _)| *resource);
-        self.marks.tick_for_now(taken.filter(|resource| !refused.contains(resource)));
+        let whole: Vec<usize> = taken.filter(|resource| !refused.contains(resource)).collect();
+        self.marks.tick_for_now(&whole, self.scope());
         let size = accept::size(acceptance);
         self.status = Some(format!("Accepted {size} in {file}. Noise from the next run on."));
     }

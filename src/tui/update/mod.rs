@@ -95,7 +95,7 @@ fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
                 None => _ = typed.handle_event(&Event::Key(key)),
             }
         }
-        (Some(Overlay::Help { .. }), _) => match command {
+        (Some(Overlay::Help { .. } | Overlay::Units { .. }), _) => match command {
             Some(Command::Move(motion)) => scroll_page(state, motion),
             _ => state.overlay = None,
         },
@@ -132,6 +132,7 @@ fn run(state: &mut State, command: Command) -> Option<Effect> {
         Command::Search => (state.overlay, state.focus) = (Some(Overlay::Search), Focus::Tree),
         Command::Hit(direction) => state.go_to_hit(direction),
         Command::ByModule => state.switch_tree(),
+        Command::ByUnit => state.open_units(),
         Command::Context => state.deepen(toggled(Depth::Context)),
         Command::Raw => state.deepen(toggled(Depth::Raw)),
         Command::Reveal => state.reveal(),
@@ -154,10 +155,7 @@ fn run(state: &mut State, command: Command) -> Option<Effect> {
 fn scroll_page(state: &mut State, motion: Motion) {
     let height = usize::from(state.panes.body.height);
     let tops = view::page_lines(state).len().saturating_sub(height) + 1;
-    if let Some(
-        Overlay::Help { top } | Overlay::Accept { top, .. } | Overlay::Approval { top, .. },
-    ) = &mut state.overlay
-    {
+    if let Some(top) = state.overlay.as_mut().and_then(Overlay::top_mut) {
         *top = motion.from(*top, tops, height);
     }
 }
@@ -171,20 +169,10 @@ fn point(state: &mut State, mouse: MouseEvent) -> Option<Effect> {
         _ => return None,
     };
     state.detail.revealed = None;
-    match (wheel, &state.overlay) {
-        (
-            Some(motion),
-            Some(Overlay::Help { .. } | Overlay::Accept { .. } | Overlay::Approval { .. }),
-        ) => scroll_page(state, motion),
-        (
-            _,
-            Some(
-                Overlay::Help { .. }
-                | Overlay::Accept { .. }
-                | Overlay::Approval { .. }
-                | Overlay::CopyMenu,
-            ),
-        ) => {}
+    let is_covered = !matches!(state.overlay, None | Some(Overlay::Search));
+    match (wheel, is_covered) {
+        (Some(motion), true) => scroll_page(state, motion),
+        (None, true) => {}
         (Some(motion), _) if panes.detail.contains(at) => {
             (0..3).for_each(|_| state.scroll_detail(motion))
         }

@@ -3,6 +3,7 @@
 use super::Effect;
 use crate::layout::detail::Depth;
 use crate::noise::Verdict;
+use crate::review::outline::Scope;
 use crate::tui::keys::{Direction, Motion};
 use crate::tui::panes::Focus;
 use crate::tui::search::Index;
@@ -114,13 +115,10 @@ impl State<'_> {
     }
 
     /// Shows a resource, without unfolding a row that can stand for it.
-    fn go_to_resource(&mut self, resource: usize) {
-        let Some(row) = self.tree.row_of(resource) else { return };
+    fn go_to_resource(&mut self, resource: usize, scope: Scope) {
+        let Some(row) = self.tree.row_of(resource, scope) else { return };
         match self.tree.rows[row].parent {
-            Some(parent)
-                if matches!(self.tree.rows[row].node, Node::Member(_))
-                    && !self.tree.is_open(parent) =>
-            {
+            Some(parent) if self.tree.is_member(row) && !self.tree.is_open(parent) => {
                 self.go_to_row(parent);
                 self.detail.member =
                     self.members().iter().position(|&it| it == resource).unwrap_or(0);
@@ -156,10 +154,8 @@ impl State<'_> {
     }
 
     pub(super) fn go_to_next_at_stake(&mut self) {
-        let is_at_stake = |state: &Self, row: usize| match &state.tree.rows[row].node {
-            Node::Alike(members) => state.review.resources[members[0]].is_at_stake(),
-            _ => false,
-        };
+        let is_at_stake =
+            |state: &Self, row: usize| state.tree.rows[row].node.is_at_stake(state.review);
         match self.next_row(Direction::Forward, is_at_stake) {
             Some(row) if row != self.cursor => self.go_to_row(row),
             Some(_) => self.status = Some("No other row is marked, destroyed or replaced.".into()),
@@ -172,10 +168,11 @@ impl State<'_> {
             (at + if direction == Direction::Forward { 1 } else { count - 1 }) % count
         };
         match (self.node(), self.tree.rows[self.cursor].parent) {
-            (Some(Node::Member(_)), Some(parent)) => {
+            (Some(Node::Member(..)), Some(parent)) => {
                 let count = self.tree.rows[parent].node.resources().len();
                 self.go_to_row(parent + 1 + around(self.cursor - parent - 1, count));
             }
+            _ if self.shared_edits().is_some() => self.go_to_row(self.cursor + 1),
             _ if self.members().len() > 1 => {
                 self.detail.member = around(self.detail.member, self.members().len());
                 self.show_detail();
@@ -186,7 +183,7 @@ impl State<'_> {
 
     pub(super) fn go_to_origin(&mut self) {
         match self.resource().and_then(|resource| self.review.resources[resource].origin()) {
-            Some(origin) => self.go_to_resource(origin),
+            Some(origin) => self.go_to_resource(origin, Scope::Whole),
             None => self.status = Some("No chain leads here from another resource.".into()),
         }
     }
@@ -205,24 +202,28 @@ impl State<'_> {
     }
 
     pub(super) fn switch_tree(&mut self) {
-        let resource = self.resource();
+        let resource = self.members().get(self.detail.member).copied();
         let other = self.other_tree.take().unwrap_or_else(|| Tree::by_module(self.review));
         self.other_tree = Some(std::mem::replace(&mut self.tree, other));
         (self.cursor, self.top, self.detail) = (0, 0, Detail::default());
         self.filter();
-        resource.into_iter().for_each(|resource| self.go_to_resource(resource));
+        resource.into_iter().for_each(|resource| self.go_to_resource(resource, Scope::Whole));
+    }
+
+    /// Applies the query, and leaves the cursor.
+    pub(super) fn find(&mut self) {
+        let query = Some(self.query.value()).filter(|query| !query.trim().is_empty());
+        let index = || self.index.get_or_init(|| Index::of(self.review));
+        self.found = query.map(|query| index().find(self.review, &self.marks, query));
+        self.filter();
     }
 
     pub(super) fn search(&mut self) {
-        let query = Some(self.query.value()).filter(|query| !query.trim().is_empty());
-        self.found = query.map(|query| {
-            self.index.get_or_init(|| Index::of(self.review)).find(self.review, query)
-        });
-        self.filter();
+        self.find();
         let is_leaf = |row: &&usize| !self.tree.has_children(**row);
         match (self.found.as_ref().map(|found| found.best), self.tree.visible.iter().find(is_leaf))
         {
-            (Some(Some(best)), _) => self.go_to_resource(best),
+            (Some(Some((resource, scope))), _) => self.go_to_resource(resource, scope),
             (Some(None), Some(&row)) => self.select(row),
             _ => self.tree.unfold_to(self.cursor),
         }

@@ -1,0 +1,185 @@
+//! The changes of an update in its row, with what matters most first.
+
+use super::brief::Brief;
+use super::summary::{MAX_CHANGES, Summary};
+use super::{siblings, verdict_role};
+use crate::diff::{Change, Edit, Respelling};
+use crate::layout::change::sign;
+use crate::layout::{Line, counted, explanation, some_of};
+use crate::names::Role;
+use crate::noise::{Hint, Judged, Verdict};
+use crate::plan::Entry;
+use crate::review::outline::Scope;
+use crate::review::{Copies, Observed, Resource, Review};
+use crate::value::{Step, Value};
+
+/// The most telling first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Value,
+    Label,
+    /// A value whose two sides are alike in some way.
+    Spelling,
+    Unknown,
+    Order,
+    /// It only follows from another change: elements make room, or an output gets a value.
+    Effect,
+}
+
+/// A change that a row may spell out.
+struct Told<'a> {
+    change: &'a Change,
+    weight: Weight,
+    note: Option<String>,
+}
+
+impl Weight {
+    fn of(Change { path, edit }: &Change, hint: Option<Hint>) -> Self {
+        match edit {
+            Edit::Reordered(order) if !order.is_permutation() => Self::Effect,
+            Edit::Reordered(_) | Edit::Respelled(Respelling::KeyOrder, ..) => Self::Order,
+            _ if edit.turns_unknown() && edit.before().is_none_or(Value::is_empty) => Self::Effect,
+            _ if edit.turns_unknown() => Self::Unknown,
+            Edit::Respelled(..) => Self::Spelling,
+            _ if hint.is_some_and(Hint::is_symmetric) => Self::Spelling,
+            _ if Role::Labels.is_in(path.attribute()) => Self::Label,
+            _ => Self::Value,
+        }
+    }
+}
+
+/// `members` make the same real changes in `scope`.
+pub fn real(review: &Review, members: &[usize], scope: Scope, summary: &mut Summary) {
+    let first = &review.resources[members[0]];
+    if !first.entry.unread.is_empty() {
+        let lines = counted(first.entry.unread.len(), "line");
+        return summary.say(Line::plain(format!("{lines} not understood")));
+    }
+    if first.changes.is_empty() {
+        return summary.say(Line::plain("no change shows: perhaps a write-only argument"));
+    }
+    let real = review.changes_in(scope, members[0]).filter(|(_, judged)| judged.is_real());
+    let unsaid = real.clone().filter(|(_, judged)| !first.assessment.involves(&judged.change.path));
+    let mut told = Vec::new();
+    for (index, one) in originals(&first.changes, unsaid, &review.copies(first)) {
+        match first.rebuilt_at(index).filter(|rebuilt| !rebuilt.changes.is_empty()) {
+            Some(rebuilt) => {
+                let inside = rebuilt.changes.iter();
+                told.extend(inside.map(|change| Told {
+                    change,
+                    weight: Weight::of(change, None),
+                    note: None,
+                }));
+                summary.note(Line::plain("(rebuilt)"));
+            }
+            None => told.push(one),
+        }
+    }
+    let entries: Vec<&Entry> =
+        members.iter().map(|&member| &review.resources[member].entry).collect();
+    list(told, &entries, summary);
+    if first.risks().is_empty() || review.outline().shared_edits(scope).is_some() {
+        summary.explain("  ", common_hint(real.map(|(_, judged)| judged)));
+    }
+}
+
+pub fn of_observed(review: &Review, observed: &Observed, summary: &mut Summary) {
+    let changes = &observed.changes;
+    let real = changes.iter().enumerate().filter(|(_, judged)| judged.is_real());
+    let told = originals(changes, real.clone(), &review.copies_in(observed));
+    list(told.into_iter().map(|(_, told)| told).collect(), &[], summary);
+    summary.explain("  ", common_hint(real.map(|(_, judged)| judged)));
+}
+
+/// Without their copies. One that a person may have written is named beside its original.
+fn originals<'a>(
+    all: &[Judged],
+    chosen: impl Iterator<Item = (usize, &'a Judged)>,
+    copies: &Copies,
+) -> Vec<(usize, Told<'a>)> {
+    let repeats = copies.by_original();
+    let told = |(index, judged): (usize, &'a Judged)| {
+        let unsure = repeats.get(&index).into_iter().flatten().filter(|it| !it.is_providers);
+        let also = some_of(unsure.map(|it| all[it.change].change.path.attribute()), MAX_CHANGES);
+        let note = (!also.is_empty()).then(|| format!("also in {also}"));
+        (
+            index,
+            Told { change: &judged.change, weight: Weight::of(&judged.change, judged.hint), note },
+        )
+    };
+    chosen.filter(|(index, _)| !copies.has(*index)).map(told).collect()
+}
+
+/// An element is identified only by what all of `entries` have there.
+fn list(mut told: Vec<Told>, entries: &[&Entry], summary: &mut Summary) {
+    told.sort_by_key(|told| told.weight);
+    if told.first().is_some_and(|first| first.weight != Weight::Effect) {
+        told.retain(|told| told.weight != Weight::Effect);
+    }
+    let mut runs = told.chunk_by(|a, b| are_of_one_list(a.change, b.change));
+    let mut last_siblings = None;
+    let brief = |run: &[Told]| {
+        let changes: Vec<&Change> = run.iter().map(|told| told.change).collect();
+        let brief = match is_scalar_element(changes[0]) {
+            true => Brief::of_elements(&changes),
+            false => Brief::of(changes[0]),
+        };
+        let mut each = entries.iter().map(|entry| siblings::identifying(entry, &changes[0].path));
+        let siblings =
+            each.next().flatten().filter(|first| each.all(|it| it.as_ref() == Some(first)));
+        let is_repeated = std::mem::replace(&mut last_siblings, siblings.clone()) == siblings;
+        brief.noting(siblings.filter(|_| !is_repeated)).noting(run[0].note.clone())
+    };
+    summary.list(runs.by_ref().take(MAX_CHANGES).map(brief).collect());
+    summary.count_more(runs.flatten().count());
+}
+
+fn is_scalar_element(Change { path, edit }: &Change) -> bool {
+    matches!(path.last(), Some(Step::Element(_)))
+        && matches!(edit, Edit::Added(value) | Edit::Removed(value) if !value.opened().is_container())
+}
+
+fn are_of_one_list(a: &Change, b: &Change) -> bool {
+    is_scalar_element(a)
+        && is_scalar_element(b)
+        && a.edit.after().is_some() == b.edit.after().is_some()
+        && a.path[..a.path.len() - 1] == b.path[..b.path.len() - 1]
+}
+
+/// A hint can reassure, so a row has one only if it is true of every real change in it.
+fn common_hint<'a>(real: impl Iterator<Item = &'a Judged>) -> Line {
+    let mut hints = real.map(|judged| judged.hint);
+    let common = hints.next().flatten().filter(|first| hints.all(|hint| hint == Some(*first)));
+    common.map(|hint| Line::plain(format!("({})", hint.text()))).unwrap_or_default()
+}
+
+/// The first place with its sign, and how many more there are.
+fn places<'a>(mut changes: impl Iterator<Item = &'a Judged>) -> Line {
+    let Some(Judged { change, .. }) = changes.next() else { return Line::default() };
+    let more = match changes.count() {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    sign(&change.edit).and(format!(" {:#}{more}  ", change.path))
+}
+
+pub fn noise(resource: &Resource, summary: &mut Summary) {
+    let Some((judged, finding)) =
+        resource.leading_changes().find_map(|it| Some((it, it.finding.as_ref()?)))
+    else {
+        return;
+    };
+    let (gap, why) = match &finding.rule {
+        Some(rule) if judged.overruled_by.is_some() => (" by ", rule.place.to_string()),
+        _ => (": ", finding.evidence.to_string()),
+    };
+    let role = verdict_role(resource.verdict());
+    summary.say(places(resource.leading_changes()).with(role, finding.kind.name()));
+    summary.explain(gap, Line::plain(why));
+}
+
+/// For drift, whose evidence is worded for the update that would undo it.
+pub fn noise_kinds(changes: &[Judged], verdict: Verdict) -> Line {
+    let kinds = format!(" ({})", explanation::kinds(changes));
+    places(changes.iter()).with(verdict_role(verdict), verdict.name()).and(kinds)
+}

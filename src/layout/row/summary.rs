@@ -1,0 +1,133 @@
+//! The part of a row that follows its address. With little room it gives up its explanation first,
+//! then paths, then whole changes, and a value last.
+
+use super::brief::{Brief, Wording};
+use crate::layout::Line;
+
+/// Changes that a row spells out. The detail has the rest.
+pub const MAX_CHANGES: usize = 3;
+
+/// How each change is put, and how many are. The longest first.
+const FORMS: [(Wording, usize); 7] = [
+    (Wording::Full, MAX_CHANGES),
+    (Wording::LastKeys(3), MAX_CHANGES),
+    (Wording::LastKeys(2), MAX_CHANGES),
+    (Wording::LastKeys(2), 2),
+    (Wording::LastKeys(2), 1),
+    (Wording::LastKeys(1), 1),
+    SHORTEST,
+];
+const SHORTEST: (Wording, usize) = (Wording::Tight, 1);
+/// Less of a sentence says nothing.
+const MIN_EXPLANATION: usize = 12;
+
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    lead: Line,
+    changes: Vec<Brief>,
+    /// Changes beyond those.
+    more: usize,
+    /// Cut only where nothing else is left.
+    notes: Line,
+    /// A sentence that takes whatever room is left.
+    explanation: Line,
+}
+
+/// A summary in one form, without its explanation.
+#[derive(Default)]
+struct Parts {
+    body: Line,
+    more: Line,
+    notes: Line,
+}
+
+impl Parts {
+    fn width(&self) -> usize {
+        self.body.width() + self.more.width() + self.notes.width()
+    }
+}
+
+fn joined(left: Line, right: Line) -> Line {
+    if left.is_empty() || right.is_empty() { left.then(right) } else { left.and("  ").then(right) }
+}
+
+impl Summary {
+    pub(super) fn say(&mut self, line: Line) {
+        self.lead = joined(std::mem::take(&mut self.lead), line);
+    }
+
+    /// The most telling first.
+    pub(super) fn list(&mut self, mut changes: Vec<Brief>) {
+        self.more += changes.len().saturating_sub(MAX_CHANGES);
+        changes.truncate(MAX_CHANGES);
+        self.changes = changes;
+    }
+
+    pub(super) fn count_more(&mut self, count: usize) {
+        self.more += count;
+    }
+
+    pub(super) fn note(&mut self, line: Line) {
+        self.notes = joined(std::mem::take(&mut self.notes), line);
+    }
+
+    /// `gap` parts it from whatever comes before.
+    pub(super) fn explain(&mut self, gap: &str, words: Line) {
+        let is_first =
+            self.lead.is_empty() && self.changes.is_empty() && self.explanation.is_empty();
+        if !words.is_empty() {
+            let so_far = std::mem::take(&mut self.explanation);
+            self.explanation = so_far.and(if is_first { "" } else { gap }).then(words);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts(SHORTEST).width() + self.explanation.width() == 0
+    }
+
+    fn parts(&self, (wording, count): (Wording, usize)) -> Parts {
+        let spelt = self.changes.iter().take(count).map(|brief| brief.line(wording));
+        let spelt = spelt.reduce(|line, next| line.and(", ").then(next)).unwrap_or_default();
+        let more = match self.more + self.changes.len().saturating_sub(count) {
+            0 => Line::default(),
+            more => Line::plain(format!(" and {more} more")),
+        };
+        let body = joined(self.lead.clone(), spelt);
+        let is_first = body.is_empty() && self.explanation.is_empty();
+        let gap = if is_first || self.notes.is_empty() { "" } else { "  " };
+        Parts { body, more, notes: Line::plain(gap).then(self.notes.clone()) }
+    }
+
+    /// All that it spells out, in `room` columns if short paths allow that.
+    fn whole(&self, room: usize) -> Parts {
+        let forms = FORMS.into_iter().filter(|(_, count)| *count == MAX_CHANGES);
+        let mut all = forms.map(|form| self.parts(form));
+        all.clone().find(|parts| parts.width() <= room).or(all.next_back()).unwrap_or_default()
+    }
+
+    /// The columns that it needs, where it would like to stay within `room`.
+    pub fn width_near(&self, room: usize) -> usize {
+        self.whole(room).width()
+    }
+
+    /// Nothing is cut, so it may take more than `room`.
+    pub fn near(&self, room: usize) -> Line {
+        let Parts { body, more, notes } = self.whole(room);
+        body.then(more).then(self.explanation.clone()).then(notes)
+    }
+
+    /// In `room` columns at most.
+    pub fn within(&self, room: usize) -> Line {
+        let all = FORMS.into_iter().map(|form| self.parts(form));
+        let explained = self.whole(room.saturating_sub(self.explanation.width()));
+        let explained = Some(explained).filter(|it| it.width() + self.explanation.width() <= room);
+        let fitting = explained.into_iter().chain(all).find(|parts| parts.width() <= room);
+        let parts = fitting.unwrap_or_else(|| self.parts(SHORTEST));
+        let spare = room.saturating_sub(parts.width());
+        let is_worth_it = spare >= MIN_EXPLANATION.min(self.explanation.width());
+        let explanation = self.explanation.clone().clipped(if is_worth_it { spare } else { 0 });
+        let Parts { body, more, notes } = parts;
+        let left = room.saturating_sub(more.width() + notes.width()).max(room / 2);
+        body.clipped(left).then(more).then(explanation).then(notes).clipped(room)
+    }
+}

@@ -1,0 +1,256 @@
+//! `/`: searches addresses, paths and values. It is built from what the screen may show, so it
+//! cannot match inside a secret.
+
+mod facet;
+
+use std::fmt::Write;
+
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+
+use super::marks::Marks;
+use super::tree::{Hit, Node};
+use crate::diff::Change;
+use crate::layout::{row, value};
+use crate::review::outline::Scope;
+use crate::review::{Observed, Review};
+use crate::value::Path;
+
+/// Nearly any letters can be found in order in a longer text, so it is searched only exactly.
+const MAX_FUZZY_TEXT: usize = 48;
+/// Hits that are scored to choose where the cursor goes.
+const MAX_SCORED: usize = 100;
+
+/// Sorted by subject.
+pub struct Index(Vec<(Subject, Texts)>);
+
+/// What a search finds or does not.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Subject {
+    /// A resource in one of its items. So `-tags` hides a shared edit, and not the rest.
+    Part(usize, usize),
+    Output(usize),
+    Drift(usize),
+    Gone(usize),
+}
+
+/// The name, and then each path and value on a line of its own.
+struct Texts {
+    exact: String,
+    folded: String,
+}
+
+pub struct Found {
+    /// Sorted.
+    hits: Vec<Subject>,
+    /// The words of the query, and whether each was found whole or only letter by letter.
+    terms: Vec<(String, Matching)>,
+    /// A resource, and the row to show it in.
+    pub best: Option<(usize, Scope)>,
+}
+
+/// One word of a query.
+enum Term<'a> {
+    /// One that is still being typed matches all that it could become.
+    Facet(&'a str),
+    Word(&'a str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Matching {
+    Whole,
+    Fuzzy,
+}
+
+impl Index {
+    pub fn of(review: &Review) -> Self {
+        let mut all = Vec::new();
+        for index in 0..review.resources.len() {
+            for &item in review.outline().items_of(index) {
+                let changes = review.changes_in(Scope::Item(item), index).map(|(_, it)| &it.change);
+                all.push((
+                    Subject::Part(index, item),
+                    Texts::of(row::name_of(review, index), changes),
+                ));
+            }
+        }
+        let observed = |it: &Observed| {
+            Texts::of(row::name(review, it.unit, &it.entry), it.changes.iter().map(|it| &it.change))
+        };
+        all.extend((0..).map(Subject::Output).zip(review.outputs.iter().map(observed)));
+        all.extend((0..).map(Subject::Drift).zip(review.drift.iter().map(observed)));
+        for (index, gone) in review.gone().iter().enumerate() {
+            let name = row::Row::gone(gone).label.full().into();
+            all.push((Subject::Gone(index), Texts::of(name, gone.changes.iter())));
+        }
+        Self(all)
+    }
+
+    /// Every term must match, and none that starts with `-`. A word that is nowhere whole is
+    /// matched fuzzily instead, but never to exclude.
+    pub fn find(&self, review: &Review, marks: &Marks, query: &str) -> Found {
+        let has_facet = |subject: Subject, wanted: &str| {
+            let names = match subject {
+                Subject::Part(index, item) => {
+                    facet::of_part(review, marks, index, Scope::Item(item))
+                }
+                Subject::Drift(index) => facet::of_drift(&review.drift[index]),
+                Subject::Output(_) | Subject::Gone(_) => Vec::new(),
+            };
+            names.iter().any(|name| name.starts_with(wanted))
+        };
+        let mut hits: Vec<&(Subject, Texts)> = self.0.iter().collect();
+        let mut words = Vec::new();
+        for typed in query.split_whitespace() {
+            let excluded = typed.strip_prefix('-');
+            match (Term::of(excluded.unwrap_or(typed)), excluded.is_some()) {
+                // It is still being typed, and would exclude nearly all.
+                (Term::Word("" | "i" | "is") | Term::Facet(""), true) => {}
+                (Term::Word(word), true) => hits.retain(|(_, texts)| !texts.has(word)),
+                (Term::Word(word), false) => words.push(word),
+                (Term::Facet(name), is_excluded) => {
+                    hits.retain(|(subject, _)| has_facet(*subject, name) != is_excluded);
+                }
+            }
+        }
+        let terms = words.into_iter().map(|word| (word.into(), narrow(&mut hits, word))).collect();
+        let subjects = hits.iter().map(|(subject, _)| *subject).collect();
+        let mut found = Found { hits: subjects, terms, best: None };
+
+        let matcher = SkimMatcherV2::default();
+        let score = |texts: &Texts| -> i64 {
+            let name = texts.exact.lines().next().unwrap_or_default();
+            let fuzzy = found.terms.iter().filter(|(_, matching)| *matching == Matching::Fuzzy);
+            fuzzy.filter_map(|(word, _)| matcher.fuzzy_match(name, word)).sum()
+        };
+        let parts = hits.iter().take(MAX_SCORED).filter_map(|(subject, texts)| match *subject {
+            Subject::Part(resource, item) => Some((-score(texts), item, resource)),
+            _ => None,
+        });
+        found.best = parts.min().map(|(_, item, resource)| (resource, Scope::Item(item)));
+        found
+    }
+}
+
+impl<'a> Term<'a> {
+    fn of(typed: &'a str) -> Self {
+        // `\-x` looks for `-x`.
+        let escaped = typed.strip_prefix('\\').filter(|rest| rest.starts_with('-'));
+        typed.strip_prefix("is:").map_or(Self::Word(escaped.unwrap_or(typed)), Self::Facet)
+    }
+}
+
+/// Keeps those that have the word: whole if any has, or else in its name, or else in a value.
+fn narrow(hits: &mut Vec<&(Subject, Texts)>, word: &str) -> Matching {
+    let is_whole = |texts: &Texts| texts.has(word);
+    let by_name = |texts: &Texts| texts.text(word).lines().take(1).any(|it| has_in_order(it, word));
+    let by_value = |texts: &Texts| {
+        texts.text(word).lines().any(|it| it.len() <= MAX_FUZZY_TEXT && has_in_order(it, word))
+    };
+    let is_somewhere = |test: &dyn Fn(&Texts) -> bool| hits.iter().any(|(_, texts)| test(texts));
+    let (test, matching): (&dyn Fn(&Texts) -> bool, _) = if is_somewhere(&is_whole) {
+        (&is_whole, Matching::Whole)
+    } else if is_somewhere(&by_name) {
+        (&by_name, Matching::Fuzzy)
+    } else {
+        (&by_value, Matching::Fuzzy)
+    };
+    hits.retain(|(_, texts)| test(texts));
+    matching
+}
+
+impl Texts {
+    fn of<'a>(name: String, changes: impl Iterator<Item = &'a Change>) -> Self {
+        let mut exact = name.replace('\n', " ");
+        for Change { path, edit } in changes {
+            _ = write!(exact, "\n{path:#}");
+            for side in edit.values().filter(|_| !edit.turns_unknown()) {
+                side.for_each_leaf(&Path::default(), &mut |path, leaf| {
+                    for part in leaf.as_list().unwrap_or(std::slice::from_ref(leaf)) {
+                        let text = value::text(part).or(part.as_scalar()).unwrap_or_default();
+                        _ = write!(exact, "\n{path}\n{text}");
+                    }
+                });
+            }
+        }
+        Self { folded: exact.to_lowercase(), exact }
+    }
+
+    fn has(&self, word: &str) -> bool {
+        self.text(word).contains(word)
+    }
+
+    /// Smart case: a word with no capital matches in any case.
+    fn text(&self, word: &str) -> &str {
+        if word.contains(char::is_uppercase) { &self.exact } else { &self.folded }
+    }
+}
+
+fn has_in_order(text: &str, word: &str) -> bool {
+    let mut rest = text.chars();
+    word.chars().all(|wanted| rest.any(|c| c == wanted))
+}
+
+impl Found {
+    /// Of resources.
+    pub fn count(&self) -> usize {
+        let mut resources: Vec<usize> = Vec::new();
+        for subject in &self.hits {
+            if let Subject::Part(resource, _) = subject {
+                resources.push(*resource);
+            }
+        }
+        resources.dedup();
+        resources.len()
+    }
+
+    pub fn hit(&self, review: &Review, node: &Node) -> Hit {
+        let has = |subject: Subject| self.hits.binary_search(&subject).is_ok();
+        let (found, all) = match node {
+            Node::Output(index) => (usize::from(has(Subject::Output(*index))), 1),
+            Node::Gone(index) => (usize::from(has(Subject::Gone(*index))), 1),
+            Node::Drift(members) => {
+                (members.iter().filter(|&&it| has(Subject::Drift(it))).count(), members.len())
+            }
+            _ => {
+                let is_hit = |resource: &&usize| {
+                    let resource = std::slice::from_ref(*resource);
+                    let mut parts = review.outline().parts(resource, node.scope());
+                    parts.any(|(resource, item)| has(Subject::Part(resource, item)))
+                };
+                (node.resources().iter().filter(is_hit).count(), node.resources().len())
+            }
+        };
+        match found {
+            0 => Hit::None,
+            _ if found == all => Hit::All,
+            _ => Hit::Some,
+        }
+    }
+
+    /// The characters of `text` to highlight. Scattered letters are worth it only in a name.
+    pub fn positions(&self, text: &str, is_name: bool) -> Vec<usize> {
+        let mut positions = Vec::new();
+        for (word, matching) in &self.terms {
+            if *matching == Matching::Whole {
+                let text = if word.contains(char::is_uppercase) {
+                    text.into()
+                } else {
+                    text.to_ascii_lowercase()
+                };
+                for (at, _) in text.match_indices(word.as_str()) {
+                    let start = text[..at].chars().count();
+                    positions.extend(start..start + word.chars().count());
+                }
+            } else if is_name {
+                positions.extend(
+                    SkimMatcherV2::default()
+                        .fuzzy_indices(text, word)
+                        .into_iter()
+                        .flat_map(|(_, at)| at),
+                );
+            }
+        }
+        positions
+    }
+}
