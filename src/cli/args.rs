@@ -13,6 +13,7 @@ Examples:
   tfsift --demo                             explore a sample plan
   tofu show -json plan.bin | tfsift         review a plan
   tfsift apply -- -var-file=prod.tfvars     plan, review, then apply
+  tfsift plan --all                         review a Terragrunt tree, its units side by side
   tfsift job.log                            review the plan in a CI log
   tfsift plans/ --format markdown           many units as a pull-request comment
   tfsift plan.json --fail-on destroy,risk   exit 2 on a destroy or a risk
@@ -43,7 +44,14 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Run the engine's plan, then review it
-    Plan(Planning),
+    Plan {
+        /// Have Terragrunt plan every unit below the folder, and review them side by side
+        #[arg(long, conflicts_with = "out")]
+        all: bool,
+
+        #[command(flatten)]
+        planning: Planning,
+    },
     /// Plan, review, and apply that very plan once you approve it
     Apply {
         /// Review and apply a private copy of this saved plan, instead of planning

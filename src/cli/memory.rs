@@ -36,6 +36,11 @@ impl History {
         Self::of(options.working_folder(), &engine::workspace(options.working_folder()), options)
     }
 
+    /// For many units, since a history is of one folder.
+    pub fn none() -> Self {
+        Self { store: None, perpetual: None, usage: Usage::RecordOnly }
+    }
+
     pub fn of(folder: &Path, workspace: &str, options: &Options) -> Self {
         let folder = scope(folder).filter(|_| !options.no_history);
         let store = |kind| Store::new(kind, &[folder.as_ref()?, workspace]).ok();

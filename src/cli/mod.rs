@@ -7,6 +7,7 @@ mod memory;
 mod present;
 mod progress;
 mod recheck;
+mod tree;
 mod wrapper;
 
 use std::io::{self, IsTerminal, Write};
@@ -61,7 +62,8 @@ fn dispatch(Cli { plans, demo, options, command }: &Cli) -> Result<u8> {
             let rules = load::rules(options)?;
             present::show(progress::during(|| load::files(plans, rules, options))?, options)
         }
-        Some(Command::Plan(planning)) => wrapper::plan(planning, options),
+        Some(Command::Plan { all: true, planning }) => tree::plan(&planning.engine_args, options),
+        Some(Command::Plan { all: false, planning }) => wrapper::plan(planning, options),
         Some(Command::Apply { saved, recheck, no_recheck, planning }) => {
             let recheck = (*recheck || *no_recheck).then_some(*recheck);
             wrapper::apply(&Applying { saved: saved.as_deref(), recheck, planning }, options)

@@ -8,7 +8,9 @@ mod progress;
 mod saved;
 mod stderr;
 mod terragrunt;
+pub mod tree;
 
+use std::borrow::Cow;
 use std::env;
 use std::path::{self, Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -59,16 +61,13 @@ impl Runner {
             None if folder::is_terragrunt_unit(folder) => TERRAGRUNT,
             None => expected.map_or_else(installed, Ok)?.program(),
         };
-        let program = which::which(name).map_err(|_| {
-            anyhow!("cannot find {name}; install it, or choose another with --engine")
-        })?;
-        let file_name = program.file_name().unwrap_or_default().to_string_lossy();
-        let kind = if file_name.contains(TERRAGRUNT) { Kind::Terragrunt } else { Kind::Direct };
+        let program = find_program(name)?;
+        let kind = kind_of(&program);
         if kind == Kind::Terragrunt {
             terragrunt::check_environment(folder)?;
         }
-        let engine = engine_named_in(&file_name).or(expected);
-        Ok(Self { program: path::absolute(program)?, kind, engine, folder: folder.into() })
+        let engine = engine_named_in(&file_name(&program)).or(expected);
+        Ok(Self { program, kind, engine, folder: folder.into() })
     }
 
     pub fn provenance(&self, plan_file: &Path) -> Provenance {
@@ -180,12 +179,9 @@ impl Runner {
         command
     }
 
-    /// A command whose output comes to tfsift, in the forms that it can filter.
     fn captured(&self, subcommand: &str) -> Command {
         let mut command = self.command(subcommand);
-        command.args(["-json", "-no-color"]);
-        command.env_remove("TG_LOG_FORMAT").env_remove("TG_LOG_CUSTOM_FORMAT");
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        capture_json(&mut command);
         command
     }
 
@@ -196,6 +192,27 @@ impl Runner {
     fn cannot_run(&self) -> String {
         format!("cannot run {}", self.program.display())
     }
+}
+
+/// Has a command's output come to tfsift, in the forms that it can filter.
+fn capture_json(command: &mut Command) -> &mut Command {
+    command.args(["-json", "-no-color"]);
+    command.env_remove("TG_LOG_FORMAT").env_remove("TG_LOG_CUSTOM_FORMAT");
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped())
+}
+
+fn find_program(name: &str) -> Result<PathBuf> {
+    let program = which::which(name)
+        .map_err(|_| anyhow!("cannot find {name}; install it, or choose another with --engine"))?;
+    Ok(path::absolute(program)?)
+}
+
+fn file_name(program: &Path) -> Cow<'_, str> {
+    program.file_name().unwrap_or_default().to_string_lossy()
+}
+
+fn kind_of(program: &Path) -> Kind {
+    if file_name(program).contains(TERRAGRUNT) { Kind::Terragrunt } else { Kind::Direct }
 }
 
 /// The workspace that is selected in a folder, found without running anything.

@@ -45,12 +45,14 @@ impl Filter {
     }
 }
 
-/// The level and message of Terragrunt's `15:25:49.239 ERROR  tofu: message`.
+/// The level and message of Terragrunt's `15:25:49.239 ERROR  [unit] tofu: message`.
 fn log_entry(line: &str) -> Option<(&str, &str)> {
     let (time, rest) = line.split_once(' ')?;
     time.parse::<jiff::civil::Time>().ok().filter(|_| time.contains('.'))?;
     let (level, message) = rest.split_once(' ').unwrap_or((rest, ""));
     let message = message.trim_start();
+    let after_unit = message.strip_prefix('[').and_then(|rest| rest.split_once("] "));
+    let message = after_unit.map_or(message, |(_, message)| message);
     let labelled = message
         .split_once(": ")
         .filter(|(label, _)| !label.contains(' ') && super::engine_named_in(label).is_some());
@@ -124,7 +126,13 @@ Error: Another
             let inside = PLAIN.lines().map(|line| format!("{prefix}\x1b[31m│\x1b[0m {line}\n"));
             format!("{prefix}╷\n{}{prefix}╵\n", inside.collect::<String>())
         };
-        for text in [PLAIN, TERRAGRUNT, &framed(""), &framed("17:19:24.256 ERROR  tofu: ")] {
+        for text in [
+            PLAIN,
+            TERRAGRUNT,
+            &framed(""),
+            &framed("17:19:24.256 ERROR  tofu: "),
+            &framed("17:19:24.256 ERROR  [dev/app] tofu: "),
+        ] {
             let expected = "Bad value: on main.tf line 3, in locals: It is wrong.";
             assert_eq!(reason(text).unwrap(), expected);
             let mut filter = Filter::default();

@@ -1,5 +1,5 @@
-//! Keeps Terragrunt to the one unit in the folder. Each unit of a wider run would overwrite the
-//! plan file, and only the last would be reviewed.
+//! Which units Terragrunt runs. Outside `plan --all` it must be the folder's own: each unit of a
+//! wider run would overwrite the plan file, and only the last would be reviewed.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,8 +12,7 @@ use serde::Deserialize;
 const MANY_UNITS: [&str; 4] = ["ALL", "GRAPH", "FILTER", "FILTER_AFFECTED"];
 const REPORT_FILE: &str = "TG_REPORT_FILE";
 
-pub const FOR_MANY_UNITS: &str =
-    "to review many, run `terragrunt run --all --json-out-dir DIR -- plan`, then `tfsift DIR`";
+pub const FOR_MANY_UNITS: &str = "to review many, run `tfsift plan --all`";
 
 pub fn check_environment(folder: &Path) -> Result<()> {
     if let Some((name, _)) = MANY_UNITS.into_iter().find_map(setting) {
@@ -21,6 +20,10 @@ pub fn check_environment(folder: &Path) -> Result<()> {
             "{name} makes Terragrunt run many units into one plan file; unset it, or {FOR_MANY_UNITS}"
         );
     }
+    check_working_folder(folder)
+}
+
+pub fn check_working_folder(folder: &Path) -> Result<()> {
     if let Some((name, elsewhere)) = setting("WORKING_DIR") {
         ensure!(
             folder.join(elsewhere).canonicalize().ok() == folder.canonicalize().ok(),
@@ -45,25 +48,43 @@ fn setting(flag: &str) -> Option<(String, String)> {
 pub struct RunReport(PathBuf);
 
 #[derive(Deserialize)]
-struct Run {
+pub struct Run {
     #[serde(rename = "Name")]
-    unit: PathBuf,
+    pub unit: PathBuf,
+    #[serde(rename = "Result", default)]
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Succeeded,
+    Excluded,
+    #[serde(rename = "early exit")]
+    Skipped,
+    #[default]
+    #[serde(other)]
+    Failed,
 }
 
 impl RunReport {
     /// `None` where the user has asked for the report, since there is only one.
     pub fn request(command: &mut Command, file: PathBuf) -> Option<Self> {
-        if env::var_os(REPORT_FILE).is_some() {
-            return None;
-        }
+        env::var_os(REPORT_FILE).is_none().then(|| Self::demand(command, file))
+    }
+
+    pub fn demand(command: &mut Command, file: PathBuf) -> Self {
         command.env(REPORT_FILE, &file).env_remove("TG_REPORT_FORMAT");
-        Some(Self(file))
+        Self(file)
     }
 
     /// Older releases write no report.
+    pub fn runs(&self) -> Vec<Run> {
+        serde_json::from_slice(&fs::read(&self.0).unwrap_or_default()).unwrap_or_default()
+    }
+
     pub fn check(&self, folder: &Path) -> Result<()> {
-        let report = fs::read(&self.0).unwrap_or_default();
-        let runs: Vec<Run> = serde_json::from_slice(&report).unwrap_or_default();
+        let runs = self.runs();
         // Through a link, Terragrunt names the unit as the shell does.
         let real = folder.canonicalize()?;
         let as_typed = env::var_os("PWD").map(PathBuf::from);
@@ -73,7 +94,7 @@ impl RunReport {
             run.unit == Path::new(".") || paths.any(|path| path.ends_with(&run.unit))
         };
         match runs.iter().find(|run| !is_this_unit(run)) {
-            Some(Run { unit }) => bail!(
+            Some(Run { unit, .. }) => bail!(
                 "Terragrunt ran the unit {}, so the plan is not this folder's; {FOR_MANY_UNITS}",
                 unit.display()
             ),

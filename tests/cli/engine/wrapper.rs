@@ -301,3 +301,31 @@ fn terragrunt_units_open_as_one_review_and_apply_one_by_one() {
         assert_eq!(report["resources"][0]["unit"], "app", "{input}");
     }
 }
+
+#[test]
+#[ignore = "needs the engines"]
+fn plan_all_reviews_a_tree_and_a_unit_that_fails_fails_the_gate() {
+    let sandbox = Sandbox::new();
+    let module = "variable \"v\" {}\nresource \"terraform_data\" \"app\" {\n  input = var.v\n}\n";
+    sandbox.write("module/main.tf", module);
+    let set = |unit: &str, version: u8| {
+        let source = "terraform {\n  source = \"../../module\"\n}\n";
+        let inputs = format!("inputs = {{ v = \"v{version}\" }}\n");
+        sandbox.write(&format!("live/{unit}/terragrunt.hcl"), format!("{source}{inputs}"));
+    };
+    ["dev", "prod", "stage"].into_iter().for_each(|unit| set(unit, 1));
+    let apply = ["run", "--all", "--non-interactive", "--working-dir", "live", "--", "apply"];
+    succeed(sandbox.program("terragrunt").args(apply));
+    ["dev", "prod"].into_iter().for_each(|unit| set(unit, 2));
+    let all = ["plan", "--all", "--chdir", "live", "--fail-on", "destroy"];
+    let report = succeed(&mut sandbox.command(&all));
+    assert!(report.contains(r#"input "v1" -> "v2"  not in stage"#), "{report}");
+
+    sandbox.write("live/broken/terragrunt.hcl", "");
+    sandbox.write("live/broken/main.tf", "locals {\n  a = \"canary\" \"b\"\n}\n");
+    let output = sandbox.command(&all).output().unwrap();
+    let said = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(1));
+    assert!(said[0].contains("ERROR   broken: ") && said[0].contains("GATE FAILED"), "{said:?}");
+    assert!(said[0].contains("not in stage") && !said.concat().contains("canary"), "{said:?}");
+}

@@ -1,0 +1,89 @@
+//! Has Terragrunt plan every unit below a folder, into a private one.
+
+use std::path::{self, Path};
+
+use anyhow::{Context, Result, ensure};
+
+use super::output::relay_progress;
+use super::terragrunt::{self, Outcome, Run, RunReport};
+use super::{Kind, Runner, TERRAGRUNT, arguments, find_program, kind_of};
+use crate::host::signals::{Ended, Scratch};
+
+/// The plans hold every secret, and go with this.
+pub struct PlannedTree {
+    folder: Scratch,
+    runs: Vec<Run>,
+    pub is_targeted: bool,
+}
+
+/// A unit that has no plan.
+pub struct Failure {
+    pub unit: String,
+    pub why: &'static str,
+}
+
+const PLANS: &str = "json";
+
+/// `choice` names Terragrunt itself, or the engine that it is to run.
+pub fn plan(choice: Option<&str>, folder: &Path, engine_args: &[String]) -> Result<PlannedTree> {
+    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    arguments::check(engine_args, Kind::Terragrunt)?;
+    terragrunt::check_working_folder(folder)?;
+    let chosen = choice.map(find_program).transpose()?;
+    let (program, engine) = match chosen {
+        Some(program) if kind_of(&program) == Kind::Terragrunt => (program, None),
+        engine => (find_program(TERRAGRUNT)?, engine),
+    };
+    let runner = Runner { program, kind: Kind::Terragrunt, engine: None, folder: folder.into() };
+    let scratch = Scratch::new().context("cannot create a temporary folder")?;
+    let inside = |name: &str| path::absolute(scratch.path().join(name));
+
+    let mut command = runner.command("run");
+    command.arg("--all").arg("--out-dir").arg(inside("plans")?);
+    command.arg("--json-out-dir").arg(inside(PLANS)?);
+    command.envs(engine.map(|engine| ("TG_TF_PATH", engine)));
+    let report = RunReport::demand(&mut command, inside("report.json")?);
+    command.args(["--", "plan"]);
+    super::capture_json(&mut command).args(engine_args);
+    let Ended { status, output: progress, .. } =
+        runner.run_unless_interrupted(&mut command, relay_progress)?;
+
+    let tree =
+        PlannedTree { runs: report.runs(), folder: scratch, is_targeted: progress.is_targeted };
+    // With `-detailed-exitcode`, 2 means that there are changes.
+    let has_failed = !matches!(status.code(), Some(0 | 2));
+    let names_a_failure = tree.runs.iter().any(|run| run.outcome == Outcome::Failed);
+    ensure!(!has_failed || names_a_failure, "Terragrunt failed, and names no unit that did");
+    ensure!(
+        tree.runs.iter().any(|run| run.outcome != Outcome::Excluded),
+        "Terragrunt ran no unit in {}",
+        folder.display()
+    );
+    Ok(tree)
+}
+
+impl PlannedTree {
+    /// A folder of units. `None` where no unit was planned.
+    pub fn plans(&self) -> Option<path::PathBuf> {
+        Some(self.folder.path().join(PLANS)).filter(|folder| folder.is_dir())
+    }
+
+    /// `planned` are the names of the plans that were found.
+    pub fn failures(&self, planned: &[&str]) -> Vec<Failure> {
+        let succeeded = self.runs.iter().filter(|run| run.outcome == Outcome::Succeeded).count();
+        let failure = |run: &Run| {
+            let unit = run.unit.to_string_lossy().replace('\\', "/");
+            let why = match run.outcome {
+                Outcome::Excluded => return None,
+                // Through a link, the report may call a unit otherwise than its plan's folder is.
+                Outcome::Succeeded if succeeded <= planned.len() => return None,
+                Outcome::Succeeded if planned.contains(&unit.as_str()) => return None,
+                Outcome::Succeeded => "Terragrunt saved no plan for it.",
+                Outcome::Skipped => "It was not planned, since another unit failed.",
+                Outcome::Failed => "Its error is in the log on stderr.",
+            };
+            Some(Failure { unit, why })
+        };
+        self.runs.iter().filter_map(failure).collect()
+    }
+}
