@@ -99,12 +99,21 @@ impl Comparison<'_> {
     }
 
     fn on_one_line(&self, column: &Column) -> Line {
-        let alike = partition(0..self.members.len(), |at| column.value_of(self.members[at]));
-        let said = |row: &Vec<usize>| {
-            format!("{} for {}", self.cell(column, self.members[row[0]]), self.name(row))
-        };
-        let each =
-            some_of(alike.iter().map(said), if self.is_whole { usize::MAX } else { MAX_NAMED });
+        let Self { members, .. } = self;
+        let exceptions = column.exceptions_among(members);
+        let are_few = 2 * exceptions.len() < members.len();
+        let named = if are_few { &exceptions[..] } else { members };
+        let positions = named.iter().filter_map(|member| members.binary_search(member).ok());
+        let alike = partition(positions, |at| column.value_of(members[at]));
+        let mut said: Vec<String> = alike
+            .iter()
+            .map(|row| format!("{} for {}", self.cell(column, members[row[0]]), self.name(row)))
+            .collect();
+        if are_few {
+            let whom = if exceptions.is_empty() { "" } else { " for the others" };
+            said.push(format!("{}{whom}", self.shown(column.baseline())));
+        }
+        let each = some_of(said, if self.is_whole { usize::MAX } else { MAX_NAMED });
         Line::of(Role::Heading, format!("{:#}", column.path)).and("  ").hanging().and(each)
     }
 
@@ -118,10 +127,14 @@ impl Comparison<'_> {
 
     fn cell(&self, column: &Column, member: usize) -> Line {
         let role = if column.is_odd_in(member) { Role::Changed } else { Role::Plain };
-        match column.value_of(member) {
-            Value::Null => Line::of(role, "not set"),
-            value if self.is_whole => Line::of(role, value::inline(value, MAX_CHARACTERS)),
-            value => Line::of(role, gist(value, MAX_CELL)),
+        Line::of(role, self.shown(column.value_of(member)))
+    }
+
+    fn shown(&self, value: &Value) -> String {
+        match value {
+            Value::Null => "not set".into(),
+            value if self.is_whole => value::inline(value, MAX_CHARACTERS),
+            value => gist(value, MAX_CELL),
         }
     }
 }

@@ -25,7 +25,7 @@ pub fn describe(review: &Review, members: &[usize], summary: &mut Summary) {
     }
     summary.say(Line::plain(some_of(keys(review, members), MAX_KEYS)));
     let columns = review.outline().variation_of(members[0]).map_or(&[][..], |it| &it.columns);
-    let varying = columns.iter().filter(|it| it.common_to(members.iter().copied()).is_none());
+    let varying = columns.iter().filter(|column| column.varies_among(members));
     let mut names: Vec<&str> = varying.map(|column| column.path.name()).collect();
     names.sort_unstable();
     names.dedup();

@@ -56,6 +56,29 @@ impl Column {
         members.all(|member| self.value_of(member) == value).then_some(value)
     }
 
+    /// Those of `members`, which are in order, whose value is not that of the first instance.
+    /// It walks the shorter list: each of many instances may have a column of its own.
+    pub fn exceptions_among(&self, members: &[usize]) -> Vec<usize> {
+        if members.len() < self.others.len() {
+            members.iter().copied().filter(|member| self.others.contains_key(member)).collect()
+        } else {
+            self.others.keys().copied().filter(|key| members.binary_search(key).is_ok()).collect()
+        }
+    }
+
+    pub fn varies_among(&self, members: &[usize]) -> bool {
+        let exceptions = self.exceptions_among(members);
+        match exceptions.len() {
+            0 => false,
+            count => count < members.len() || self.common_to(exceptions.into_iter()).is_none(),
+        }
+    }
+
+    /// The value of every member that is no exception.
+    pub fn baseline(&self) -> &Value {
+        &self.first
+    }
+
     /// The members that do not have the value that most have.
     fn minority(&self, members: &[usize]) -> Option<Vec<usize>> {
         if 2 * self.others.len() < members.len() {
