@@ -18,6 +18,7 @@ Examples:
   tfsift plans/ --format markdown           many units as a pull-request comment
   tfsift plan.json --fail-on destroy,risk   exit 2 on a destroy or a risk
   tfsift plan.json --against comment.md     show only what differs from an approved plan
+  tfsift fix --write --check                write the safe fixes, and see that they work
   tfsift accept plan.json --reason TEXT     fold these exact diffs for the whole team
 
 Exit codes: 0 done, 1 bad input or usage or not approved, 2 a gate tripped. After an apply, the engine's.";
@@ -69,6 +70,8 @@ pub enum Command {
         #[command(flatten)]
         planning: Planning,
     },
+    /// Print the fixes for a plan as one patch, or write them to the .tf files
+    Fix(Fixing),
     /// Record the exact updates that are left as harmless, in .tfsift.toml
     Accept(Accepting),
     /// List the noise and risk rules in force, with their sources
@@ -88,6 +91,29 @@ pub struct Planning {
     /// Keep the saved plan in this file, readable by you alone
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub out: Option<PathBuf>,
+
+    /// Passed to the engine's plan
+    #[arg(last = true, value_name = "ENGINE_ARGS")]
+    pub engine_args: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Fixing {
+    /// As for a review [default: standard input if it is piped, else a new plan]
+    #[arg(value_name = "PLAN", value_hint = ValueHint::AnyPath)]
+    pub plans: Vec<PathBuf>,
+
+    /// Beside the safe fixes, take the best fix of each other row
+    #[arg(long)]
+    pub all: bool,
+
+    /// Write the fixes instead of printing them
+    #[arg(long)]
+    pub write: bool,
+
+    /// Plan again with the fixes, and put the files back if that fails or destroys more
+    #[arg(long)]
+    pub check: bool,
 
     /// Passed to the engine's plan
     #[arg(last = true, value_name = "ENGINE_ARGS")]

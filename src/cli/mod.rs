@@ -2,11 +2,13 @@
 
 mod accept;
 mod args;
+mod fix;
 mod load;
 mod memory;
 mod present;
 mod progress;
 mod recheck;
+mod schemas;
 mod tree;
 mod wrapper;
 
@@ -68,6 +70,7 @@ fn dispatch(Cli { plans, demo, options, command }: &Cli) -> Result<u8> {
             let recheck = (*recheck || *no_recheck).then_some(*recheck);
             wrapper::apply(&Applying { saved: saved.as_deref(), recheck, planning }, options)
         }
+        Some(Command::Fix(fixing)) => fix::run(fixing, options),
         Some(Command::Accept(accepting)) => accept::run(accepting, options),
         Some(Command::Rules { resource_type }) => {
             let rules = load::rules(options)?;

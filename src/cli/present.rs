@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::accept::Settings;
 use super::args::{Format, Options};
 use super::{FAILED, TRIPPED, complain, memory, signalled};
+use crate::host::edits;
 use crate::host::signals::Deferral;
 use crate::host::state::Store;
 use crate::layout::{Line, against, summary};
@@ -16,11 +17,24 @@ use crate::report;
 use crate::review::Review;
 use crate::review::accept::Acceptance;
 use crate::review::gate::{self, Outcome};
-use crate::tui::{self, Ending, Purpose};
+use crate::source::edit::FileChange;
+use crate::tui::{self, Ending, PlanOrigin, Purpose};
 use crate::value::secret::Reveal;
 
 pub fn has_terminal() -> bool {
     io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+pub fn opens_explorer(options: &Options) -> bool {
+    options.format.is_none() && options.fail_on.is_empty() && has_terminal()
+}
+
+/// Of an explorer that applies nothing.
+pub fn exit_code(ending: Ending) -> u8 {
+    match ending {
+        Ending::Signal(number) => signalled(number),
+        Ending::Quit | Ending::Cancelled | Ending::Approved | Ending::PlanAgain => 0,
+    }
 }
 
 pub fn show(review: Review, options: &Options) -> Result<u8> {
@@ -30,11 +44,8 @@ pub fn show(review: Review, options: &Options) -> Result<u8> {
 pub fn show_for(purpose: Purpose, review: Review, options: &Options) -> Result<u8> {
     // Freeing a large review value by value would only delay the exit.
     let review = std::mem::ManuallyDrop::new(review);
-    if options.format.is_none() && options.fail_on.is_empty() && has_terminal() {
-        return Ok(match explore(&review, purpose, options)? {
-            Ending::Signal(number) => signalled(number),
-            Ending::Quit | Ending::Cancelled | Ending::Approved => 0,
-        });
+    if opens_explorer(options) {
+        return explore(&review, purpose, PlanOrigin::Given, options).map(exit_code);
     }
     let outcome = (!options.fail_on.is_empty()).then(|| gate::check(&review, &options.fail_on));
     let (gate, format) = (outcome.as_ref(), options.format.unwrap_or(Format::Text));
@@ -58,7 +69,13 @@ pub fn show_for(purpose: Purpose, review: Review, options: &Options) -> Result<u
 }
 
 /// Every way out of the explorer leaves the counts on the screen.
-pub fn explore(review: &Review, purpose: Purpose, options: &Options) -> Result<Ending> {
+pub fn explore(
+    review: &Review,
+    purpose: Purpose,
+    origin: PlanOrigin,
+    options: &Options,
+) -> Result<Ending> {
+    review.preload_sources();
     let store = memory::marks(options);
     let (marks, problem) = match store.as_ref().map(|store| store.load()) {
         Some(Err(error)) => {
@@ -68,6 +85,7 @@ pub fn explore(review: &Review, purpose: Purpose, options: &Options) -> Result<E
     };
     let setup = tui::Setup {
         purpose,
+        origin,
         reveal: Reveal::from_flag(options.show_sensitive),
         marks,
         notice: problem,
@@ -95,6 +113,10 @@ impl tui::Host for Host<'_> {
         let settings = Settings::of(self.options)?;
         settings.accept(review, acceptance, reason)?;
         Ok(settings.name())
+    }
+
+    fn write(&self, changes: &[FileChange]) -> Result<()> {
+        edits::write(changes)
     }
 
     fn save_marks(&self, marks: &[String]) -> Result<()> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::args::{Options, Planning};
 use super::load::{self, Named, Plans};
 use super::memory::History;
-use super::{FAILED, complain, present, progress, recheck, signalled};
+use super::{FAILED, complain, present, progress, recheck, schemas, signalled};
 use crate::host::engine::{PlanFile, Planned, Runner};
 use crate::host::input::{self, Origin};
 use crate::host::signals::Interrupted;
@@ -15,7 +15,7 @@ use crate::plan::{Problem, Provenance};
 use crate::review::Review;
 use crate::review::gate::{self, Outcome};
 use crate::rules::Rules;
-use crate::tui::{Ending, Purpose};
+use crate::tui::{Ending, PlanOrigin, Purpose};
 
 /// The exit code of an apply that Ctrl-C ended before it was approved.
 const CANCELLED: u8 = 130;
@@ -34,7 +34,26 @@ struct Candidate {
     provenance: Provenance,
 }
 
+/// How one plan and its review end.
+enum Round {
+    Exit(u8),
+    /// The user has asked for a new plan.
+    Again,
+}
+
+fn repeat(round: impl Fn() -> Result<Round>) -> Result<u8> {
+    loop {
+        if let Round::Exit(code) = round()? {
+            return Ok(code);
+        }
+    }
+}
+
 pub fn plan(planning: &Planning, options: &Options) -> Result<u8> {
+    repeat(|| plan_and_review(planning, options))
+}
+
+fn plan_and_review(planning: &Planning, options: &Options) -> Result<Round> {
     let rules = load::rules(options)?;
     let runner = Runner::choose(options.showing().engine, options.working_folder(), None)?;
     let history = History::of(runner.folder(), &runner.workspace(), options).for_new_plan();
@@ -50,8 +69,15 @@ pub fn plan(planning: &Planning, options: &Options) -> Result<u8> {
     let (review, _) = candidate.open(rules, &history, &planning.engine_args, options)?;
     drop(candidate);
     ensure!(!has_failed || !review.resources.is_empty(), "the plan failed");
-    let code = present::show(review, options)?;
-    Ok(if has_failed { FAILED } else { code })
+    let review = schemas::add(review, options)?;
+    let code = match present::opens_explorer(options) {
+        true => match present::explore(&review, Purpose::Review, PlanOrigin::Made, options)? {
+            Ending::PlanAgain => return Ok(Round::Again),
+            ending => present::exit_code(ending),
+        },
+        false => present::show(review, options)?,
+    };
+    Ok(Round::Exit(if has_failed { FAILED } else { code }))
 }
 
 /// For a command that needs a whole plan, and applies none.
@@ -63,14 +89,14 @@ pub fn review_new_plan(rules: Rules, engine_args: &[String], options: &Options) 
 }
 
 pub fn apply(applying: &Applying, options: &Options) -> Result<u8> {
-    review_and_apply(applying, options).or_else(|error| {
+    repeat(|| review_and_apply(applying, options)).or_else(|error| {
         let Interrupted(number) = error.downcast()?;
         complain("interrupted, so nothing was applied");
         Ok(signalled(number))
     })
 }
 
-fn review_and_apply(applying: &Applying, options: &Options) -> Result<u8> {
+fn review_and_apply(applying: &Applying, options: &Options) -> Result<Round> {
     let Applying { saved, recheck, planning } = *applying;
     if let Some(folder) = saved.filter(|path| path.is_dir()) {
         let folder = folder.to_string_lossy();
@@ -99,10 +125,13 @@ fn review_and_apply(applying: &Applying, options: &Options) -> Result<u8> {
     let (review, digests) = candidate.open(rules, &history, &planning.engine_args, options)?;
     ensure!(!review.is_partial(), "the plan errored, so nothing is applied");
     if matches!(gate::check(&review, &options.fail_on), Outcome::Tripped(_)) {
-        return present::show(review, options);
+        return present::show(review, options).map(Round::Exit);
     }
 
-    let refusal = match present::explore(&review, Purpose::Approve, options)? {
+    let review = schemas::add(review, options)?;
+    let origin = if saved.is_some() { PlanOrigin::Given } else { PlanOrigin::Made };
+    let refusal = match present::explore(&review, Purpose::Approve, origin, options)? {
+        Ending::PlanAgain => return Ok(Round::Again),
         Ending::Approved => None,
         Ending::Quit => Some(FAILED),
         Ending::Cancelled => Some(CANCELLED),
@@ -110,7 +139,7 @@ fn review_and_apply(applying: &Applying, options: &Options) -> Result<u8> {
     };
     if let Some(code) = refusal {
         complain("nothing was applied");
-        return Ok(code);
+        return Ok(Round::Exit(code));
     }
     ensure!(
         runner.workspace() == selected,
@@ -118,7 +147,7 @@ fn review_and_apply(applying: &Applying, options: &Options) -> Result<u8> {
     );
     let code = runner.apply(file, &planning.engine_args)?;
     if code != 0 {
-        return Ok(code);
+        return Ok(Round::Exit(code));
     }
     if let Err(error) = history.remember(&digests) {
         complain(&format!("warning: this apply is not remembered: {error:#}"));
@@ -128,7 +157,7 @@ fn review_and_apply(applying: &Applying, options: &Options) -> Result<u8> {
     {
         complain(&format!("warning: the apply succeeded, but its recheck did not: {error:#}"));
     }
-    Ok(code)
+    Ok(Round::Exit(code))
 }
 
 fn keep(file: &PlanFile, planning: &Planning) -> Result<()> {

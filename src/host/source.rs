@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::plan::Plan;
+use crate::plan::{Address, Plan};
 use crate::source::{File, Sources};
 
 /// The syntax tree of a file takes many times its size.
@@ -13,10 +13,16 @@ pub(super) const MAX_FILE_BYTES: u64 = 4 << 20;
 pub fn find(folders: &[&Path], plan: &Plan) -> Sources {
     // The block of what is deleted is often gone.
     let staying = plan.entries.iter().filter(|entry| !entry.after.is_null());
+    // A resource that is left unchanged tells the folder of a plan that only deletes.
+    let witness = match staying.clone().next() {
+        Some(_) => None,
+        None => plan.unchanged.addresses.iter().min().and_then(|address| Address::parse(address)),
+    };
     let mut best = (0, Sources::default());
     for root in folders.iter().filter_map(|folder| std::path::absolute(folder).ok()) {
         let sources = Sources::new(root.clone(), read_module);
-        let declared = plan.entries.iter().filter(|it| sources.declares(&it.address)).count();
+        let addresses = plan.entries.iter().map(|entry| &entry.address).chain(&witness);
+        let declared = addresses.filter(|address| sources.declares(address)).count();
         if declared > best.0 {
             let manifest = read(&data_folder(&root).join("modules/modules.json"));
             best = (declared, sources.with_manifest(&manifest.unwrap_or_default()));
@@ -61,7 +67,7 @@ fn read(path: &Path) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::{Action, Address, Entry};
+    use crate::plan::{Action, Entry};
     use crate::value::Value;
 
     fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {

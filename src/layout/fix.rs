@@ -1,8 +1,9 @@
 //! Fixes as lines: one in full, and the titles of the others.
 
-use super::{Line, Role};
+use super::{Line, Role, batch};
 use crate::review::fix::{Body, Fix};
 use crate::rules::Paste;
+use crate::source::edit::{Draft, Obstacle, PatchLine, Sign};
 
 /// Longer text goes below its caveat, so that the caveat is seen.
 pub const SHORT: usize = 8;
@@ -28,10 +29,34 @@ pub fn in_full(fix: &Fix, label: &str) -> Vec<Line> {
         Body::Paste(Paste::Provider, _) => "   (in the provider's block)",
         Body::Paste(Paste::Settings, _) => "   (in .tfsift.toml)",
     };
-    let text: Vec<_> =
-        fix.text().unwrap_or_default().lines().map(|line| Line::plain(line).indented(4)).collect();
-    let caveat = fix.caveat.as_ref().map(|caveat| Line::plain("  Caveat: ").hanging().and(caveat));
+    let mut text: Vec<_> = fix.text().unwrap_or_default().lines().map(Line::plain).collect();
+    // A whole block would bury the one leaf that changes in it.
+    if (text.is_empty() || text.len() > SHORT)
+        && let Some(changed) =
+            changed_lines(fix).filter(|it| text.is_empty() || it.len() < text.len())
+    {
+        text = changed;
+    }
+    let text: Vec<_> = text.into_iter().map(|line| line.indented(4)).collect();
+    let upstream = match fix.obstacle() {
+        Some(obstacle @ Obstacle::Downloaded(_)) => Some(format!("{obstacle}.")),
+        _ => None,
+    };
+    let caveat = (fix.caveat.iter().chain(&upstream))
+        .map(|caveat| Line::plain("  Caveat: ").hanging().and(caveat));
     let (above, below) = if text.len() <= SHORT { (text, Vec::new()) } else { (Vec::new(), text) };
     let title = Line::labelled(Role::Heading, label, &fix.title).and(place);
     [title].into_iter().chain(above).chain(caveat).chain(below).collect()
+}
+
+fn changed_lines(fix: &Fix) -> Option<Vec<Line>> {
+    let mut draft = Draft::default();
+    draft.apply(fix.writable()?).ok()?;
+    let mut lines = Vec::new();
+    for change in draft.changes_of_blocks() {
+        let is_changed =
+            |line: &&PatchLine| matches!(line, PatchLine::Text(Sign::Added | Sign::Removed, _));
+        lines.extend(change?.0.iter().filter(is_changed).map(batch::patch_line));
+    }
+    Some(lines)
 }

@@ -4,6 +4,7 @@
 pub mod accept;
 pub mod against;
 mod amounts;
+pub mod batch;
 mod change;
 pub mod detail;
 pub mod drift;

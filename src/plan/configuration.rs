@@ -37,6 +37,8 @@ pub struct Block {
     expressions: BTreeMap<Text, Box<RawValue>>,
     for_each_expression: Option<Box<RawValue>>,
     pub depends_on: Vec<Text>,
+    /// Of a resource: `name` or `name.alias`, after the module that configures it if that is not the root.
+    pub provider_config_key: Option<Text>,
     /// Of a module call. It can hold credentials, so it is compared and never printed.
     pub source: Option<Text>,
     module: Option<Box<Module>>,

@@ -9,7 +9,7 @@ use crate::fingerprint::{self, Fingerprint};
 use crate::noise::{Judged, Verdict};
 use crate::plan::{Entry, Problem};
 use crate::review::against::{self, Compared, Record, UnitRecord};
-use crate::review::fix::{Body, Fix};
+use crate::review::fix::{Applicability, Body, Fix};
 use crate::review::gate::Outcome;
 use crate::review::{Observed, Rename, Review};
 use crate::risk::{Risk, RiskKind, Waived};
@@ -163,6 +163,7 @@ struct Remedy<'a> {
     paste: Option<Paste>,
     command: Option<&'a str>,
     caveat: Option<&'a str>,
+    applicability: Option<Applicability>,
 }
 
 #[derive(Serialize)]
@@ -355,7 +356,8 @@ fn remedy(fix: &Fix) -> Remedy<'_> {
         Body::Paste(place, text) => (Some(text.as_str()), Some(*place), None),
         Body::Command(text) => (None, None, Some(text.as_str())),
     };
-    Remedy { title: &fix.title, hcl, paste, command, caveat: fix.caveat.as_deref() }
+    let applicability = fix.writable().and(fix.edits.as_ref()).map(|edits| edits.applicability);
+    Remedy { title: &fix.title, hcl, paste, command, caveat: fix.caveat.as_deref(), applicability }
 }
 
 fn aside<'a>(review: &'a Review, observed: &'a Observed, record: Option<&Record>) -> Aside<'a> {

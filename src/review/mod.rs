@@ -35,7 +35,7 @@ use crate::noise::{Applied, Judge, Judged, Perpetual, Verdict};
 use crate::plan::{Action, Block, Plan, PlanningMode, Totals};
 use crate::risk::Assessor;
 use crate::rules::Rules;
-use crate::source::{Location, Sources};
+use crate::source::{Location, Schemas, Sources};
 use against::{Compared, Comparison, Earlier, Gone};
 use outline::{Item, Outline, Scope};
 
@@ -90,6 +90,11 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// Where its root module was found.
+    pub fn folder(&self) -> Option<&std::path::Path> {
+        self.sources.root()
+    }
+
     /// Whether it is known to have a resource, and to do nothing to it.
     fn leaves(&self, address: &str) -> bool {
         self.plan.unchanged.addresses.contains(address)
@@ -192,6 +197,26 @@ impl Review {
         self.outputs.extend(plan.outputs.drain(..).map(|entry| Observed::output(unit, entry)));
         let (resources, has_previous) = (first..self.resources.len(), previous.is_some());
         self.units.push(Unit { name, plan, resources, has_previous, rests_on_previous, sources });
+    }
+
+    /// For a review of one plan, before any fix is asked for. No verdict depends on them.
+    pub fn with_schemas(mut self, schemas: Schemas) -> Self {
+        if let [unit] = self.units.as_mut_slice() {
+            unit.sources.set_schemas(schemas);
+        }
+        self
+    }
+
+    /// Reads the modules of its resources now, so that all fixes are to the files of one moment.
+    pub fn preload_sources(&self) {
+        let is_same_module = |a: &Resource, b: &Resource| {
+            a.unit == b.unit && a.entry.address.module_names().eq(b.entry.address.module_names())
+        };
+        for Resource { unit, entry, .. } in
+            self.resources.chunk_by(is_same_module).map(|run| &run[0])
+        {
+            self.units[*unit].sources.preload(&entry.address.module);
+        }
     }
 
     pub fn rules(&self) -> &Rules {

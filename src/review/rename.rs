@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Resource;
-use crate::plan::{Action, Address, Entry};
+use super::{Resource, group};
+use crate::plan::{Action, Address, Entry, Key};
 use crate::value::{Text, Value};
 
-/// Pairs compared for one resource type. Past it, no rename is claimed.
+/// Pairs compared for one resource type. Past it, only those at like addresses are.
 const MAX_PAIRS: usize = 400_000;
 /// Longer lists are compared in order, rather than as sets.
 const MAX_SET: usize = 32;
@@ -25,6 +25,12 @@ pub enum Rename {
     /// This many creates fit it, or other deletes fit its create as well.
     Ambiguous(usize),
     TooManyToPair,
+}
+
+impl Rename {
+    pub fn is_paired(&self) -> bool {
+        matches!(self, Self::To { .. } | Self::From { .. })
+    }
 }
 
 /// How well a create fits a delete. The greater the better.
@@ -47,8 +53,16 @@ pub fn find(resources: &mut [Resource], first: usize) {
             if entry.action == Action::Delete { deletes } else { creates }.push(index);
         }
     }
-    for (deletes, creates) in by_type.into_values() {
-        if deletes.len() * creates.len() > MAX_PAIRS {
+    for (mut deletes, mut creates) in by_type.into_values() {
+        let is_too_many = |deletes: &[_], creates: &[_]| deletes.len() * creates.len() > MAX_PAIRS;
+        for kept in [Kept::AllButModuleNames, Kept::AllButName] {
+            if is_too_many(&deletes, &creates) {
+                pair_by_address(resources, first, kept, &deletes, &creates);
+                deletes.retain(|&at| resources[at].rename.is_none());
+                creates.retain(|&at| resources[at].rename.is_none());
+            }
+        }
+        if is_too_many(&deletes, &creates) {
             deletes.iter().for_each(|&at| resources[at].rename = Some(Rename::TooManyToPair));
         } else {
             for (at, rename) in pair(resources, first, &deletes, &creates) {
@@ -56,6 +70,44 @@ pub fn find(resources: &mut [Resource], first: usize) {
             }
         }
     }
+}
+
+/// What a rename keeps of an address.
+#[derive(Clone, Copy)]
+enum Kept {
+    AllButModuleNames,
+    AllButName,
+}
+
+/// Compares a delete only with the one create that has as much of its address.
+fn pair_by_address(
+    resources: &mut [Resource],
+    first: usize,
+    kept: Kept,
+    deletes: &[usize],
+    creates: &[usize],
+) {
+    let alike = group::partition(deletes.iter().chain(creates).copied(), |at| {
+        let address = &resources[at].entry.address;
+        let names: Vec<_> = match kept {
+            Kept::AllButModuleNames => vec![&address.name],
+            Kept::AllButName => address.module_names().collect(),
+        };
+        (names, Vec::from_iter(module_keys(address)), &address.key)
+    });
+    for members in alike {
+        let is_delete = |&at: &usize| resources[at].entry.action == Action::Delete;
+        let (deletes, creates): (Vec<_>, Vec<_>) = members.into_iter().partition(is_delete);
+        if deletes.len() == 1 && creates.len() == 1 {
+            for (at, rename) in pair(resources, first, &deletes, &creates) {
+                resources[at].rename = Some(rename);
+            }
+        }
+    }
+}
+
+fn module_keys(address: &Address) -> impl Iterator<Item = &Key> {
+    address.module.iter().filter_map(|call| call.key.as_ref())
 }
 
 /// A pair counts only where each side is the other's one best fit.
@@ -157,6 +209,7 @@ impl<'a> Planned<'a> {
                 from.name == to.name,
                 from.key == to.key && from.key.is_some(),
                 from.module == to.module,
+                module_keys(from).next().is_some() && module_keys(from).eq(module_keys(to)),
             ];
             Fit { is_exact, shared_parts_of_address: shared.iter().filter(|it| **it).count() }
         })

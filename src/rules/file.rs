@@ -14,7 +14,7 @@ use super::risk::file::Table as RiskTable;
 use super::{
     Advice, Condition, Effect, Example, Ignore, Kind, Place, Quirk, Rule, Shape, Spelling,
 };
-use crate::value::{Pattern, Side, Text};
+use crate::value::{Pattern, Side, Text, hcl};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -61,6 +61,7 @@ struct Table {
     prefixes: Option<Vec<String>>,
     alone: Option<bool>,
     ignore_changes: Option<bool>,
+    controller: Option<Text>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -96,7 +97,8 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<RuleFile> {
         (file.always_real, |_| Ok(Effect::AlwaysReal)),
         (file.remedy, |table| {
             let allows_ignore_changes = table.ignore_changes.take().unwrap_or(true);
-            Ok(Effect::Remedy { kind: table.kind.take(), allows_ignore_changes })
+            let (kind, controller) = (table.kind.take(), table.controller.take());
+            Ok(Effect::Remedy { kind, allows_ignore_changes, controller })
         }),
         (file.renders, |_| Ok(Effect::Renders)),
         (file.ships, |table| {
@@ -167,6 +169,8 @@ impl Table {
             self.fix.as_ref().is_none_or(|fix| fix.hcl.is_some() == fix.paste.is_some()),
             "`fix` needs both `hcl` and `paste`, or neither"
         );
+        let renamed = self.fix.as_ref().and_then(|fix| fix.rename.as_deref());
+        ensure!(renamed.is_none_or(hcl::is_identifier), "`rename` must be an argument's name");
         Ok(Rule {
             effect,
             types,
@@ -236,6 +240,7 @@ impl Table {
             ("prefixes", self.prefixes.is_some()),
             ("alone", self.alone.is_some()),
             ("ignore_changes", self.ignore_changes.is_some()),
+            ("controller", self.controller.is_some()),
         ];
         keys.into_iter().find_map(|(key, is_left)| is_left.then_some(key))
     }

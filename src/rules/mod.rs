@@ -62,6 +62,8 @@ pub enum Effect {
     Remedy {
         kind: Option<Kind>,
         allows_ignore_changes: bool,
+        /// Who sets the value. The advice is then only for a plan that undoes its work.
+        controller: Option<Text>,
     },
 }
 
@@ -109,7 +111,20 @@ pub struct Advice {
     /// `{keys}` stands for the list of changed keys inside the attribute.
     pub hcl: Option<String>,
     pub paste: Option<Paste>,
+    /// The argument that should take the changed one's value in its place.
+    pub rename: Option<Text>,
     pub caveat: Option<String>,
+    #[serde(default)]
+    pub clears: Clears,
+}
+
+/// When a diff goes, once its fix is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Clears {
+    #[default]
+    AtOnce,
+    AfterApply,
 }
 
 /// Where the text of a fix goes.

@@ -1,23 +1,33 @@
-//! Finds blocks and attributes in `.tf` text. It gives out places and references, never the text.
+//! Finds blocks and attributes in `.tf` text, and edits them. It gives out text only as a patch or
+//! a snippet, from which whatever may be secret is left out.
 
+pub mod declaration;
+pub mod edit;
 mod json_syntax;
+pub mod literal;
 mod module;
 mod references;
+mod schema;
+mod site;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::rc::Rc;
 
 use foldhash::HashMap;
 use serde::Deserialize;
+
+pub use schema::{Schema, Schemas};
+pub use site::Statement;
 
 use crate::plan::{Address, Call, Source};
 use crate::value::Text;
 use module::{Module, Resource};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     pub file: PathBuf,
     pub line: usize,
@@ -38,7 +48,8 @@ pub struct Sources {
     read: Reader,
     /// Where `init` put each module, by the names of the calls that lead to it: `a.b`.
     installed: HashMap<String, PathBuf>,
-    parsed: Mutex<HashMap<PathBuf, Arc<Module>>>,
+    parsed: RefCell<HashMap<PathBuf, Rc<Module>>>,
+    schemas: Option<Rc<Schemas>>,
 }
 
 /// `.terraform/modules/modules.json`
@@ -57,7 +68,13 @@ struct Installed {
 
 impl Sources {
     pub fn new(root: PathBuf, read: Reader) -> Self {
-        Self { root, read, installed: HashMap::default(), parsed: Mutex::default() }
+        Self {
+            root,
+            read,
+            installed: HashMap::default(),
+            parsed: RefCell::default(),
+            schemas: None,
+        }
     }
 
     /// Also follows calls to the downloaded modules that `manifest` lists.
@@ -66,6 +83,36 @@ impl Sources {
         self.installed =
             modules.into_iter().map(|it| (it.key, join(&self.root, &it.dir))).collect();
         self
+    }
+
+    pub fn set_schemas(&mut self, schemas: Schemas) {
+        self.schemas = Some(schemas.into());
+    }
+
+    pub fn schema(&self, resource_type: &str) -> Option<&Schema> {
+        self.schemas.as_ref()?.of(resource_type)
+    }
+
+    /// The root module's folder. `None` where no source was found.
+    pub fn root(&self) -> Option<&Path> {
+        Some(self.root.as_path()).filter(|root| !root.as_os_str().is_empty())
+    }
+
+    /// Reads a module now, and the modules that lead to it.
+    pub fn preload(&self, module: &[Call]) {
+        self.module(module);
+    }
+
+    /// Whether the resource's block has that argument or block. `None` where it is not found.
+    pub fn sets(&self, address: &Address, attribute: &str) -> Option<bool> {
+        self.ask(address, |resource| Some(resource.attributes.contains_key(attribute)))
+    }
+
+    /// Whether the innermost of `calls` is written anywhere.
+    pub fn has_call(&self, calls: &[Call]) -> bool {
+        calls.split_last().is_some_and(|(last, outer)| {
+            self.module(outer).is_some_and(|module| module.calls.contains_key(&last.name))
+        })
     }
 
     /// Where the attribute or its first block is written, or else the resource.
@@ -93,7 +140,7 @@ impl Sources {
         question(self.module(&address.module)?.resources.get(&address.block())?)
     }
 
-    fn module(&self, calls: &[Call]) -> Option<Arc<Module>> {
+    fn module(&self, calls: &[Call]) -> Option<Rc<Module>> {
         let mut folder = self.root.clone();
         let mut names = Vec::new();
         for call in calls {
@@ -106,10 +153,10 @@ impl Sources {
         Some(self.load(&folder))
     }
 
-    fn load(&self, folder: &Path) -> Arc<Module> {
-        let mut parsed = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
-        let parse = || Arc::new(Module::parse((self.read)(folder)));
-        Arc::clone(parsed.entry(folder.to_owned()).or_insert_with(parse))
+    fn load(&self, folder: &Path) -> Rc<Module> {
+        let mut parsed = self.parsed.borrow_mut();
+        let parse = || Rc::new(Module::parse((self.read)(folder)));
+        Rc::clone(parsed.entry(folder.to_owned()).or_insert_with(parse))
     }
 }
 

@@ -1,28 +1,44 @@
 //! An index of one module's files.
 
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use hcl_edit::Span;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Block, Body, Structure};
 
-use super::{File, Location, references};
+use super::{File, Location, Statement, references};
 use crate::plan::Mode;
 use crate::value::Text;
 
 #[derive(Default)]
 pub struct Module {
+    /// In loading order, those that do not parse too.
+    pub files: Vec<Rc<File>>,
     /// By [`Address::block`](crate::plan::Address::block).
     pub resources: HashMap<String, Resource>,
     /// Each module call, with its source where that is a local path.
     pub calls: HashMap<Text, Option<PathBuf>>,
     pub locals: HashMap<Text, Vec<Text>>,
+    /// By `name` or `name.alias`.
+    pub providers: HashMap<String, Vec<Definition>>,
+    /// The `from` of each `moved` and `removed` block, and the last file that has such a block.
+    pub stated: HashSet<String>,
+    pub statement_files: HashMap<Statement, Rc<File>>,
     pub has_ephemeral_variable: bool,
+}
+
+/// One top-level block. An override file gives a second.
+pub struct Definition {
+    pub file: Rc<File>,
+    pub span: Range<usize>,
 }
 
 pub struct Resource {
     pub location: Location,
+    pub definitions: Vec<Definition>,
     /// Arguments and nested blocks alike.
     pub attributes: HashMap<Text, Location>,
     /// The references of the `dynamic` blocks at or below each attribute.
@@ -31,7 +47,9 @@ pub struct Resource {
 }
 
 struct Lines<'a> {
-    file: &'a Path,
+    file: &'a Rc<File>,
+    /// Where the parsed text starts, which is after any byte order mark.
+    start: usize,
     breaks: Vec<usize>,
 }
 
@@ -39,11 +57,12 @@ impl Module {
     /// Leaves out a file that does not parse. The parser limits nesting to protect its stack.
     pub fn parse(files: Vec<File>) -> Self {
         let mut module = Self::default();
-        for file in in_loading_order(files) {
+        for file in in_loading_order(files).into_iter().map(Rc::new) {
+            module.files.push(file.clone());
             let text = file.text.trim_start_matches('\u{feff}');
             let Ok(body) = hcl_edit::parser::parse_body(text) else { continue };
             let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-            let lines = Lines { file: &file.path, breaks };
+            let lines = Lines { file: &file, start: file.text.len() - text.len(), breaks };
             body.blocks().for_each(|block| module.add(block, &lines));
         }
         module
@@ -54,7 +73,9 @@ impl Module {
         let mut resource = |mode: Mode| {
             let address = format!("{}{}", mode.prefix(), labels.join("."));
             let new = || Resource::at(lines.locate(&block.ident));
-            self.resources.entry(address).or_insert_with(new).merge(&block.body, lines);
+            let resource = self.resources.entry(address).or_insert_with(new);
+            resource.definitions.push(lines.define(block));
+            resource.merge(&block.body, lines);
         };
         match (block.ident.as_str(), labels.as_slice()) {
             ("resource", [_, _]) => resource(Mode::Managed),
@@ -77,6 +98,18 @@ impl Module {
                 self.has_ephemeral_variable |=
                     ephemeral.is_some_and(|it| it.as_bool() != Some(false));
             }
+            ("provider", [name]) => {
+                let alias = argument(&block.body, "alias").and_then(Expression::as_str);
+                let key = alias.map_or(name.to_string(), |alias| format!("{name}.{alias}"));
+                self.providers.entry(key).or_default().push(lines.define(block));
+            }
+            (keyword, []) => {
+                if let Some(statement) = Statement::from_keyword(keyword) {
+                    self.statement_files.insert(statement, lines.file.clone());
+                    self.stated
+                        .extend(argument(&block.body, "from").map(|from| lines.text(from).into()));
+                }
+            }
             _ => {}
         }
     }
@@ -84,8 +117,8 @@ impl Module {
 
 impl Resource {
     fn at(location: Location) -> Self {
-        let (attributes, dynamic) = Default::default();
-        Self { location, attributes, dynamic, replace_triggered_by: None }
+        let (definitions, attributes, dynamic) = Default::default();
+        Self { location, definitions, attributes, dynamic, replace_triggered_by: None }
     }
 
     /// What `body` sets replaces what an earlier file set, as in an override file.
@@ -117,10 +150,24 @@ impl Resource {
 }
 
 impl Lines<'_> {
+    fn span(&self, item: &impl Span) -> Range<usize> {
+        let span = item.span().unwrap_or_default();
+        self.start + span.start..self.start + span.end
+    }
+
+    fn text(&self, item: &impl Span) -> &str {
+        &self.file.text[self.span(item)]
+    }
+
+    fn define(&self, block: &Block) -> Definition {
+        let span = self.span(&block.ident).start..self.span(block).end;
+        Definition { file: self.file.clone(), span }
+    }
+
     fn locate(&self, item: &impl Span) -> Location {
         let offset = item.span().map_or(0, |span| span.start);
         Location {
-            file: self.file.into(),
+            file: self.file.path.clone(),
             line: 1 + self.breaks.partition_point(|&at| at < offset),
         }
     }

@@ -24,10 +24,12 @@ pub use terminal::explore;
 
 use crate::review::Review;
 use crate::review::accept::Acceptance;
+use crate::source::edit::FileChange;
 use crate::value::secret::Reveal;
 
 pub struct Setup {
     pub purpose: Purpose,
+    pub origin: PlanOrigin,
     pub reveal: Option<Reveal>,
     /// The stored review marks.
     pub marks: Vec<String>,
@@ -45,11 +47,19 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlanOrigin {
+    Given,
+    /// tfsift ran the engine for it, and can again.
+    Made,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Quit,
     /// Ctrl-C, which in raw mode is a key.
     Cancelled,
     Approved,
+    PlanAgain,
     Signal(u8),
 }
 
@@ -62,6 +72,7 @@ pub trait Host {
         acceptance: &Acceptance,
         reason: &str,
     ) -> anyhow::Result<String>;
+    fn write(&self, changes: &[FileChange]) -> anyhow::Result<()>;
     fn save_marks(&self, marks: &[String]) -> anyhow::Result<()>;
     /// The signal that has come since this was last asked.
     fn take_signal(&self) -> Option<u8>;

@@ -10,18 +10,23 @@ use super::marks::Marks;
 use super::panes::{self, Focus, Panes};
 use super::search::{Found, Index};
 use super::tree::{Node, Tree};
-use super::{Purpose, Setup, content};
+use super::update::Proposal;
+use super::{PlanOrigin, Purpose, Setup, content};
 use crate::layout::Line;
 use crate::layout::detail::{Depth, Options};
 use crate::review::Review;
 use crate::review::accept::Acceptance;
 use crate::review::fix::Fix;
 use crate::review::outline::{Item, Scope};
+use crate::source::edit::Draft;
 use crate::value::secret::Reveal;
 
 pub struct State<'a> {
     pub review: &'a Review,
     pub purpose: Purpose,
+    pub origin: PlanOrigin,
+    /// The fixes that have been written. With any, the plan is no longer that of the source.
+    pub written: Option<Draft>,
     pub leave: Option<Reveal>,
     pub now: jiff::Timestamp,
     pub screen: Rect,
@@ -58,6 +63,8 @@ pub enum Overlay {
     CopyMenu,
     Accept { top: usize, acceptance: Rc<Acceptance>, reason: Input },
     Approval { top: usize, typed: Input },
+    Write { top: usize, proposal: Rc<Proposal> },
+    PlanAgain,
 }
 
 impl Overlay {
@@ -67,8 +74,9 @@ impl Overlay {
             Self::Help { top }
             | Self::Units { top }
             | Self::Accept { top, .. }
+            | Self::Write { top, .. }
             | Self::Approval { top, .. } => Some(top),
-            Self::Search | Self::CopyMenu => None,
+            Self::Search | Self::CopyMenu | Self::PlanAgain => None,
         }
     }
 }
@@ -94,6 +102,8 @@ impl<'a> State<'a> {
         let mut state = Self {
             review,
             purpose: setup.purpose,
+            origin: setup.origin,
+            written: None,
             leave: setup.reveal,
             now: setup.now,
             screen,
@@ -147,7 +157,7 @@ impl<'a> State<'a> {
         self.resource().map_or(&[], |resource| self.review.fixes(resource))
     }
 
-    /// The fix that `y` and `p` act on, with its number.
+    /// The fix that `y`, `p` and `w` act on, with its number.
     pub fn fix(&self) -> Option<(usize, &'a Fix)> {
         let index = self.detail.fix.unwrap_or(0);
         Some((index + 1, self.fixes().get(index)?))

@@ -80,7 +80,7 @@ fn run(state: &mut State, host: &dyn Host) -> Result<Ending> {
             Some(Effect::Copy { text, what }) => state.status = Some(clipboard.copy(&text, &what)?),
             Some(Effect::CaptureMouse(true)) => execute!(io::stdout(), EnableMouseCapture)?,
             Some(Effect::CaptureMouse(false)) => execute!(io::stdout(), DisableMouseCapture)?,
-            Some(Effect::Accept { .. }) if state.purpose == Purpose::Demo => {
+            Some(Effect::Accept { .. } | Effect::Write(_)) if state.purpose == Purpose::Demo => {
                 state.status = Some("This is only a sample, so nothing is written.".into());
             }
             Some(Effect::Accept { acceptance, reason }) => {
@@ -89,6 +89,10 @@ fn run(state: &mut State, host: &dyn Host) -> Result<Ending> {
                     Err(error) => state.status = Some(format!("Nothing is accepted: {error:#}")),
                 }
             }
+            Some(Effect::Write(proposal)) => match host.write(&proposal.changes) {
+                Ok(()) => state.show_written(&proposal),
+                Err(error) => state.status = Some(format!("Nothing is written: {error:#}")),
+            },
             Some(Effect::SaveMarks) => {
                 let problem = host.save_marks(state.marks.stored()).err();
                 state.status = problem

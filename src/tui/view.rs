@@ -35,6 +35,9 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
         Some(Overlay::Approval { top, .. }) => {
             painter.page(state, "APPLY THIS PLAN?", &page_lines(state), *top)
         }
+        Some(Overlay::Write { top, .. }) => {
+            painter.page(state, "WRITE THIS FIX?", &page_lines(state), *top)
+        }
         _ => {
             if let Some(row) = header.rows().next_back() {
                 let progress =
@@ -51,8 +54,12 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
     if let Some(row) = footer.rows().nth(1) {
         painter.footer(state, row);
     }
-    if matches!(state.overlay, Some(Overlay::CopyMenu)) {
-        painter.menu(state.panes.body, "Copy", &content::copy_menu());
+    match state.overlay {
+        Some(Overlay::CopyMenu) => painter.menu(state.panes.body, "Copy", &content::copy_menu()),
+        Some(Overlay::PlanAgain) => {
+            painter.menu(state.panes.body, "Plan again?", &content::plan_again(state))
+        }
+        _ => {}
     }
 }
 
@@ -62,6 +69,7 @@ pub fn page_lines(state: &State) -> Vec<Line> {
     let lines = match &state.overlay {
         Some(Overlay::Approval { .. }) => approval::lines(state.review, &state.marks),
         Some(Overlay::Accept { acceptance, .. }) => accept::proposal(state.review, acceptance),
+        Some(Overlay::Write { proposal, .. }) => proposal.lines.clone(),
         Some(Overlay::Units { .. }) => units::table(state.review, Some(width)),
         _ => return content::help(width),
     };
@@ -186,10 +194,14 @@ impl Painter<'_, '_> {
             (Some(Overlay::Accept { reason, .. }), _) => {
                 self.input(row, "Why is this harmless? ", reason, note("Enter write   Esc back"))
             }
-            (Some(_), _) => self.line(row, &Line::of(Role::Heading, " Esc").and(" back")),
-            (None, Some(status)) => {
+            (Some(Overlay::Write { .. }), _) => {
+                let write = Line::of(Role::Heading, " Enter").and(" write   ");
+                self.line(row, &write.with(Role::Heading, "Esc").and(" back"))
+            }
+            (Some(Overlay::PlanAgain) | None, Some(status)) => {
                 self.line(row, &Line::of(Role::Heading, status).clipped(width).indented(1))
             }
+            (Some(_), _) => self.line(row, &Line::of(Role::Heading, " Esc").and(" back")),
             (None, None) => {
                 let query = Line::plain(if state.found.is_some() {
                     format!("/{}   ", state.query.value())

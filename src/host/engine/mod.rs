@@ -20,6 +20,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::signals::{self, Ended};
 use crate::plan::{Engine, Provenance};
 pub use arguments::for_recheck;
+pub use folder::LOCK_FILE;
 use output::{Captured, capture, relay_progress};
 pub use plan_file::PlanFile;
 use terragrunt::RunReport;
@@ -91,12 +92,7 @@ impl Runner {
         if !variables.is_empty() && ended.output.stderr.contains("flag provided but not defined") {
             ended = self.show_with(plan_file, &[])?;
         }
-        if !ended.status.success() {
-            let reason = stderr::reason(&ended.output.stderr);
-            let reason = reason.unwrap_or_else(|| ended.status.to_string());
-            bail!("`{} show` failed: {reason}", self.name());
-        }
-        Ok(ended.output.stdout)
+        self.output_of("show", ended)
     }
 
     fn show_with(&self, plan_file: &Path, variables: &[String]) -> Result<Ended<Captured>> {
@@ -104,6 +100,30 @@ impl Runner {
         // These are meant for `plan` and `apply`, and `show` rejects most of them.
         command.env_remove("TF_CLI_ARGS").args(variables).arg(path::absolute(plan_file)?);
         self.run_unless_interrupted(&mut command, capture)
+    }
+
+    /// The JSON of `providers schema`.
+    pub fn provider_schemas(&self) -> Result<Vec<u8>> {
+        let mut command = match self.kind {
+            Kind::Direct => self.command("providers"),
+            Kind::Terragrunt => {
+                let mut command = self.command("run");
+                command.args(["--", "providers"]);
+                command
+            }
+        };
+        capture_json(command.arg("schema")).env_remove("TF_CLI_ARGS");
+        let ended = self.run_unless_interrupted(&mut command, capture)?;
+        self.output_of("providers schema", ended)
+    }
+
+    fn output_of(&self, subcommand: &str, ended: Ended<Captured>) -> Result<Vec<u8>> {
+        if !ended.status.success() {
+            let reason = stderr::reason(&ended.output.stderr);
+            let reason = reason.unwrap_or_else(|| ended.status.to_string());
+            bail!("`{} {subcommand}` failed: {reason}", self.name());
+        }
+        Ok(ended.output.stdout)
     }
 
     /// Shows progress and diagnostics on stderr. The engine cannot ask for a missing variable.

@@ -1,6 +1,7 @@
 //! The command that folds a diff which is harmless and cannot be cured.
 
-use super::{Aim, Body, Family, Fix, shell_word};
+use super::family::Family;
+use super::{Aim, Body, Fix, shell_word};
 use crate::noise::{Judged, Kind, Verdict};
 use crate::plan::Call;
 
@@ -30,7 +31,7 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
 /// The block's own address, where that names just these instances.
 fn addresses(family: &Family) -> Vec<String> {
     let address = &family.first.entry.address;
-    if family.indexes.len() > 1 && family.acting_siblings().count() == family.indexes.len() {
+    if family.indexes.len() > 1 && family.acting_siblings().eq(family.indexes.iter().copied()) {
         let module = Call::path(&address.module);
         return vec![format!("{module}.{}", address.block()).trim_start_matches('.').into()];
     }

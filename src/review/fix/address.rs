@@ -1,9 +1,13 @@
 //! Fixes that change what the state says of an object: `moved`, `removed`, `untaint`, `state mv`.
 
-use super::{Body, Family, Fix, shell_word};
-use crate::plan::{Action, Address, Call, Key, Reason};
-use crate::review::{Rename, Resource, Shift};
+use super::family::{Family, MAX_NAMED};
+use super::moves::Move;
+use super::{Applicability, Body, Cures, Fix, shell_word};
+use crate::plan::{Action, Address, Key, Reason};
+use crate::review::{Rename, Shift};
 use crate::rules::Paste;
+use crate::source::Statement;
+use crate::source::edit::{Edit, Obstacle, Operation};
 use crate::value::hcl;
 
 pub(super) fn fixes(family: &Family) -> Vec<Fix> {
@@ -11,88 +15,29 @@ pub(super) fn fixes(family: &Family) -> Vec<Fix> {
     if let Some(shift) = &first.shift {
         return [by_name(family, shift), reindexed(family, shift)].into_iter().flatten().collect();
     }
-    let all = [moved(family), moved_in_state(family), untainted(family), kept(family)];
+    let moves = moves(family);
+    let all =
+        [moved(family, &moves), moved_in_state(family, &moves), untainted(family), kept(family)];
     all.into_iter().flatten().collect()
 }
 
-/// The delete and the create of a rename, from either of them.
-fn renamed<'a>(
-    family: &Family<'a>,
-    resource: &'a Resource,
-) -> Option<(&'a Resource, &'a Resource)> {
-    match resource.rename.as_ref()? {
-        Rename::To { create, .. } => Some((resource, &family.review.resources[*create])),
-        Rename::From { delete } => Some((&family.review.resources[*delete], resource)),
+/// The delete of a rename, from either side of it.
+fn delete_of(family: &Family, resource: usize) -> Option<usize> {
+    match family.review.resources[resource].rename.as_ref()? {
+        Rename::To { .. } => Some(resource),
+        Rename::From { delete } => Some(*delete),
         Rename::Ambiguous(_) | Rename::TooManyToPair => None,
     }
 }
 
-/// Every rename in the block, so that one paste is enough.
-fn moves(family: &Family) -> Option<Vec<(String, String)>> {
-    let (delete, create) = renamed(family, family.first)?;
-    if let Some(modules) = module_move(family, delete, create) {
-        return Some(vec![modules]);
+/// Those of the whole block too, so that one paste is enough.
+fn moves<'a>(family: &Family<'a>) -> Vec<&'a Move> {
+    if delete_of(family, family.indexes[0]).is_none() {
+        return Vec::new();
     }
-    let spell = |(from, to): (&Resource, &Resource)| {
-        from.entry.address.to_hcl().zip(to.entry.address.to_hcl())
-    };
-    let whole_block: Vec<_> = family.acting_siblings().collect();
-    let is_small = family
-        .first
-        .entry
-        .instances
-        .is_none_or(|count| count <= whole_block.len() || count <= super::MAX_FAMILY);
-    let resources = if is_small { whole_block } else { family.members().collect() };
-    let mut moves: Vec<_> = resources
-        .into_iter()
-        .filter_map(|it| renamed(family, it))
-        .map(spell)
-        .collect::<Option<_>>()?;
-    moves.sort();
-    moves.dedup();
-    Some(moves)
-}
-
-/// One move for a whole module, where all of it goes the same way to a module that is empty.
-fn module_move(family: &Family, delete: &Resource, create: &Resource) -> Option<(String, String)> {
-    let (old, new) = (&delete.entry.address, &create.entry.address);
-    old.to_hcl().zip(new.to_hcl())?;
-    let inner =
-        old.module.iter().rev().zip(new.module.iter().rev()).take_while(|(a, b)| a == b).count();
-    let (from, to) =
-        (&old.module[..old.module.len() - inner], &new.module[..new.module.len() - inner]);
-    if from.is_empty() || to.is_empty() || from.starts_with(to) || to.starts_with(from) {
-        return None;
-    }
-    let resources = &family.review.resources[family.unit.resources.clone()];
-    let inside = |module: &'_ [Call]| {
-        let start = resources.partition_point(|it| it.entry.address.module.as_slice() < module);
-        let length =
-            resources[start..].partition_point(|it| it.entry.address.module.starts_with(module));
-        &resources[start..start + length]
-    };
-    let follows = |resource: &Resource| {
-        resource.entry.action == Action::Delete
-            && renamed(family, resource).is_none_or(|(delete, create)| {
-                let (old, new) = (&delete.entry.address, &create.entry.address);
-                (old.block(), &old.key) == (new.block(), &new.key)
-                    && new.module.strip_prefix(to) == old.module.strip_prefix(from)
-            })
-    };
-    let paths = (Call::path(from), Call::path(to));
-    let is_kept = |path: &str| {
-        let mut kept = family.unit.plan.unchanged.modules.iter();
-        kept.any(|module| {
-            module
-                .strip_prefix(path)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-        })
-    };
-    // Without a key on either side, `moved` would take every instance of the module along.
-    let is_empty =
-        inside(to).iter().all(|it| matches!(it.entry.action, Action::Create | Action::Read));
-    (inside(from).iter().all(follows) && is_empty && !is_kept(&paths.0) && !is_kept(&paths.1))
-        .then_some(paths)
+    let siblings = Some(family.acting_siblings()).filter(|siblings| siblings.len() <= MAX_NAMED);
+    let resources = family.indexes.iter().copied().chain(siblings.unwrap_or_default());
+    family.moves().covering(resources.filter_map(|resource| delete_of(family, resource)))
 }
 
 fn moved_blocks(moves: &[(String, String)]) -> String {
@@ -119,23 +64,43 @@ fn state_mv(family: &Family, moves: &[(String, String)]) -> Option<Body> {
     commands(family, "state mv", moves.iter().map(|(from, to)| vec![from.as_str(), to]))
 }
 
-fn moved(family: &Family) -> Option<Fix> {
-    let body = Body::Paste(Paste::TopLevel, moved_blocks(&moves(family)?));
-    let caveat = match &renamed(family, family.first)?.0.rename {
-        Some(Rename::To { differs, .. }) if !differs.is_empty() => {
-            format!(
-                "The two also differ in {}, so the next plan updates or replaces it for that.",
-                differs.join(", ")
-            )
-        }
-        _ => String::new(),
+fn moved(family: &Family, moves: &[&Move]) -> Option<Fix> {
+    let delete = &family.review.resources[delete_of(family, family.indexes[0])?];
+    let is_sure = moves.iter().all(|it| it.is_sure);
+    let caveat = match &delete.rename {
+        Some(Rename::To { differs, .. }) if !differs.is_empty() => format!(
+            "The two also differ in {}, so the next plan updates or replaces it for that.",
+            differs.join(", ")
+        ),
+        _ if is_sure => String::new(),
+        _ => "It takes along objects that differ from their new blocks. The next plan updates or replaces those.".into(),
     };
-    Some(Fix::new("Tell the engine that this is the same object", body, caveat))
+    let blocks: Vec<_> = moves.iter().map(|it| it.block()).collect();
+    let body = Body::Paste(Paste::TopLevel, blocks.join("\n\n"));
+    let applicability = if is_sure { Applicability::Safe } else { Applicability::Unsafe };
+    let edits = moves.iter().map(|it| write_move(family, it)).collect();
+    let fix = Fix::new("Tell the engine that this is the same object", body, caveat);
+    (!moves.is_empty()).then(|| fix.with_edits(applicability, edits, Cures::Delete))
 }
 
-fn moved_in_state(family: &Family) -> Option<Fix> {
+/// The root module can move what is inside a downloaded one.
+fn write_move(family: &Family, statement: &Move) -> Result<Edit, Obstacle> {
+    let within = |home: &[_]| {
+        let from = statement.from.within(home.len());
+        let site = family.unit.sources.statement_site(home, Statement::Moved, &from)?;
+        Ok(Edit { site, operation: Operation::Append(statement.block_within(home.len())) })
+    };
+    match within(statement.home()) {
+        Err(Obstacle::Downloaded(_)) => within(&[]),
+        at_home => at_home,
+    }
+}
+
+fn moved_in_state(family: &Family, moves: &[&Move]) -> Option<Fix> {
     let caveat = "It changes the state at once, with no plan, and in this workspace only.";
-    Some(Fix::new("Or move it in the state", state_mv(family, &moves(family)?)?, caveat))
+    let ends: Vec<_> = moves.iter().map(|it| (it.from.within(0), it.to.within(0))).collect();
+    let body = state_mv(family, &ends).filter(|_| !moves.is_empty())?;
+    Some(Fix::new("Or move it in the state", body, caveat))
 }
 
 fn instance(address: &Address, key: Key) -> Option<String> {
@@ -144,7 +109,7 @@ fn instance(address: &Address, key: Key) -> Option<String> {
 
 fn by_name(family: &Family, shift: &Shift) -> Option<Fix> {
     let title = "Key the instances by name: for_each in place of count, and these moves";
-    if !shift.is_whole || shift.objects.len() > super::MAX_FAMILY {
+    if !shift.is_whole || shift.objects.len() > MAX_NAMED {
         let caveat = "One moved block is needed for each instance. They are written out from a plan's JSON, for up to 100.";
         return Some(Fix::new(title, Body::Advice, caveat));
     }
@@ -185,7 +150,7 @@ fn reindexed(family: &Family, shift: &Shift) -> Option<Fix> {
         .chain(back)
         .map(spell)
         .collect::<Option<_>>()
-        .filter(|_| moving.len() <= super::MAX_FAMILY)?;
+        .filter(|_| moving.len() <= MAX_NAMED)?;
     let caveat = "It changes the state at once, and the next edit of the list shifts it again.";
     Some(Fix::new(
         "Or keep count, and renumber the objects in the state",
@@ -221,12 +186,15 @@ fn kept(family: &Family) -> Option<Fix> {
         // A `removed` block takes no instance keys.
         let modules: String =
             entry.address.module_names().map(|name| format!("module.{name}.")).collect();
-        let text = format!(
-            "removed {{\n  from = {modules}{}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}",
-            entry.address.block()
-        );
+        let from = modules + &entry.address.block();
+        let text =
+            format!("removed {{\n  from = {from}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}");
+        let site = family.unit.sources.statement_site(&[], Statement::Removed, &from);
+        let edits =
+            site.map(|site| vec![Edit { site, operation: Operation::Append(text.clone()) }]);
         let caveat = "Nothing manages it afterwards. It needs Terraform 1.7 or OpenTofu 1.10.";
-        return Some(Fix::new(title, Body::Paste(Paste::TopLevel, text), caveat));
+        let fix = Fix::new(title, Body::Paste(Paste::TopLevel, text), caveat);
+        return Some(fix.with_edits(Applicability::Manual, edits, Cures::Delete));
     }
     entry.reason.as_ref()?;
     let addresses: Vec<_> =

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Body, Family, Fix};
+use super::cause;
+use super::family::Family;
+use super::{Applicability, Body, Cures, Fix};
 use crate::noise::{Judged, Kind};
 use crate::plan::{Action, Reason};
-use crate::rules::{Advice, Effect, Rule};
+use crate::rules::{Advice, Effect, Paste, Rule};
+use crate::source::edit::{Edit, Obstacle, Operation};
 use crate::value::{Step, Text, hcl};
 
 pub(super) fn from_cause(family: &Family) -> Option<Fix> {
@@ -27,6 +30,10 @@ pub(super) fn from_cause(family: &Family) -> Option<Fix> {
     let origin = &family.review.resources[first.origin()?].entry;
     if origin.action != Action::Read {
         return advice(format!("Fix {}, where this starts: the rest follow", origin.address), "");
+    }
+    // The document that will be read is seen to differ, so the update is meant.
+    if first.rebuilt.iter().any(|rebuilt| !rebuilt.changes.is_empty()) {
+        return None;
     }
     let module = &origin.address.module;
     let configuration = family.unit.plan.configuration.as_ref()?;
@@ -59,39 +66,74 @@ pub(super) fn from_rules(family: &Family) -> Vec<Fix> {
     let fitting = family.review.rules.for_entry(&first.entry);
     let remedies =
         fitting.iter().map(Arc::as_ref).filter(|rule| matches!(rule.effect, Effect::Remedy { .. }));
-    for rule in remedies.chain(cited) {
+    for rule in cited.into_iter().chain(remedies) {
         let Some(advice) = &rule.fix else { continue };
         let concerned: Vec<_> =
-            first.changes.iter().filter(|judged| concerns(rule, judged)).collect();
-        if let Some(fix) =
-            build(advice, &concerned).filter(|fix| !concerned.is_empty() && !fixes.contains(fix))
-        {
-            fixes.push(fix);
+            first.changes.iter().filter(|judged| concerns(family, rule, judged)).collect();
+        if !concerned.is_empty() && fixes.iter().all(|fix| fix.title != advice.title) {
+            fixes.extend(build(family, advice, &concerned));
         }
     }
     fixes
 }
 
-fn concerns(rule: &Rule, judged: &Judged) -> bool {
-    match rule.effect {
-        Effect::Remedy { kind, .. } => {
-            rule.names(&judged.change.path) && kind.is_none_or(|_| kind == judged.kind_to_fix())
+pub(super) fn concerns(family: &Family, rule: &Rule, judged: &Judged) -> bool {
+    match &rule.effect {
+        Effect::Remedy { kind, controller, .. } => {
+            let path = &judged.change.path;
+            let is_named = match controller {
+                Some(_) => rule.touches(path) && cause::was_applied(family, family.first, judged),
+                None => rule.names(path),
+            };
+            is_named && kind.is_none_or(|_| *kind == judged.kind_to_fix())
         }
         _ => judged.rule() == Some(rule),
     }
 }
 
-fn build(advice: &Advice, concerned: &[&Judged]) -> Option<Fix> {
-    let body = match (&advice.hcl, advice.paste) {
-        (Some(text), Some(paste)) if text.contains("{keys}") => {
-            let keys: Option<Vec<_>> =
-                concerned.iter().map(|judged| dotted(judged.change.path.get(1..)?)).collect();
-            Body::Paste(paste, text.replace("{keys}", &format!("[{}]", keys?.join(", "))))
+fn build(family: &Family, advice: &Advice, concerned: &[&Judged]) -> Option<Fix> {
+    let hcl = match &advice.hcl {
+        Some(text) if text.contains("{keys}") => {
+            let keys = concerned.iter().map(|judged| dotted(judged.change.path.get(1..)?));
+            let keys: Vec<_> = keys.collect::<Option<_>>()?;
+            Some(text.replace("{keys}", &format!("[{}]", keys.join(", "))))
         }
-        (Some(text), Some(paste)) => Body::Paste(paste, text.clone()),
-        _ => Body::Advice,
+        text => text.clone(),
     };
-    Some(Fix::new(&advice.title, body, advice.caveat.as_deref().unwrap_or_default()))
+    let (site, operation) = match (&hcl, advice.paste, &advice.rename) {
+        (Some(hcl), Some(Paste::Resource), _) => (family.site(), Operation::Merge(hcl.clone())),
+        (Some(hcl), Some(Paste::Provider), _) => {
+            let key = family.block().and_then(|block| block.provider_config_key.as_ref());
+            let site =
+                key.map_or(Err(Obstacle::NoSource), |key| family.unit.sources.provider_site(key));
+            (site, Operation::Merge(hcl.clone()))
+        }
+        (_, _, Some(to)) => {
+            let from = concerned.first()?.change.path.attribute().into();
+            (family.site(), Operation::RenameArgument { from, to: to.clone() })
+        }
+        _ => return Some(with_text(advice, hcl)),
+    };
+    let is_noise = concerned.iter().all(|judged| !judged.is_real());
+    let was_applied = concerned.iter().all(|it| cause::was_applied(family, family.first, it));
+    let applicability = match advice.paste {
+        Some(Paste::Resource) if is_noise => Applicability::Safe,
+        _ if is_noise || was_applied => Applicability::Unsafe,
+        _ => Applicability::Manual,
+    };
+    let tried =
+        site.map(|site| Edit { site, operation }).and_then(|edit| Ok((edit.try_out()?, edit)));
+    // The source may have a list of that name, which a paste must keep.
+    let merged = tried.as_ref().ok().and_then(|(merged, _)| merged.clone());
+    let paths = concerned.iter().map(|judged| judged.change.path.clone()).collect();
+    let (edits, cures) = (tried.map(|(_, edit)| vec![edit]), Cures::Changes(paths, advice.clears));
+    Some(with_text(advice, merged.or(hcl)).with_edits(applicability, edits, cures))
+}
+
+fn with_text(advice: &Advice, hcl: Option<String>) -> Fix {
+    let paste = advice.paste.unwrap_or(Paste::Resource);
+    let body = hcl.map_or(Body::Advice, |hcl| Body::Paste(paste, hcl));
+    Fix::new(&advice.title, body, advice.caveat.as_deref().unwrap_or_default())
 }
 
 /// `"a.b"`. A list index, or a key with a dot of its own, cannot be spelt that way.

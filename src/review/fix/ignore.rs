@@ -1,26 +1,58 @@
-//! `ignore_changes`, the last resort, on the narrowest path that the engine accepts.
+//! `ignore_changes`, on the narrowest path that the engine accepts. It is the cure where a
+//! controller owns the value, and otherwise the last resort.
 
-use super::{Aim, Body, Family, Fix};
-use crate::noise::Kind;
+use super::family::Family;
+use super::{Aim, Applicability, Body, Cures, Fix, advice, cause};
 use crate::plan::{Action, Entry};
 use crate::review::Resource;
-use crate::rules::{Effect, Paste};
-use crate::value::{Path, Side, Step, Value, hcl};
+use crate::rules::{Clears, Effect, Paste};
+use crate::source::Schema;
+use crate::source::edit::{Edit, Operation};
+use crate::value::{Path, Side, Step, Text, Value, hcl};
 
 /// With more paths than this, their attributes are named instead.
 const MAX_PATHS: usize = 12;
 
-pub(super) fn fix(family: &Family) -> Option<Fix> {
-    let Resource { entry, .. } = family.first;
-    let paths = unwanted(family.first);
-    let is_harmful = family.review.rules.for_entry(entry).iter().any(|rule| {
-        matches!(rule.effect, Effect::Remedy { allows_ignore_changes: false, .. })
-            && paths.iter().any(|path| rule.touches(path))
-    });
-    if paths.is_empty() || is_harmful {
+pub(super) fn for_controller(family: &Family) -> Option<Fix> {
+    let owned = controlled(family);
+    let (_, controller) = owned.first()?;
+    let paths: Vec<_> = owned.iter().map(|(path, _)| *path).collect();
+    fix(family, &paths, &format!("Leave {} to {controller}", paths[0].name()))
+}
+
+pub(super) fn last_resort(family: &Family) -> Option<Fix> {
+    let owned = controlled(family);
+    let mut paths = unwanted(family.first);
+    paths.retain(|path| owned.iter().all(|(owned, _)| owned != path));
+    fix(family, &paths, "Last resort")
+}
+
+/// The changes that undo a controller's work, each with what a rule calls that controller.
+fn controlled<'a>(family: &Family<'a>) -> Vec<(&'a Path, Text)> {
+    let mut owned = Vec::new();
+    for rule in family.review.rules.for_entry(&family.first.entry) {
+        if let Effect::Remedy { controller: Some(controller), .. } = &rule.effect {
+            let changes =
+                family.first.changes.iter().filter(|it| advice::concerns(family, &rule, it));
+            owned.extend(changes.map(|judged| (&judged.change.path, controller.clone())));
+        }
+    }
+    owned
+}
+
+fn fix(family: &Family, paths: &[&Path], title: &str) -> Option<Fix> {
+    let entry = &family.first.entry;
+    let is_harmful = || {
+        family.review.rules.for_entry(entry).iter().any(|rule| {
+            matches!(rule.effect, Effect::Remedy { allows_ignore_changes: false, .. })
+                && paths.iter().any(|path| rule.touches(path))
+        })
+    };
+    if paths.is_empty() || is_harmful() {
         return None;
     }
-    let depth = |path: &Path| if paths.len() > MAX_PATHS { 1 } else { reach(entry, path) };
+    let schema = family.unit.sources.schema(&entry.address.resource_type);
+    let depth = |path: &Path| if paths.len() > MAX_PATHS { 1 } else { reach(entry, path, schema) };
     let ignored: Vec<Path> = paths.iter().map(|path| path.prefix(depth(path))).collect();
     let mut names: Vec<String> =
         ignored.iter().map(|path| spell(entry, path)).collect::<Option<_>>()?;
@@ -35,7 +67,7 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
             .any(|path| old(path).into_iter().chain(entry.after.at(path, Side::After)).any(test))
     };
     let mut caveat = format!("It hides every later edit to {names}");
-    if ignored.iter().zip(&paths).any(|(ignored, path)| ignored.len() < path.len()) {
+    if ignored.iter().zip(paths).any(|(ignored, path)| ignored.len() < path.len()) {
         caveat += ", all of it, since it cannot reach into a string or a set";
     }
     caveat += ". ";
@@ -50,21 +82,28 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
             "Where the key is in an object and not a map, the engine ignores that whole object. ",
         ),
         (
-            names.contains("[0]"),
+            names.contains("[0]") && schema.is_none(),
             "If the engine says that the block is a set, cut the path before [0]. ",
         ),
     ];
     caveat.extend(costs.iter().filter(|(applies, _)| *applies).map(|(_, cost)| *cost));
-    caveat += "Merge it into any lifecycle block that is there.";
     let text = format!("lifecycle {{\n  ignore_changes = [{names}]\n}}");
+    let edit = family.site().map(|site| Edit { site, operation: Operation::Merge(text.clone()) });
+    let tried = edit.and_then(|edit| Ok((edit.try_out()?, edit)));
+    let merged = tried.as_ref().ok().and_then(|(merged, _)| merged.clone());
+    if merged.is_none() {
+        caveat += "Merge it into any lifecycle block that is there.";
+    }
     // A report may show no more than the title.
     let danger = if holds(Value::has_secret) { ", which swallows rotations" } else { "" };
-    let fix = Fix::new(
-        format!("Last resort: ignore_changes{danger}"),
-        Body::Paste(Paste::Resource, text),
-        caveat,
-    );
-    Some(Fix { aim: Aim::Ignore, ..fix })
+    let body = Body::Paste(Paste::Resource, merged.unwrap_or(text));
+    let fix = Fix {
+        aim: Aim::Ignore,
+        ..Fix::new(format!("{title}: ignore_changes{danger}"), body, caveat)
+    };
+    let (edits, cures) =
+        (tried.map(|(_, edit)| vec![edit]), Cures::Changes(ignored, Clears::AtOnce));
+    Some(fix.with_edits(Applicability::Manual, edits, cures))
 }
 
 /// What forces a replacement, or what an update changes though nobody seems to have asked.
@@ -79,11 +118,7 @@ fn unwanted(resource: &Resource) -> Vec<&Path> {
             resource.triggers.iter().map(|it| &it.path).collect()
         }
         Action::Update => (resource.changes.iter())
-            .filter(|it| {
-                it.kind().map_or(it.hint.is_some(), |kind| {
-                    !matches!(kind, Kind::Computed | Kind::Marking | Kind::Muted | Kind::Accepted)
-                })
-            })
+            .filter(|judged| cause::is_unasked(judged))
             .map(|judged| &judged.change.path)
             .filter(|path| !is_merge(path) && !resource.assessment.involves(&path.prefix(1)))
             .collect(),
@@ -93,7 +128,7 @@ fn unwanted(resource: &Resource) -> Vec<&Path> {
 
 /// How many steps of `path` the engine can follow. A sole block that stays in place is nearly
 /// always in a list; any other element may be in a set, which has no indexes.
-fn reach(entry: &Entry, path: &Path) -> usize {
+fn reach(entry: &Entry, path: &Path, schema: Option<&Schema>) -> usize {
     let can_enter = |depth: &usize| {
         let (old, new) = (
             entry.before.at(&path[..*depth], Side::Before),
@@ -104,7 +139,9 @@ fn reach(entry: &Entry, path: &Path) -> usize {
             (Step::Element(_), Some(Value::List(old)), Some(new @ Value::List(items))) => {
                 let stops_here =
                     entry.replace_paths.iter().any(|it| it.len() == *depth && it.overlaps(path));
+                let is_set = schema.and_then(|schema| schema.is_set_at(&path[..*depth]));
                 old.len() == 1
+                    && is_set != Some(true)
                     && items.len() == 1
                     && new.is_blocks()
                     && !new.has_unknown()

@@ -1,31 +1,37 @@
-//! Fixes, built from the plan's own values. They are shown, and never written anywhere.
+//! Fixes. Each has words and text to copy, and where it can, the edits that make it in the source.
 
 mod accept;
 mod address;
 mod advice;
-mod hcl;
+pub mod batch;
+mod cause;
+mod family;
 mod ignore;
+mod moves;
 mod restore;
 mod settings;
+#[cfg(test)]
+mod tests;
 
-use std::cell::OnceCell;
+use serde::Serialize;
 
+pub use family::Families;
 pub use settings::{project_rule, waiver};
 
-use super::{Resource, Review, Unit};
-use crate::plan::{Block, Engine};
-use crate::rules::Paste;
+use super::Review;
+use crate::rules::{Clears, Paste};
+use crate::source::edit::{Edit, Obstacle};
+use crate::value::Path;
 
-/// A fix names each of its resources. Past this many, they get several fixes.
-const MAX_FAMILY: usize = 100;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Fix {
     pub title: String,
     pub aim: Aim,
     pub body: Body,
     /// What it costs.
     pub caveat: Option<String>,
+    /// `None` for a command, and for advice that takes a person's judgement.
+    pub edits: Option<Edits>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +52,33 @@ pub enum Body {
     Command(String),
 }
 
+#[derive(Clone, Debug)]
+pub struct Edits {
+    pub applicability: Applicability,
+    /// Each has been tried on the source.
+    pub list: Result<Vec<Edit>, Obstacle>,
+    pub cures: Cures,
+}
+
+/// Who may decide to write a fix. The most freely written comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Applicability {
+    /// `tfsift fix`
+    Safe,
+    /// `tfsift fix --all`
+    Unsafe,
+    /// Only a person who has seen it, since it may undo an edit or hide one.
+    Manual,
+}
+
+/// What the next plan should lack.
+#[derive(Clone, Debug)]
+pub enum Cures {
+    Delete,
+    Changes(Vec<Path>, Clears),
+}
+
 impl Fix {
     fn new(title: impl Into<String>, body: Body, caveat: impl Into<String>) -> Self {
         let caveat: String = caveat.into();
@@ -54,7 +87,17 @@ impl Fix {
             aim: Aim::Cure,
             body,
             caveat: (!caveat.is_empty()).then(|| caveat.trim().into()),
+            edits: None,
         }
+    }
+
+    fn with_edits(
+        self,
+        applicability: Applicability,
+        list: Result<Vec<Edit>, Obstacle>,
+        cures: Cures,
+    ) -> Self {
+        Self { edits: Some(Edits { applicability, list, cures }), ..self }
     }
 
     /// What there is to copy.
@@ -64,86 +107,45 @@ impl Fix {
             Body::Paste(_, text) | Body::Command(text) => Some(text),
         }
     }
-}
 
-/// The instances of one block, in one module, that are in one group. They share their fixes,
-/// which are built when first asked for.
-#[derive(Default)]
-pub struct Families {
-    of_resource: Vec<usize>,
-    families: Vec<(Vec<usize>, OnceCell<Vec<Fix>>)>,
-}
-
-impl Families {
-    pub(super) fn of(review: &Review) -> Self {
-        let mut all = Self { of_resource: vec![0; review.resources.len()], families: Vec::new() };
-        let are_related =
-            |&a: &usize, &b: &usize| are_siblings(&review.resources[a], &review.resources[b]);
-        let blocks = review.groups.iter().flat_map(|group| group.chunk_by(are_related));
-        for members in blocks.flat_map(|block| block.chunks(MAX_FAMILY)) {
-            members.iter().for_each(|&member| all.of_resource[member] = all.families.len());
-            all.families.push((members.to_vec(), OnceCell::new()));
-        }
-        all
+    /// Its edits, where nothing stands in their way.
+    pub fn writable(&self) -> Option<&[Edit]> {
+        self.edits.as_ref()?.list.as_deref().ok()
     }
-}
 
-fn are_siblings(a: &Resource, b: &Resource) -> bool {
-    let (one, other) = (&a.entry.address, &b.entry.address);
-    a.unit == b.unit && one.module == other.module && one.is_same_block(other)
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        self.edits.as_ref()?.list.as_ref().err()
+    }
 }
 
 impl Review {
-    /// The cure for the cause comes first, and `ignore_changes` last.
+    /// The cure for the cause comes first, and `ignore_changes` last, unless a controller owns the
+    /// value. An ordinary edit has none.
     pub fn fixes(&self, resource: usize) -> &[Fix] {
-        let (members, fixes) = &self.families.families[self.families.of_resource[resource]];
-        fixes.get_or_init(|| {
-            let first = &self.resources[members[0]];
-            let family =
-                Family { review: self, unit: &self.units[first.unit], first, indexes: members };
+        self.families.fixes_of(self, resource, |family| {
             let (switches, other_advice): (Vec<_>, Vec<_>) =
-                advice::from_rules(&family).into_iter().partition(|fix| fix.body != Body::Advice);
-            (address::fixes(&family).into_iter())
-                .chain(advice::from_cause(&family))
+                advice::from_rules(family).into_iter().partition(|fix| fix.edits.is_some());
+            let restoring = family.restoring(|block| restore::fixes(block, &switches));
+            (address::fixes(family).into_iter())
+                .chain(advice::from_cause(family))
+                .chain(ignore::for_controller(family))
                 .chain(switches)
-                .chain(restore::fix(&family))
+                .chain(restoring.iter().cloned())
                 .chain(other_advice)
-                .chain(accept::fix(&family))
-                .chain(ignore::fix(&family))
+                .chain(accept::fix(family))
+                .chain(ignore::last_resort(family))
                 .collect()
         })
     }
-}
 
-struct Family<'a> {
-    review: &'a Review,
-    unit: &'a Unit,
-    /// Stands for the rest in all but its values.
-    first: &'a Resource,
-    indexes: &'a [usize],
-}
-
-impl<'a> Family<'a> {
-    fn members(&self) -> impl Iterator<Item = &'a Resource> {
-        self.indexes.iter().map(|&member| &self.review.resources[member])
+    /// Whether some fix would write what only a provider's schema can tell the syntax of.
+    pub fn wants_schemas(&self) -> bool {
+        self.resources.iter().any(restore::wants_schema)
     }
 
-    /// Every instance of the block that the plan acts on, in whatever group.
-    fn acting_siblings(&self) -> impl Iterator<Item = &'a Resource> {
-        let (before, after) = self.review.resources.split_at(self.indexes[0]);
-        let is_sibling = |other: &&Resource| are_siblings(self.first, other);
-        let earlier = before.iter().rev().take(MAX_FAMILY).take_while(is_sibling).count();
-        before[before.len() - earlier..]
-            .iter()
-            .chain(after.iter().take(MAX_FAMILY + 1).take_while(is_sibling))
-    }
-
-    fn block(&self) -> Option<&'a Block> {
-        self.review.block(self.first)
-    }
-
-    fn program(&self) -> &'static str {
-        self.unit.plan.engine.unwrap_or(Engine::Terraform).program()
+    /// Every `moved` block for a unit's renames, for its root module.
+    pub fn moved_blocks(&self, unit: usize) -> Vec<String> {
+        self.families.moves(self, unit).all().map(moves::Move::block).collect()
     }
 }
 

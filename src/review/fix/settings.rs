@@ -8,18 +8,14 @@ use crate::plan::{Action, Mode};
 use crate::review::Resource;
 use crate::value::{Path, Pattern, Step};
 
-/// Where some changes resemble noise, the others are edits, and no rule should take them along.
+/// An ordinary edit is no matter for a rule: one that folded it would hide the next.
 fn unproved(resource: &Resource) -> impl Iterator<Item = &Judged> {
-    let is_open = move |it: &&Judged| {
-        it.verdict() != Verdict::Noise
-            && it.overruled_by.is_none()
-            && !resource.assessment.involves(&it.change.path)
-    };
-    let resembles_noise = |it: &Judged| it.hint.is_some() || !it.is_real();
-    let is_cause = |it: &&Judged| it.kind() != Some(Kind::Computed);
-    let open = resource.changes.iter().filter(is_open);
-    let is_mixed = open.clone().filter(is_cause).any(resembles_noise);
-    open.filter(move |it| !is_mixed || resembles_noise(it))
+    resource.changes.iter().filter(|judged| {
+        judged.verdict() != Verdict::Noise
+            && judged.overruled_by.is_none()
+            && !resource.assessment.involves(&judged.change.path)
+            && (judged.hint.is_some() || !judged.is_real())
+    })
 }
 
 /// `None` for anything but an update, since no rule folds that, and where no rule is narrow enough.
@@ -104,7 +100,7 @@ mod tests {
             let change = json!({
                 "actions": ["update"],
                 "before": {"hosts": {key: "blue"}},
-                "after": {"hosts": {key: "green"}},
+                "after": {"hosts": {key: "BLUE"}},
             });
             let entry = json!({"address": "a_b.c", "mode": "managed", "type": "a_b", "name": "c", "change": change});
             let plan = json!({"format_version": "1.2", "resource_changes": [entry]});

@@ -5,12 +5,14 @@ use crate::review::Resource;
 use crate::tui::keys::{BINDINGS, Binding, Command};
 use crate::tui::panes::Focus;
 use crate::tui::state::State;
-use crate::tui::{Purpose, copy, marks};
+use crate::tui::{PlanOrigin, Purpose, copy, marks};
 
 /// The keys that do something here, as many as fit.
 pub fn footer(state: &State, width: usize) -> Line {
     let is_useful = |binding: &&Binding| match binding.keys[0].1 {
-        Command::Approve => state.purpose == Purpose::Approve,
+        Command::Approve => state.purpose == Purpose::Approve && state.written.is_none(),
+        Command::PlanAgain => state.origin == PlanOrigin::Made && state.written.is_some(),
+        Command::WriteFix => state.fix().is_some_and(|(_, fix)| fix.writable().is_some()),
         Command::NextAtStake => state.review.resources.iter().any(Resource::is_at_stake),
         Command::Member(_) => state.members().len() > 1,
         Command::Origin => {
@@ -90,4 +92,14 @@ pub fn copy_menu() -> Vec<Line> {
         .iter()
         .map(|(key, item)| Line::of(Role::Heading, format!("{key}  ")).and(item.name()))
         .collect()
+}
+
+pub fn plan_again(state: &State) -> Vec<Line> {
+    let why = match (&state.written, state.purpose) {
+        (Some(_), Purpose::Approve) => "A fix was written, so this plan can no longer be approved.",
+        (Some(_), _) => "A fix was written, so this plan is out of date.",
+        (None, _) => "This plan is then discarded.",
+    };
+    let keys = Line::of(Role::Heading, "Enter").and(" plan again   ").with(Role::Heading, "Esc");
+    vec![Line::plain(why), keys.and(" keep looking")]
 }

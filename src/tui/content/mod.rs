@@ -7,7 +7,7 @@ mod tree_row;
 
 pub use detail::{detail, detail_title};
 pub use header::{header, progress};
-pub use hints::{copy_menu, footer, help};
+pub use hints::{copy_menu, footer, help, plan_again};
 pub use tree_row::{summary_column, tree_row};
 
 use super::state::State;

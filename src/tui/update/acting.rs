@@ -187,6 +187,9 @@ impl<'a> State<'a> {
     }
 
     pub(super) fn ask_approval(&mut self) {
+        if self.purpose == Purpose::Approve && self.written.is_some() {
+            return self.offer_new_plan();
+        }
         self.overlay = match self.purpose {
             Purpose::Approve => Some(Overlay::Approval { top: 0, typed: Input::default() }),
             Purpose::Review | Purpose::Demo => {

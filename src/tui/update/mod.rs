@@ -2,6 +2,7 @@
 
 mod acting;
 mod navigation;
+mod writing;
 
 use std::rc::Rc;
 
@@ -10,6 +11,8 @@ use crossterm::event::{
 };
 use ratatui::layout::{Position, Rect};
 use tui_input::backend::crossterm::EventHandler;
+
+pub use writing::Proposal;
 
 use super::keys::{self, Command, Direction, Motion};
 use super::panes::Focus;
@@ -24,6 +27,7 @@ pub enum Effect {
     Copy { text: String, what: String },
     Edit(Location),
     Accept { acceptance: Rc<Acceptance>, reason: String },
+    Write(Rc<Proposal>),
     SaveMarks,
     CaptureMouse(bool),
     Suspend,
@@ -95,10 +99,19 @@ fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
                 None => _ = typed.handle_event(&Event::Key(key)),
             }
         }
-        (Some(Overlay::Help { .. } | Overlay::Units { .. }), _) => match command {
-            Some(Command::Move(motion)) => scroll_page(state, motion),
-            _ => state.overlay = None,
-        },
+        (Some(Overlay::Write { proposal, .. }), KeyCode::Enter) => {
+            let effect = Effect::Write(proposal.clone());
+            state.overlay = None;
+            return Some(effect);
+        }
+        (Some(Overlay::PlanAgain), KeyCode::Enter) => return Some(Effect::End(Ending::PlanAgain)),
+        (Some(Overlay::PlanAgain), _) => state.overlay = None,
+        (Some(Overlay::Write { .. } | Overlay::Help { .. } | Overlay::Units { .. }), _) => {
+            match command {
+                Some(Command::Move(motion)) => scroll_page(state, motion),
+                _ => state.overlay = None,
+            }
+        }
         (Some(Overlay::CopyMenu), code) => {
             state.overlay = None;
             let (_, item) =
@@ -141,6 +154,9 @@ fn run(state: &mut State, command: Command) -> Option<Effect> {
         Command::NextFix => state.next_fix(),
         Command::CopyFix => return state.copy_fix(),
         Command::PrintFix => state.print_fix(),
+        Command::WriteFix => state.propose_fix(),
+        Command::CopyMoves => return state.copy_moves(),
+        Command::PlanAgain => state.offer_new_plan(),
         Command::CopyMenu => state.open_copy_menu(),
         Command::Accept => state.ask_reason(),
         Command::Approve => state.ask_approval(),

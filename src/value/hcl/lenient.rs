@@ -1,6 +1,8 @@
 //! Vault, Consul and Nomad read HCL 1, which is freer with line breaks and commas than the HCL 2
 //! that hcl-edit parses.
 
+use std::ops::Range;
+
 enum Piece<'a> {
     /// A string or a heredoc.
     Literal(&'a str),
@@ -49,11 +51,22 @@ fn comment_length(text: &str) -> Option<usize> {
 }
 
 pub fn comments(text: &str) -> Vec<&str> {
-    let comments = pieces(text).filter_map(|piece| match piece {
-        Piece::Comment(comment) => Some(comment.trim_end()),
-        Piece::Literal(_) | Piece::Other(_) => None,
-    });
-    comments.collect()
+    comment_spans(text).into_iter().map(|span| text[span].trim_end()).collect()
+}
+
+pub fn comment_spans(text: &str) -> Vec<Range<usize>> {
+    let (mut spans, mut start) = (Vec::new(), 0);
+    for piece in pieces(text) {
+        let length = match piece {
+            Piece::Literal(text) | Piece::Comment(text) => text.len(),
+            Piece::Other(other) => other.len_utf8(),
+        };
+        if matches!(piece, Piece::Comment(_)) {
+            spans.push(start..start + length);
+        }
+        start += length;
+    }
+    spans
 }
 
 /// The same text with each `{` on the line of its header, and one member to a line between braces.

@@ -5,6 +5,8 @@ pub(super) mod lenient;
 
 use std::fmt::Write;
 
+pub use lenient::comment_spans;
+
 pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')

@@ -1,0 +1,94 @@
+//! Whether a change is one that nobody seems to have asked for, and how well that is known.
+
+use super::family::Family;
+use crate::diff::Edit;
+use crate::noise::{Hint, Judged, Kind};
+use crate::review::Resource;
+use crate::value::{Side, Step, Value};
+
+/// Why a value is worth writing down, the most pressing first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    /// The user's own edit, which forces a replacement.
+    Edited,
+    ChangedOutside,
+    Undeclared,
+    Order,
+    Spelling,
+}
+
+impl Cause {
+    /// `None` for an ordinary edit, and for what no value in the configuration would cure.
+    pub fn of(judged: &Judged) -> Option<Self> {
+        let is_vacated = judged.change.edit.vacated().is_some();
+        match (judged.kind_to_fix(), judged.hint) {
+            (Some(Kind::Reorder), _) | (_, Some(Hint::NewOrder | Hint::NewOrderOfWhatShows)) => {
+                Some(Self::Order)
+            }
+            (Some(Kind::Equivalent | Kind::NullEmpty), _)
+            | (_, Some(Hint::Whitespace | Hint::Case | Hint::Payload | Hint::Quotes))
+            | (_, Some(Hint::Respelt | Hint::Empty | Hint::ReadsBackOtherwise)) => {
+                Some(Self::Spelling)
+            }
+            (Some(Kind::ServerOnly), _) | (_, Some(Hint::NotConfigured)) => Some(Self::Undeclared),
+            (_, Some(Hint::UndoesDrift | Hint::MayUndoDrift)) => Some(Self::ChangedOutside),
+            (_, Some(Hint::CameBack)) if is_vacated => Some(Self::Undeclared),
+            (_, Some(Hint::CameBack)) => Some(Self::Spelling),
+            _ => None,
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Edited => "Put back the old value",
+            Self::ChangedOutside => "If the change made outside should stay, write it down",
+            Self::Undeclared => "Declare what the live object has",
+            Self::Order => "Write the elements in the order that the live object has",
+            Self::Spelling => "Write the value as the server does",
+        }
+    }
+
+    pub fn cost(self) -> &'static str {
+        match self {
+            Self::Edited => "The edit is given up.",
+            Self::ChangedOutside => "Find out who made it first.",
+            Self::Undeclared => "The values are those in state.",
+            Self::Order => "If the API's order varies, no fixed order helps.",
+            Self::Spelling => "The API may change its spelling again.",
+        }
+    }
+}
+
+/// Whether the planned value is the one that was last written, so that the difference is no edit
+/// of the user's.
+pub fn was_applied(family: &Family, member: &Resource, judged: &Judged) -> bool {
+    let path = &judged.change.path;
+    let is_element = matches!(path.last(), Some(Step::Element(_)));
+    let place = &path[..path.len() - usize::from(is_element)];
+    let is_stored = |stored: &Value| {
+        let [stored, planned] = [stored, &member.entry.after]
+            .map(|object| object.counterpart(place, Side::After).unwrap_or_default());
+        stored == planned || stored.is_empty() && planned.is_empty()
+    };
+    judged.came_back || family.drift(member).is_some_and(|drift| is_stored(&drift.before))
+}
+
+/// Whether the old value is the server's own form of the planned one, so that to write it down
+/// gives up nothing that anybody chose.
+pub fn is_servers_doing(family: &Family, member: &Resource, judged: &Judged) -> bool {
+    let is_layout = matches!(judged.change.edit, Edit::Respelled(..));
+    let is_outside_edit = matches!(Cause::of(judged), None | Some(Cause::ChangedOutside));
+    !is_layout
+        && !is_outside_edit
+        && (judged.rule().is_some() || was_applied(family, member, judged))
+}
+
+/// Whether it resembles noise, came back, or fights a change made outside. That a value is not in
+/// the configuration is too little: so it is with any line that the user removes.
+pub fn is_unasked(judged: &Judged) -> bool {
+    match judged.kind() {
+        Some(Kind::Computed | Kind::Marking | Kind::Muted | Kind::Accepted) => false,
+        Some(_) => true,
+        None => !matches!(judged.hint, None | Some(Hint::NotConfigured | Hint::MayBeDynamic)),
+    }
+}

@@ -1,0 +1,146 @@
+//! Which changes of a resource are worth undoing. A real edit beside them stays.
+
+use foldhash::HashSet;
+
+use crate::diff::{Change, Edit};
+use crate::noise::{Judged, Kind};
+use crate::plan::{Action, Entry};
+use crate::review::Resource;
+use crate::review::fix::cause::{self, Cause};
+use crate::review::fix::family::Family;
+use crate::review::fix::{Cures, Fix};
+use crate::rules::{Effect, Quirk};
+use crate::value::{Path, Side, Step, Value};
+
+pub struct Choice {
+    /// Its index, which is the same in every member.
+    pub change: usize,
+    pub cause: Cause,
+    pub is_servers_doing: bool,
+}
+
+/// In the order of the diff.
+pub fn all(family: &Family, switches: &[Fix]) -> Vec<Choice> {
+    let first = family.first;
+    let mut causes = match first.entry.action {
+        Action::Replace(_) if first.shift.is_none() => of_replacement(first),
+        Action::Update => of_update(first),
+        _ => return Vec::new(),
+    };
+    causes.sort_unstable();
+    causes.dedup_by_key(|(change, _)| *change);
+    let switched: HashSet<&Path> = (switches.iter())
+        .flat_map(|fix| match fix.edits.as_ref().map(|edits| &edits.cures) {
+            Some(Cures::Changes(paths, _)) => paths.as_slice(),
+            Some(Cures::Delete) | None => &[],
+        })
+        .collect();
+    causes.retain(|&(change, cause)| {
+        let judged = &first.changes[change];
+        !switched.contains(&judged.change.path)
+            && can_be_written(family, judged)
+            && keeps_what_is_set(&first.entry, &judged.change, cause)
+    });
+    causes.retain(|&(change, _)| !takes_other_changes(first, change));
+    let choice = |(change, cause)| {
+        let is_servers_doing = family.members().all(|member| {
+            member.changes.get(change).is_some_and(|it| cause::is_servers_doing(family, member, it))
+        });
+        Choice { change, cause, is_servers_doing }
+    };
+    causes.into_iter().map(choice).collect()
+}
+
+fn of_replacement(resource: &Resource) -> Vec<(usize, Cause)> {
+    let own = resource.triggers.iter().filter(|it| it.origin.is_none() && !it.edit.turns_unknown());
+    let mut causes: Vec<_> = own
+        .filter_map(|trigger| {
+            let change = trigger.change?;
+            let is_vacated = trigger.edit.vacated().is_some();
+            let unhinted = if is_vacated { Cause::Undeclared } else { Cause::Edited };
+            Some((change, Cause::of(&resource.changes[change]).unwrap_or(unhinted)))
+        })
+        .collect();
+    // A stub that leaves out a forcing block leaves out others, and those would go too.
+    let is_left_out = |change: &Change| {
+        resource.entry.after.get(change.path.attribute()).is_none_or(Value::is_empty)
+    };
+    let is_stub = causes.iter().any(|&(change, cause)| {
+        cause == Cause::Undeclared && is_left_out(&resource.changes[change].change)
+    });
+    if is_stub {
+        let dropped = resource.changes.iter().enumerate().filter(|(_, Judged { change, .. })| {
+            change.edit.vacated().is_some_and(|old| !old.is_zero()) && is_left_out(change)
+        });
+        causes.extend(dropped.map(|(change, _)| (change, Cause::Undeclared)));
+    }
+    causes
+}
+
+fn of_update(resource: &Resource) -> Vec<(usize, Cause)> {
+    let changes = resource.changes.iter().enumerate();
+    let known = changes.filter(|(_, judged)| !judged.change.edit.turns_unknown());
+    let causes = known.filter_map(|(change, judged)| Some((change, Cause::of(judged)?)));
+    causes.filter(|(change, _)| !is_unset_zero(resource, *change)).collect()
+}
+
+/// The provider takes it for nothing, unless it is inside a document or has come back.
+fn is_unset_zero(resource: &Resource, change: usize) -> bool {
+    let Judged { change: Change { path, edit }, came_back, finding, .. } =
+        &resource.changes[change];
+    let is_document = |depth| {
+        matches!(resource.entry.before.at(&path[..depth], Side::Before), Some(Value::Document(_)))
+    };
+    let is_needed = *came_back || finding.is_some() && (1..path.len()).any(is_document);
+    let old = edit.before().filter(|old| !old.is_null() && !old.is_blocks());
+    old.is_some_and(Value::is_zero) && edit.after().is_none_or(Value::is_null) && !is_needed
+}
+
+/// Not what the provider works out by itself, or the server writes over.
+fn can_be_written(family: &Family, judged: &Judged) -> bool {
+    let Entry { address, after, .. } = &family.first.entry;
+    let Change { path, edit } = &judged.change;
+    let name = path.attribute();
+    let is_merge = name.strip_suffix("_all").is_some_and(|own| after.get(own).is_some());
+    let is_unset = family.block().is_some_and(|block| !block.sets(path));
+    let is_default = is_unset && edit.before().is_none_or(Value::is_null);
+    let schema = family.unit.sources.schema(&address.resource_type);
+    let is_read_only = schema.is_some_and(|schema| schema.is_read_only_at(path));
+    let is_overwritten =
+        judged.rule().is_some_and(|rule| matches!(rule.effect, Effect::Clears(Quirk::Overwritten)));
+    let is_mark = judged.kind() == Some(Kind::Marking) || matches!(edit, Edit::Remarked(..));
+    !(is_merge || is_default || is_read_only || is_overwritten || is_mark)
+}
+
+/// That the server lacks a value is no reason to take it out of the configuration. Only an element
+/// may give way to others, or a key go with the edit that added it.
+fn keeps_what_is_set(entry: &Entry, Change { path, edit }: &Change, cause: Cause) -> bool {
+    let takes_out = edit.before().is_none_or(Value::is_empty)
+        && edit.after().is_some_and(|planned| !planned.is_zero());
+    let Some((step, above)) = path.split_last().filter(|_| takes_out) else { return true };
+    let has_others = entry.before.at(above, Side::Before).is_some_and(|parent| !parent.is_empty());
+    match step {
+        Step::Element(_) => has_others,
+        Step::Key(_) => has_others && !above.is_empty() && cause == Cause::Edited,
+    }
+}
+
+/// How a document is written can only come back with the whole of its text.
+pub fn whole_text(entry: &Entry, change: &Change) -> Option<Change> {
+    if !matches!(change.edit, Edit::Respelled(..)) {
+        return None;
+    }
+    (1..=change.path.len()).rev().find_map(|depth| {
+        let path = change.path.prefix(depth);
+        let old = entry.before.at(&path, Side::Before)?.clone();
+        let new = entry.after.at(&path, Side::After)?.clone();
+        matches!(new, Value::Document(_)).then_some(Change { path, edit: Edit::Replaced(old, new) })
+    })
+}
+
+fn takes_other_changes(resource: &Resource, change: usize) -> bool {
+    whole_text(&resource.entry, &resource.changes[change].change).is_some_and(|text| {
+        let mut changes = resource.changes.iter().map(|judged| &judged.change);
+        changes.any(|it| it.path.starts_with(&text.path) && !matches!(it.edit, Edit::Respelled(..)))
+    })
+}

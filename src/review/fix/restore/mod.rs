@@ -1,0 +1,70 @@
+//! The fix that writes down what the live object has: a block that the configuration leaves out,
+//! the server's spelling or order, or the old value of an edited trigger.
+
+mod attribute;
+mod choice;
+mod undeclared;
+
+use super::cause::Cause;
+use super::family::Family;
+use super::{Applicability, Body, Cures, Fix};
+use crate::plan::Action;
+use crate::review::Resource;
+use crate::rules::{Clears, Paste};
+use crate::source::edit::Obstacle;
+use attribute::Attribute;
+use choice::Choice;
+
+/// What one of `switches` cures is left to it. Of an update, what is known to be the server's doing
+/// is a fix apart from what only looks so.
+pub(super) fn fixes(family: &Family, switches: &[Fix]) -> Vec<Fix> {
+    let mut choices = choice::all(family, switches);
+    if family.first.entry.action.is_replace() {
+        return Vec::from_iter(fix(family, &choices));
+    }
+    choices.sort_by_key(|choice| !choice.is_servers_doing);
+    let parts = choices.chunk_by(|a, b| a.is_servers_doing == b.is_servers_doing);
+    parts.filter_map(|choices| fix(family, choices)).collect()
+}
+
+pub(super) fn wants_schema(resource: &Resource) -> bool {
+    let is_replaced = resource.entry.action.is_replace();
+    (is_replaced || resource.entry.action == Action::Update)
+        && resource.changes.iter().any(|judged| {
+            let old = judged.change.edit.vacated();
+            old.is_some() && (is_replaced || Cause::of(judged).is_some())
+        })
+}
+
+fn fix(family: &Family, choices: &[Choice]) -> Option<Fix> {
+    let cause = choices.iter().map(|choice| choice.cause).min()?;
+    let path = |choice: &Choice| &family.first.changes[choice.change].change.path;
+    let by_attribute = choices.chunk_by(|a, b| path(a).attribute() == path(b).attribute());
+    let attributes: Vec<_> = by_attribute.map(|choices| Attribute::of(family, choices)).collect();
+
+    let texts: Vec<&str> = attributes.iter().filter_map(|it| it.hcl.as_deref()).collect();
+    let (written, left): (Vec<_>, Vec<_>) = attributes.iter().partition(|it| it.edit.is_ok());
+    let mut caveats: Vec<&str> = Vec::new();
+    if !texts.is_empty() || !written.is_empty() {
+        caveats.push(cause.cost());
+    }
+    for caveat in attributes.iter().flat_map(|attribute| &attribute.caveats) {
+        caveats.extend((!caveats.contains(&caveat.as_str())).then_some(caveat.as_str()));
+    }
+    let body = match texts.is_empty() {
+        true => Body::Advice,
+        false => Body::Paste(Paste::Resource, texts.join("\n")),
+    };
+
+    // Part of a cure leaves a replacement as it is.
+    let is_enough = left.is_empty() || !family.first.entry.action.is_replace();
+    let is_sure = choices.iter().all(|choice| choice.is_servers_doing)
+        && written.iter().all(|attribute| attribute.is_narrow)
+        && (is_enough || written.is_empty());
+    let applicability = if is_sure { Applicability::Unsafe } else { Applicability::Manual };
+    let cured = if written.is_empty() { left } else { written };
+    let edits: Result<_, Obstacle> = cured.iter().map(|attribute| attribute.edit.clone()).collect();
+    let cures =
+        Cures::Changes(cured.iter().flat_map(|it| it.paths.clone()).collect(), Clears::AtOnce);
+    Some(Fix::new(cause.title(), body, caveats.join(" ")).with_edits(applicability, edits, cures))
+}

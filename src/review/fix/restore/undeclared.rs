@@ -1,0 +1,80 @@
+//! Declares an argument or blocks that the configuration leaves out. There is no expression to
+//! keep, so values that differ between instances become a lookup by key.
+
+use super::attribute::Attribute;
+use crate::plan::Entry;
+use crate::review::fix::family::{Family, MAX_NAMED};
+use crate::source::declaration::{self, Instance, Syntax};
+use crate::source::edit::{Edit, Obstacle, Operation, Reversal};
+use crate::value::Value;
+
+pub fn declare(attribute: &mut Attribute, family: &Family, name: &str, reversals: &[Reversal]) {
+    let wanted: Vec<Value> =
+        reversals.iter().map(|it| it.wanted().get(name).cloned().unwrap_or_default()).collect();
+    let members =
+        family.members().zip(&wanted).map(|(it, wanted)| instance(&it.entry, name, wanted));
+    let mut instances: Vec<Instance> = members.collect();
+    let others = other_instances(family, name);
+    let varies = wanted.iter().any(|value| *value != wanted[0]);
+    let is_known = others.is_some();
+    instances.extend(others.unwrap_or_default());
+    instances.sort_by_key(|instance| instance.key);
+
+    let schema = family.unit.sources.schema(&family.first.entry.address.resource_type);
+    let obstacle = match wanted[0].is_null() {
+        true => Obstacle::ProvidersOwn,
+        false if varies && !is_known => Obstacle::Varies,
+        false => Obstacle::Hidden,
+    };
+    let syntax = Syntax { schema, ..Syntax::default() };
+    let hcl = (obstacle == Obstacle::Hidden).then(|| declaration::write(name, &instances, syntax));
+    let Some(hcl) = hcl.flatten() else {
+        attribute.edit = Err(if varies { Obstacle::Varies } else { obstacle });
+        return;
+    };
+
+    if instances.iter().any(|instance| instance.wanted != instances[0].wanted) {
+        attribute.widen("Each new instance will need an entry in the lookup.".into());
+    } else if !is_known {
+        attribute.note_other_instances(family.other_instances());
+    }
+    if schema.is_none() && wanted[0].is_blocks() {
+        attribute.widen(format!(
+            "Without the provider's schema, block syntax is a guess for {name}, and so is which of its arguments to set."
+        ));
+    }
+    attribute.edit = family.site().and_then(|site| {
+        let edit = Edit { site, operation: Operation::Declare(hcl.clone()) };
+        edit.try_out().map(|_| edit)
+    });
+    attribute.hcl = Some(hcl);
+}
+
+fn instance<'a>(entry: &'a Entry, name: &str, wanted: &'a Value) -> Instance<'a> {
+    let planned = entry.after.get(name).unwrap_or(&Value::Null);
+    Instance { key: entry.address.key.as_ref(), wanted, planned }
+}
+
+/// The block's instances that are not members, each with the value that it should keep. `None`
+/// where the plan does not give them all, or their keys alone do not tell them apart.
+fn other_instances<'a>(family: &Family<'a>, name: &str) -> Option<Vec<Instance<'a>>> {
+    let first = &family.first.entry;
+    let is_in_keyed_module = first.address.module.iter().any(|call| call.key.is_some());
+    if family.indexes.len() > MAX_NAMED || is_in_keyed_module {
+        return None;
+    }
+    let acting = &family.review.resources[family.acting_siblings()];
+    let acting = acting.iter().filter(|it| it.entry.deposed.is_none());
+    let unchanged = family.unit.plan.unchanged.siblings.iter().filter(|it| {
+        it.address.module == first.address.module && it.address.is_same_block(&first.address)
+    });
+    let known = acting.clone().count() + unchanged.clone().count();
+    let acting = acting.filter(|it| it.group != family.first.group && !it.entry.after.is_null());
+    let keep = |entry: &'a Entry| {
+        let object = if entry.action.is_replace() { &entry.before } else { &entry.after };
+        instance(entry, name, object.get(name).unwrap_or(&Value::Null))
+    };
+    let others: Vec<_> = acting.map(|it| &it.entry).chain(unchanged).map(keep).collect();
+    let is_whole = first.address.key.is_none() || first.instances == Some(known);
+    (is_whole && family.other_instances() <= others.len()).then_some(others)
+}

@@ -1,0 +1,155 @@
+//! Some changes of one instance that are to be undone, and the values that come of that. The
+//! other changes stay as they are planned.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use crate::diff::{Change, Edit};
+use crate::value::{Elided, Format, Map, Side, Step, Text, Value, json};
+
+#[derive(Clone, Debug)]
+pub struct Reversal {
+    pub old: Value,
+    pub planned: Value,
+    /// In the order of the diff.
+    pub changes: Vec<Change>,
+}
+
+/// One place in the object, and the changes at or below it. A side that lacks the place is null.
+#[derive(Clone, Copy)]
+pub(super) struct Target<'a> {
+    pub old: &'a Value,
+    pub planned: &'a Value,
+    changes: &'a [Change],
+    depth: usize,
+}
+
+/// One element of a list as it should be.
+pub(super) enum Element<'a> {
+    /// By its planned index, with any changes inside it.
+    Kept(usize, Option<Target<'a>>),
+    Restored(&'a Value),
+}
+
+impl Reversal {
+    pub fn attributes(&self) -> Vec<Text> {
+        self.root().children().filter_map(|(step, _)| step.key().cloned()).collect()
+    }
+
+    /// The whole object as it should be planned.
+    pub fn wanted(&self) -> Value {
+        self.root().wanted()
+    }
+
+    pub(super) fn root(&self) -> Target<'_> {
+        Target { old: &self.old, planned: &self.planned, changes: &self.changes, depth: 0 }
+    }
+}
+
+impl<'a> Target<'a> {
+    /// The change that is at this very place.
+    pub fn edit(&self) -> Option<&'a Edit> {
+        self.changes
+            .iter()
+            .find(|change| change.path.len() == self.depth)
+            .map(|change| &change.edit)
+    }
+
+    pub fn is_reordered(&self) -> bool {
+        matches!(self.edit(), Some(Edit::Reordered(_)))
+    }
+
+    /// Whether the old value comes back whole, rather than some parts of it.
+    pub fn is_whole(&self) -> bool {
+        self.edit().is_some() && !self.is_reordered()
+    }
+
+    pub fn is_added(&self) -> bool {
+        matches!(self.edit(), Some(Edit::Added(_)))
+    }
+
+    pub fn children(self) -> impl Iterator<Item = (&'a Step, Self)> {
+        let step = move |change: &'a Change| change.path.get(self.depth);
+        let runs =
+            self.changes.chunk_by(move |a, b| a.path.get(self.depth) == b.path.get(self.depth));
+        runs.filter_map(move |changes| {
+            let step = step(&changes[0])?;
+            let old = step.follow(self.old, Side::Before).unwrap_or(&Value::Null);
+            let planned = step.follow(self.planned, Side::After).unwrap_or(&Value::Null);
+            Some((step, Self { old, planned, changes, depth: self.depth + 1 }))
+        })
+    }
+
+    pub fn planned_elements(&self) -> &'a [Value] {
+        self.planned.opened().as_list().unwrap_or_default()
+    }
+
+    pub fn elements(self) -> Vec<Element<'a>> {
+        let (mut changed, mut restored) = (HashMap::default(), BTreeMap::new());
+        for (step, child) in self.children() {
+            let Step::Element(element) = step else { continue };
+            match element.after {
+                Some(index) => _ = changed.insert(index, child),
+                None => _ = restored.insert(element.index(), child.old),
+            }
+        }
+        let mut order: Vec<usize> = (0..self.planned_elements().len()).collect();
+        if let Some(Edit::Reordered(reorder)) = self.edit() {
+            // What both sides have takes its old order. What is new keeps its place.
+            let mut by_old_index = reorder.pairs.clone();
+            by_old_index.sort_unstable();
+            for ((_, place), (_, element)) in reorder.pairs.iter().zip(by_old_index) {
+                order[*place] = element;
+            }
+        }
+        order.retain(|index| !changed.get(index).is_some_and(Self::is_added));
+        let kept =
+            order.into_iter().map(|index| Element::Kept(index, changed.get(&index).copied()));
+        let mut elements: Vec<_> = kept.collect();
+        for (index, value) in restored {
+            elements.insert(index.min(elements.len()), Element::Restored(value));
+        }
+        elements
+    }
+
+    pub fn wanted(self) -> Value {
+        if self.is_whole() {
+            return self.old.clone();
+        }
+        let tree = self.wanted_tree();
+        match self.planned {
+            Value::Document(_) if tree == *self.old.opened() => self.old.clone(),
+            Value::Document(document) => {
+                let text = json::write(&tree).filter(|_| document.format == Format::Json);
+                // No text is known that has this tree.
+                text.map_or(Value::Elided(Elided::default()), |text| Value::string(&text))
+            }
+            _ => tree,
+        }
+    }
+
+    fn wanted_tree(self) -> Value {
+        let planned = self.planned_elements();
+        if self.planned.opened().as_list().is_some() {
+            let value = |element| match element {
+                Element::Kept(index, None) => planned[index].clone(),
+                Element::Kept(_, Some(target)) => Self::wanted(target),
+                Element::Restored(old) => Value::clone(old),
+            };
+            return self.elements().into_iter().map(value).collect();
+        }
+        let map = self.planned.opened().as_map();
+        let entries = map.into_iter().flat_map(|map| map.iter());
+        let mut entries: BTreeMap<Text, Value> =
+            entries.map(|(key, value)| (key.clone(), value.clone())).collect();
+        for (key, child) in self.children().filter_map(|(step, child)| Some((step.key()?, child))) {
+            match child.is_added() {
+                true => entries.remove(key),
+                false => entries.insert(key.clone(), child.wanted()),
+            };
+        }
+        let rest = map.and_then(|map| map.elided().cloned());
+        Map::from_iter(entries).with_elided(rest).into()
+    }
+}

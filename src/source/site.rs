@@ -1,0 +1,101 @@
+//! Where an edit goes, or why there is no such place.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::edit::{Obstacle, Site};
+use super::module::{Definition, Module};
+use super::{File, Sources};
+use crate::plan::{Address, Call};
+use crate::value::Value;
+
+/// Copies that the next `init` overwrites.
+const CACHES: [&str; 2] = [".terraform", ".terragrunt-cache"];
+
+/// The top-level blocks that say what became of an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Statement {
+    Moved,
+    Removed,
+}
+
+impl Statement {
+    pub(super) fn from_keyword(keyword: &str) -> Option<Self> {
+        [Self::Moved, Self::Removed].into_iter().find(|statement| statement.keyword() == keyword)
+    }
+
+    fn keyword(self) -> &'static str {
+        match self {
+            Self::Moved => "moved",
+            Self::Removed => "removed",
+        }
+    }
+}
+
+impl Sources {
+    /// `planned` is what the plan has for one instance of the resource.
+    pub fn resource_site(&self, address: &Address, planned: &Value) -> Result<Site, Obstacle> {
+        let module = self.own_module(&address.module)?;
+        let resource = module.resources.get(&address.block()).ok_or(Obstacle::NoSource)?;
+        let schema = self.schemas.clone().map(|schemas| (schemas, address.resource_type.clone()));
+        Ok(Site { planned: planned.clone(), schema, ..only(&resource.definitions)? })
+    }
+
+    /// `key` is a provider of the root module, as `name` or `name.alias`.
+    pub fn provider_site(&self, key: &str) -> Result<Site, Obstacle> {
+        only(self.own_module(&[])?.providers.get(key).ok_or(Obstacle::NoSource)?)
+    }
+
+    /// The end of the file in which a module keeps such statements, or of a new one.
+    /// A second statement about `from` would be an error.
+    pub fn statement_site(
+        &self,
+        module: &[Call],
+        statement: Statement,
+        from: &str,
+    ) -> Result<Site, Obstacle> {
+        let module = self.own_module(module)?;
+        if module.stated.contains(from) {
+            return Err(Obstacle::Stale);
+        }
+        let first = module.files.first().ok_or(Obstacle::NoSource)?;
+        let path = first.path.with_file_name(statement.keyword()).with_extension("tf");
+        let named = module.files.iter().find(|file| file.path.file_stem() == path.file_stem());
+        let existing = named.or(module.statement_files.get(&statement)).cloned();
+        let is_new = existing.is_none();
+        let file = existing.unwrap_or_else(|| Rc::new(File { path, text: String::new() }));
+        let end = file.text.len();
+        Ok(Site { file, span: end..end, is_new, planned: Value::Null, schema: None })
+    }
+
+    /// A module that is the user's to edit.
+    fn own_module(&self, calls: &[Call]) -> Result<Rc<Module>, Obstacle> {
+        let mut folder = self.root.clone();
+        for (depth, call) in calls.iter().enumerate() {
+            folder = match self.load(&folder).calls.get(&call.name) {
+                Some(Some(local)) => super::join(&folder, local),
+                Some(None) => return Err(downloaded(&calls[..=depth])),
+                None => return Err(Obstacle::NoSource),
+            };
+        }
+        match is_cache(&folder) {
+            true => Err(downloaded(calls)),
+            false => Ok(self.load(&folder)),
+        }
+    }
+}
+
+fn only(definitions: &[Definition]) -> Result<Site, Obstacle> {
+    let [Definition { file, span }] = definitions else { return Err(Obstacle::Overridden) };
+    let (file, span) = (file.clone(), span.clone());
+    Ok(Site { file, span, is_new: false, planned: Value::Null, schema: None })
+}
+
+fn is_cache(folder: &Path) -> bool {
+    folder.iter().any(|name| CACHES.iter().any(|cache| name == *cache))
+}
+
+fn downloaded(calls: &[Call]) -> Obstacle {
+    let names: Vec<_> = calls.iter().map(|call| format!("module.{}", call.name)).collect();
+    Obstacle::Downloaded(if names.is_empty() { "the module".into() } else { names.join(".") })
+}

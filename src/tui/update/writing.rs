@@ -1,0 +1,97 @@
+//! Writing a fix to the source, and what then becomes of the plan.
+
+use std::rc::Rc;
+
+use super::Effect;
+use crate::layout::{self, Line, counted};
+use crate::review::fix::batch::Batch;
+use crate::source::edit::{Draft, FileChange};
+use crate::tui::state::{Overlay, State};
+use crate::tui::{PlanOrigin, Purpose};
+
+/// A fix as it would be written, for the user to confirm.
+pub struct Proposal {
+    /// With all that was written before.
+    draft: Draft,
+    pub changes: Vec<FileChange>,
+    pub lines: Vec<Line>,
+}
+
+impl State<'_> {
+    pub(super) fn propose_fix(&mut self) {
+        match self.proposal() {
+            Ok(proposal) => {
+                self.overlay = Some(Overlay::Write { top: 0, proposal: Rc::new(proposal) })
+            }
+            Err(why) => self.status = Some(why),
+        }
+    }
+
+    fn proposal(&self) -> Result<Proposal, String> {
+        let (_, fix) = self.fix().ok_or("This row has no fix.")?;
+        if fix.edits.is_none() {
+            return Err("This fix is for you to make or run. f shows the next.".into());
+        }
+        let earlier = self.written.clone().unwrap_or_default();
+        let batch = Batch::of_row(self.review, self.members(), fix, earlier.clone());
+        let changes = batch.draft.changes_since(&earlier);
+        if changes.is_empty() {
+            return Err(match batch.refused.first() {
+                Some((_, obstacle)) => format!("This fix cannot be written: {obstacle}."),
+                None => "This fix is written already.".into(),
+            });
+        }
+        let mut lines = layout::batch::taken(self.review, &batch, None);
+        lines.extend(layout::batch::notes(self.review, &batch));
+        lines.extend(layout::batch::patch(&changes));
+        Ok(Proposal { draft: batch.draft, changes, lines })
+    }
+
+    pub fn show_written(&mut self, proposal: &Proposal) {
+        self.written = Some(proposal.draft.clone());
+        let written = layout::batch::written(&proposal.changes);
+        self.status = Some(format!("{written} This plan is now out of date."));
+        self.overlay = (self.origin == PlanOrigin::Made).then_some(Overlay::PlanAgain);
+    }
+
+    /// What `a` and `P` do once the source is no longer the one that was planned.
+    pub(super) fn offer_new_plan(&mut self) {
+        match (self.origin, self.purpose) {
+            (PlanOrigin::Made, _) => self.overlay = Some(Overlay::PlanAgain),
+            (PlanOrigin::Given, Purpose::Approve) if self.written.is_some() => {
+                self.status = Some(
+                    "A fix was written, so this plan cannot be applied. Quit, and plan again."
+                        .into(),
+                );
+            }
+            (PlanOrigin::Given, _) => {
+                self.status =
+                    Some("This plan was given to tfsift. `tfsift plan` makes its own.".into());
+            }
+        }
+    }
+
+    /// Of the selected row's unit, since each unit has a root module of its own.
+    pub(super) fn copy_moves(&mut self) -> Option<Effect> {
+        let unit = self.members().first().map_or(0, |&member| self.review.resources[member].unit);
+        let blocks = self.review.moved_blocks(unit);
+        if blocks.is_empty() {
+            self.status = Some("No rename was found, so there is no moved block.".into());
+            return None;
+        }
+        Some(Effect::Copy { text: blocks.join("\n\n"), what: counted(blocks.len(), "moved block") })
+    }
+}
+
+/// Two are the same only where they are one.
+impl PartialEq for Proposal {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl std::fmt::Debug for Proposal {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_list().entries(&self.lines).finish()
+    }
+}
