@@ -1,7 +1,7 @@
 //! What the unit tests share.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -63,4 +63,23 @@ pub fn review(inputs: &[&str]) -> Review {
 pub fn review_of(plans: impl IntoIterator<Item = plan::Plan>, rules: Rules) -> Review {
     let input = |(index, plan)| Input::alone(format!("unit{index}"), plan);
     Review::new(plans.into_iter().enumerate().map(input).collect(), rules, Vec::new())
+}
+
+/// A folder with these files in it.
+pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// Of a plan whose source is in `folder`.
+pub fn review_in(folder: &Path, plan: &str) -> Review {
+    let plan = plan::read(plan).unwrap().remove(0);
+    let sources = crate::host::source::find(&[folder], &plan);
+    let input = Input { sources, ..Input::alone("unit".into(), plan) };
+    Review::new(vec![input], Rules::default(), Vec::new())
 }

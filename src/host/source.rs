@@ -68,17 +68,8 @@ fn read(path: &Path) -> Option<String> {
 mod tests {
     use super::*;
     use crate::plan::{Action, Entry};
+    use crate::testing::folder;
     use crate::value::Value;
-
-    fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        folder
-    }
 
     /// The name of the file in which each address is found.
     fn files<const N: usize>(folders: &[&Path], addresses: [&str; N]) -> [Option<String>; N] {

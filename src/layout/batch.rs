@@ -33,9 +33,10 @@ pub fn notes(review: &Review, batch: &Batch) -> Vec<Line> {
         lines.push(Line::labelled(Role::Heading, "CAVEAT", text));
     }
     for (chosen, obstacle) in &batch.refused {
-        let text = format!("{}: {obstacle}", subject(review, chosen));
-        lines.push(Line::labelled(Role::Update, "NOT WRITTEN", text));
         let details = chosen.fix.text().or(chosen.fix.caveat.as_deref()).unwrap_or_default();
+        let why = Some(obstacle.to_string()).filter(|why| !details.contains(why));
+        let text = subject(review, chosen) + &why.map_or(String::new(), |why| format!(": {why}"));
+        lines.push(Line::labelled(Role::Update, "NOT WRITTEN", text));
         lines.extend(details.lines().map(|line| Line::plain(line).indented(4)));
     }
     if batch.unsafe_left > 0 {

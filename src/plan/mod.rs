@@ -126,6 +126,8 @@ pub struct Entry {
     pub replace_paths: Vec<Path>,
     /// Lines of a text plan that were not understood.
     pub unread: Vec<Value>,
+    /// Whether its text ends inside some value.
+    pub is_cut: bool,
     /// How many instances its block has in its module, unchanged ones included.
     pub instances: Option<usize>,
 }
@@ -143,6 +145,7 @@ impl Entry {
             after,
             replace_paths: Vec::new(),
             unread: Vec::new(),
+            is_cut: false,
             instances: None,
         }
     }

@@ -5,7 +5,7 @@ mod against;
 mod diff;
 mod fixes;
 mod gate;
-mod generate;
+pub mod generate;
 mod hiding;
 mod input;
 mod rows;

@@ -89,9 +89,9 @@ fn locates_attributes_and_blocks_through_modules() {
 #[test]
 fn reads_a_module_only_when_asked() {
     let sources = sources();
-    assert!(sources.parsed.lock().unwrap().is_empty());
+    assert!(sources.parsed.borrow().is_empty());
     assert!(sources.declares(&address("module.near.box.b")));
-    assert_eq!(sources.parsed.lock().unwrap().len(), 1);
+    assert_eq!(sources.parsed.borrow().len(), 1);
 }
 
 #[test]

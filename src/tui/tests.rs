@@ -13,9 +13,9 @@ use super::state::State;
 use super::theme::Theme;
 use super::update::{Effect, update};
 use super::view::view;
-use super::{Ending, Purpose, Setup};
+use super::{Ending, PlanOrigin, Purpose, Setup};
 use crate::review::Review;
-use crate::testing::{review, seeded};
+use crate::testing::{fixture, folder, review, review_in, seeded};
 use crate::value::secret::Reveal;
 
 const DEMO: &str = include_str!("../../assets/demo.json");
@@ -30,7 +30,14 @@ const EMPTY: &str = r#"{"format_version":"1.2","planned_values":{}}"#;
 
 fn setup() -> Setup {
     let now = jiff::Timestamp::UNIX_EPOCH;
-    Setup { purpose: Purpose::Review, reveal: None, marks: Vec::new(), notice: None, now }
+    Setup {
+        purpose: Purpose::Review,
+        origin: PlanOrigin::Given,
+        reveal: None,
+        marks: Vec::new(),
+        notice: None,
+        now,
+    }
 }
 
 fn open(review: &Review, setup: Setup, width: u16, height: u16) -> State<'_> {
@@ -81,6 +88,33 @@ pub fn walk(review: &Review) -> String {
 
 fn address(state: &State) -> String {
     state.review.resources[state.resource().unwrap()].entry.address.to_string()
+}
+
+#[test]
+fn a_fix_is_written_after_its_patch_and_then_the_plan_cannot_be_approved() {
+    let root = folder(&[("main.tf", "resource \"aws_s3_bucket\" \"audit_trail\" {}\n")]);
+    let review = review_in(root.path(), &fixture("cases/replace-rename-without-moved/plan.json"));
+    for (origin, on_enter) in
+        [(PlanOrigin::Made, Some(Effect::End(Ending::PlanAgain))), (PlanOrigin::Given, None)]
+    {
+        let mut state =
+            open(&review, Setup { purpose: Purpose::Approve, origin, ..setup() }, 100, 24);
+        let Some(Effect::Copy { text, .. }) = press(&mut state, "b") else {
+            panic!("nothing is copied")
+        };
+        assert!(text.contains("to   = aws_s3_bucket.audit_trail"));
+        assert_eq!(press(&mut state, "w\x1bw"), None);
+        assert!(frame(&state).contains("+  from = aws_s3_bucket.audit-trail"), "{}", frame(&state));
+
+        let Some(Effect::Write(proposal)) = press(&mut state, "\n") else {
+            panic!("nothing is written")
+        };
+        state.show_written(&proposal);
+        assert_eq!(press(&mut state, "\x1bw"), None);
+        assert!(frame(&state).contains("written already"));
+        assert_eq!(press(&mut state, "a\n"), on_enter);
+        assert_ne!(press(&mut state, "\x1ba1\n"), Some(Effect::End(Ending::Approved)));
+    }
 }
 
 #[test]
@@ -158,7 +192,6 @@ fn copies_the_chosen_fix_or_something_else() {
         ("3y", r#"ignore_changes_to = ["_id"]"#),
         ("fy", "lifecycle {\n  ignore_changes = [encrypted]\n}"),
         ("/svc37\nYt", r#"-target='restapi_object.hairpin["svc37"]'"#),
-        ("/svc37\nYr", "[[mute]]\ntype = \"restapi_object\"\npath = \"data.port\""),
     ] {
         let effect = press(&mut open(&review, setup(), 120, 32), keys);
         assert!(
@@ -166,6 +199,7 @@ fn copies_the_chosen_fix_or_something_else() {
             "{effect:?}"
         );
     }
+    assert_eq!(press(&mut open(&review, setup(), 120, 32), "/svc37\nYr"), None);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod engine;
 mod evidence;
 #[cfg(unix)]
 mod explorer;
+mod fix;
 mod gate;
 mod input;
 mod labels;

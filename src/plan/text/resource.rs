@@ -13,7 +13,6 @@ use crate::value::{Map, Value};
 
 pub struct Parsed<'a> {
     pub entry: Entry,
-    pub is_cut: bool,
     pub unread: Vec<&'a str>,
 }
 
@@ -93,5 +92,5 @@ fn with_findings(entry: Entry, found: Findings<'_>) -> Parsed<'_> {
     // One line can be wrong in several ways.
     unread.dedup_by(|a, b| std::ptr::eq(*a, *b));
     let lines = unread.iter().map(|text| text.trim().into()).collect();
-    Parsed { entry: Entry { unread: lines, replace_paths, ..entry }, is_cut, unread }
+    Parsed { entry: Entry { unread: lines, replace_paths, is_cut, ..entry }, unread }
 }

@@ -186,10 +186,10 @@ impl<'a> Transcript<'a> {
         Ok(parsed.map(|parsed| self.add(parsed, section)).is_some())
     }
 
-    fn take_in(&mut self, Parsed { entry, is_cut, unread }: Parsed<'a>) -> Entry {
+    fn take_in(&mut self, Parsed { entry, unread }: Parsed<'a>) -> Entry {
         let place = Place::InResource;
         self.leftovers.extend(unread.into_iter().map(|text| Leftover { text, place, below: None }));
-        self.printout().is_cut |= is_cut;
+        self.printout().is_cut |= entry.is_cut;
         entry
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cause;
 use super::family::Family;
 use super::{Applicability, Body, Cures, Fix};
-use crate::noise::{Judged, Kind};
+use crate::noise::{Hint, Judged, Kind};
 use crate::plan::{Action, Reason};
 use crate::rules::{Advice, Effect, Paste, Rule};
 use crate::source::edit::{Edit, Obstacle, Operation};
@@ -82,6 +82,7 @@ pub(super) fn concerns(family: &Family, rule: &Rule, judged: &Judged) -> bool {
         Effect::Remedy { kind, controller, .. } => {
             let path = &judged.change.path;
             let is_named = match controller {
+                Some(_) if judged.hint == Some(Hint::NotConfigured) => rule.touches(path),
                 Some(_) => rule.touches(path) && cause::was_applied(family, family.first, judged),
                 None => rule.names(path),
             };

@@ -2,6 +2,7 @@
 
 use super::family::Family;
 use crate::diff::Edit;
+use crate::names::Veto;
 use crate::noise::{Hint, Judged, Kind};
 use crate::review::Resource;
 use crate::value::{Side, Step, Value};
@@ -76,11 +77,36 @@ pub fn was_applied(family: &Family, member: &Resource, judged: &Judged) -> bool 
 /// Whether the old value is the server's own form of the planned one, so that to write it down
 /// gives up nothing that anybody chose.
 pub fn is_servers_doing(family: &Family, member: &Resource, judged: &Judged) -> bool {
-    let is_layout = matches!(judged.change.edit, Edit::Respelled(..));
-    let is_outside_edit = matches!(Cause::of(judged), None | Some(Cause::ChangedOutside));
-    !is_layout
-        && !is_outside_edit
-        && (judged.rule().is_some() || was_applied(family, member, judged))
+    let was_applied = was_applied(family, member, judged);
+    match Cause::of(judged) {
+        _ if matches!(judged.change.edit, Edit::Respelled(..)) => false,
+        None | Some(Cause::Edited | Cause::ChangedOutside) => false,
+        // Where order may matter, somebody may have changed it by hand.
+        Some(Cause::Order) => was_applied && (!judged.is_real() || is_sorted(judged)),
+        Some(Cause::Undeclared) => was_applied || judged.rule().is_some(),
+        Some(Cause::Spelling) => was_applied || judged.rule().is_some() && !is_code(judged),
+    }
+}
+
+/// As a server sorts, and not by chance in a list whose name says that order counts.
+fn is_sorted(judged: &Judged) -> bool {
+    if Veto::OrderedList.is_in(judged.change.path.name()) {
+        return false;
+    }
+    let old = judged.change.edit.before().and_then(Value::as_list).unwrap_or_default();
+    let texts: Option<Vec<&str>> = old.iter().map(Value::as_scalar).collect();
+    texts.is_some_and(|texts| texts.is_sorted())
+}
+
+/// Code and documents are more often reformatted by their author than by a server.
+fn is_code(judged: &Judged) -> bool {
+    let is_code = |text: &str| text.trim().contains(['\n', '{']);
+    judged.change.edit.values().filter_map(Value::as_str).any(is_code)
+}
+
+/// Whether it is alike in a way that a person's edit more often is than a server's.
+pub fn is_likely_an_edit(judged: &Judged) -> bool {
+    matches!(judged.hint, Some(Hint::Empty | Hint::Quotes | Hint::Payload))
 }
 
 /// Whether it resembles noise, came back, or fights a change made outside. That a value is not in

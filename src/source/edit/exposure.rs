@@ -89,12 +89,14 @@ impl Search<'_> {
         }
     }
 
-    /// A reference holds no secret. A number can be one.
+    /// A reference holds no secret. A number can be one, and a comment beside it can quote one.
     fn hide(&mut self, node: &Node, is_secret: bool) {
         let text = node.text(self.text);
         let is_reference =
             matches!(node.kind, Kind::Opaque) && !text.contains(['(', '[', '{', '?']);
-        if has_string(text) || is_secret && !is_reference {
+        let rest_of_line = &self.text[node.span.end..syntax::line_end(self.text, node.span.end)];
+        if has_string(text) || is_secret && (!is_reference || has_literal_or_comment(rest_of_line))
+        {
             self.spans.push(node.span.clone());
         }
     }

@@ -25,7 +25,8 @@ impl Function {
 
     /// For two orders of a list. The engine sorts strings only.
     pub fn for_order(planned: &Value, old: &Value) -> Option<Self> {
-        let are_strings = planned.children().chain(old.children()).all(|it| it.as_str().is_some());
+        let is_string = |value: &Value| matches!(value, Value::String(_));
+        let are_strings = planned.children().chain(old.children()).all(is_string);
         (are_strings && old.children().map(Value::as_str).is_sorted()).then_some(Self::Sort)
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::iter::Sum;
 
 use super::Obstacle;
-use super::syntax::{Form, Kind, Node};
+use super::syntax::{Form, Item, Kind, Node};
 use crate::value::Value;
 
 /// Each element is compared with each.
@@ -27,6 +27,9 @@ impl Fit {
         match &node.kind {
             _ if value.is_unknown() || matches!(value, Value::Elided(_)) => Self::default(),
             Kind::Literal(literal) => Self::when(is_same(literal, value)),
+            Kind::Array(_) | Kind::Object(_) if is_of_another_type(node, value) => {
+                Self::when(false)
+            }
             Kind::Array(nodes) => Self::of_elements(&Vec::from_iter(nodes), value),
             Kind::Object(items) | Kind::Body(items) => {
                 let is_partial = value.opened().as_map().is_some_and(|map| map.elided().is_some());
@@ -34,6 +37,7 @@ impl Fit {
                     let name = item.name.as_deref()?;
                     match (item.form, value_of(name)) {
                         (_, Value::Null) if is_partial => None,
+                        (Form::Argument, _) if value.get(name).is_none() => Some(Self::when(false)),
                         (Form::Argument, field) | (Form::Block, field @ Value::Map(_)) => {
                             Some(Self::of(&item.value, field))
                         }
@@ -91,6 +95,34 @@ impl Sum for Fit {
     }
 }
 
+/// Whether the text is that very value, written out in full.
+pub fn spells(node: &Node, value: &Value) -> bool {
+    match (&node.kind, value.opened()) {
+        (Kind::Literal(literal), _) => literal == value,
+        (Kind::Array(nodes), Value::List(elements)) => {
+            nodes.len() == elements.len()
+                && nodes.iter().zip(&**elements).all(|(a, b)| spells(a, b))
+        }
+        (Kind::Object(items), Value::Map(map)) => {
+            let has = |item: &Item| {
+                let value = item.name.as_ref().and_then(|name| map.get(name));
+                value.is_some_and(|value| spells(&item.value, value))
+            };
+            items.len() == map.len() && items.iter().all(has)
+        }
+        _ => node.wrapped().is_some_and(|inner| spells(inner, value)),
+    }
+}
+
+fn is_of_another_type(container: &Node, value: &Value) -> bool {
+    let is_array = matches!(container.kind, Kind::Array(_));
+    match value.opened() {
+        Value::List(_) => !is_array,
+        Value::Map(_) => is_array,
+        _ => true,
+    }
+}
+
 /// The engine converts between strings, numbers and booleans.
 fn is_same(literal: &Value, value: &Value) -> bool {
     let is_converted = literal.as_scalar().is_some_and(|text| value.as_scalar() == Some(text));
@@ -127,21 +159,26 @@ impl<'a> Matcher<'a> {
 
     pub fn node_of(&mut self, element: usize) -> Result<usize, Obstacle> {
         let value = &self.planned[element];
-        let free = (0..self.nodes.len()).filter(|&node| !self.is_taken[node]);
-        let mut ranked: Vec<_> =
-            free.map(|node| (Fit::of(self.nodes[node], value).rank(), node)).collect();
-        ranked.sort_unstable();
-        let &(rank, best) = ranked.first().ok_or(Obstacle::Stale)?;
+        let fits: Vec<Fit> = self.nodes.iter().map(|node| Fit::of(node, value)).collect();
+        let fit = fits.iter().copied().min_by_key(|fit| fit.rank()).unwrap_or_default();
+        let best: Vec<usize> = (0..fits.len()).filter(|&node| fits[node] == fit).collect();
         let text = |node: usize| self.nodes[node].text(self.text);
-        let has_rival =
-            ranked.iter().any(|&(other, node)| other == rank && text(node) != text(best));
-        let fits_another_better =
-            self.planned.iter().any(|other| Fit::of(self.nodes[best], other).rank() < rank);
-        if has_rival || fits_another_better {
+        let fits_another_better = self
+            .planned
+            .iter()
+            .any(|other| Fit::of(self.nodes[best[0]], other).rank() < fit.rank());
+        if fits_another_better || best.iter().any(|&node| text(node) != text(best[0])) {
             return Err(Obstacle::Ambiguous);
         }
-        self.is_taken[best] = true;
-        Ok(best)
+        let copies = self.planned.iter().filter(|other| *other == value).count();
+        if best.len() < copies || fit.differs() && !value.opened().is_container() {
+            return Err(Obstacle::Stale);
+        }
+        // Among copies, each element has the text at its own position.
+        let free = best.into_iter().filter(|&node| !self.is_taken[node]);
+        let node = free.min_by_key(|&node| node != element).ok_or(Obstacle::Ambiguous)?;
+        self.is_taken[node] = true;
+        Ok(node)
     }
 }
 

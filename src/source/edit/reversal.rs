@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use crate::diff::{Change, Edit};
-use crate::value::{Elided, Format, Map, Side, Step, Text, Value, json};
+use crate::diff::{Change, Diff, Edit};
+use crate::value::{Document, Elided, Format, Map, Side, Step, Text, Value, json};
 
 #[derive(Clone, Debug)]
 pub struct Reversal {
@@ -81,6 +81,15 @@ impl<'a> Target<'a> {
         })
     }
 
+    /// The same place, one layer of encoding down.
+    pub fn decoded(self) -> Self {
+        let inside = |value: &'a Value| match value {
+            Value::Document(document) => document.tree(),
+            other => other,
+        };
+        Self { old: inside(self.old), planned: inside(self.planned), ..self }
+    }
+
     pub fn planned_elements(&self) -> &'a [Value] {
         self.planned.opened().as_list().unwrap_or_default()
     }
@@ -119,7 +128,9 @@ impl<'a> Target<'a> {
         }
         let tree = self.wanted_tree();
         match self.planned {
-            Value::Document(_) if tree == *self.old.opened() => self.old.clone(),
+            Value::Document(document) if is_all_undone(self.old, document, &tree) => {
+                self.old.clone()
+            }
             Value::Document(document) => {
                 let text = json::write(&tree).filter(|_| document.format == Format::Json);
                 // No text is known that has this tree.
@@ -152,4 +163,12 @@ impl<'a> Target<'a> {
         let rest = map.and_then(|map| map.elided().cloned());
         Map::from_iter(entries).with_elided(rest).into()
     }
+}
+
+/// Whether no other edit is left in a document, so that its old text can come back whole.
+fn is_all_undone(old: &Value, planned: &Document, tree: &Value) -> bool {
+    let Value::Document(old_document) = old else { return false };
+    let is_form = |change: &Change| matches!(change.edit, Edit::Respelled(..));
+    old_document.has_same_comments(planned)
+        && Diff::between(old.opened(), tree).changes.iter().all(is_form)
 }

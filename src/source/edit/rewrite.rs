@@ -4,7 +4,7 @@
 use super::Obstacle;
 use super::container::Container;
 use super::function::Function;
-use super::matching::{Fit, Matcher};
+use super::matching::{Fit, Matcher, spells};
 use super::reversal::{Element, Reversal, Target};
 use super::syntax::{self, Form, Kind, Node};
 use crate::source::declaration::{self, Instance, Syntax};
@@ -68,7 +68,12 @@ impl Rewriter<'_> {
                 _ if items.iter().any(|item| item.form == Form::Dynamic) => {
                     return Err(Obstacle::Dynamic);
                 }
-                None => container.add_to_body(self.declaration(name, &child.wanted(), schema)?),
+                None => container.add_to_body(self.declaration(
+                    name,
+                    &child.wanted(),
+                    &Value::Null,
+                    schema,
+                )?),
                 Some(Form::Argument) if child.wanted().is_null() => {
                     self.check_removable(&items[0].value, child)?;
                     container.remove(positions[0]);
@@ -112,10 +117,13 @@ impl Rewriter<'_> {
         // A set has an order of its own, whatever it is made from.
         let hides_order = target.is_reordered() && node.call_of("toset").is_some();
         if let Some(inner) = node.wrapped().filter(|_| !hides_order) {
+            let is_encoding = matches!(&node.kind, Kind::Call(name, _) if name.ends_with("encode"));
+            let target = if is_encoding { target.decoded() } else { target };
             return Ok(node.with(self.text, inner, &self.value(inner, target)?));
         }
         match &node.kind {
             Kind::Object(_) => self.object(node, target),
+            Kind::Array(_) if is_done(node, target) => Ok(node.text(self.text).into()),
             Kind::Array(elements) => {
                 let mut container = Container::new(self.text, node);
                 let (positions, nodes) = elements.iter().enumerate().unzip();
@@ -149,15 +157,7 @@ impl Rewriter<'_> {
     fn replaced(&self, node: &Node, wanted: &Value) -> Rewritten {
         let ends_line = self.text[node.span.end..].starts_with('\n');
         let heredoc = literal::heredoc(wanted).filter(|_| ends_line);
-        let new = match (&node.kind, wanted) {
-            // The engine turns a number or a flag into the string that the provider wants.
-            (Kind::Literal(Value::Number(_) | Value::Bool(_)), Value::String(text))
-                if matches!(text.as_str(), "true" | "false") || is_plain_integer(text) =>
-            {
-                text.to_string()
-            }
-            _ => heredoc.map_or_else(|| self.literal(wanted), Ok)?,
-        };
+        let new = heredoc.map_or_else(|| self.literal(wanted), Ok)?;
         Ok(syntax::indented(&new, syntax::indentation(self.text, node.span.start)))
     }
 
@@ -217,7 +217,7 @@ impl Rewriter<'_> {
 
     /// For a key that the text does not have. If it is planned all the same, an expression gives it.
     fn entry(&self, key: &str, target: Target) -> Rewritten {
-        if !target.planned.is_null() || !target.is_whole() {
+        if !target.planned.is_null() || !target.is_whole() || target.is_added() {
             return Err(Obstacle::Expression);
         }
         Ok(format!("{} = {}", hcl::key(key), self.literal(target.old)?))
@@ -249,7 +249,7 @@ impl Rewriter<'_> {
                 Element::Kept(index, inside) => (index, inside),
                 Element::Restored(value) => {
                     let before = places.peek().copied().unwrap_or(end);
-                    container.insert(before, self.element(sequence, value)?);
+                    container.insert(before, self.element(sequence, value, target)?);
                     continue;
                 }
             };
@@ -276,20 +276,23 @@ impl Rewriter<'_> {
         Ok(format!("{name} {body}"))
     }
 
-    fn element(&self, sequence: &Sequence, value: &Value) -> Rewritten {
-        match sequence.name {
-            Some(name) => {
-                self.declaration(name, &Value::from_iter([value.clone()]), sequence.schema)
-            }
-            None => self.literal(value),
-        }
+    /// A neighbour shows which of a block's zeros are not the default.
+    fn element(&self, sequence: &Sequence, value: &Value, list: Target) -> Rewritten {
+        let Some(name) = sequence.name else { return self.literal(value) };
+        self.declaration(name, &Value::from_iter([value.clone()]), list.planned, sequence.schema)
     }
 
-    fn declaration(&self, name: &str, wanted: &Value, schema: Option<&Schema>) -> Rewritten {
+    fn declaration(
+        &self,
+        name: &str,
+        wanted: &Value,
+        planned: &Value,
+        schema: Option<&Schema>,
+    ) -> Rewritten {
         if wanted.is_null() || wanted.as_list().is_some_and(<[Value]>::is_empty) {
             return Err(Obstacle::ProvidersOwn);
         }
-        let instance = Instance { key: None, wanted, planned: &Value::Null };
+        let instance = Instance { key: None, wanted, planned };
         let syntax = Syntax { schema, ..Syntax::default() };
         self.written(wanted, declaration::write(name, &[instance], syntax))
     }
@@ -308,6 +311,6 @@ impl Rewriter<'_> {
     }
 }
 
-fn is_plain_integer(text: &str) -> bool {
-    text.parse::<u32>().is_ok_and(|number| number.to_string() == text)
+fn is_done(node: &Node, target: Target) -> bool {
+    spells(node, &target.wanted()) && !spells(node, target.planned)
 }

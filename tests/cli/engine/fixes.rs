@@ -191,7 +191,7 @@ fn lines_of_text_are_put_back_as_a_heredoc() {
             format!("resource \"terraform_data\" \"a\" {{\n  triggers_replace = {value}\n}}\n");
         for project in Project::each_applied(&source) {
             let fix = Fix::first(&project.edit("old", "new").plan(), "terraform_data.a");
-            assert!(fix.text("hcl").contains("<<-EOT"));
+            assert_eq!(fix.text("hcl").contains("<<-EOT"), value == text);
             assert_eq!(totals(&project.follow(&fix).plan()), NOTHING);
         }
     }

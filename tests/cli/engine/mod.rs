@@ -4,6 +4,7 @@ mod fixes;
 mod mock_api;
 mod recheck;
 mod wrapper;
+mod writing;
 
 use std::fs;
 use std::process::Command;

@@ -89,6 +89,7 @@ impl Sandbox {
         command.current_dir(self.path()).env_clear();
         command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
         command.env("XDG_STATE_HOME", self.state.path()).env("TMPDIR", self.temporary.path());
+        command.env("XDG_CACHE_HOME", self.temporary.path().join("cache"));
         command
     }
 

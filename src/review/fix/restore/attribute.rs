@@ -44,6 +44,17 @@ impl Attribute {
             let may_be_dynamic = entry.after.get(&name).is_some_and(Value::is_blocks);
             family.block().map_or(is_planned, |it| it.argument(&name).is_some() || may_be_dynamic)
         });
+        let is_cut = |member: &Resource| member.entry.is_cut || !member.entry.unread.is_empty();
+        let is_one_line = |reversal: &Reversal| {
+            reversal.old.get(&name).and_then(Value::as_scalar).is_some_and(|it| !it.contains('\n'))
+        };
+        if family.members().any(is_cut) && !reversals.iter().all(is_one_line) {
+            attribute.edit = Err(Obstacle::Hidden);
+            attribute
+                .caveats
+                .push(format!("Edit {name} by hand, since the text may not have all of it."));
+            return attribute;
+        }
         if is_set {
             attribute.reverse(family, &name, &reversals);
         } else {
@@ -102,11 +113,12 @@ impl Attribute {
         let first = wanted(&reversals[0]);
         let is_shared = reversals[1..].iter().all(|other| wanted(other) == first);
         let others = family.other_instances();
-        if reference.is_some() && (!may_freeze || others > 0)
-            || is_dynamic
-            || !is_shared
-            || first.is_null()
-        {
+        let would_freeze = match block {
+            Some(_) => reference.is_some() && (!may_freeze || others > 0),
+            // Instances nearly always get their values from an expression.
+            None => entry.address.key.is_some() && (!entry.action.is_replace() || others > 0),
+        };
+        if would_freeze || is_dynamic || !is_shared || first.is_null() {
             return;
         }
         let planned = entry.after.get(name).unwrap_or(&Value::Null);
@@ -160,6 +172,10 @@ fn by_hand(name: &str, obstacle: &Obstacle, reversals: &[Reversal]) -> String {
         _ if old().any(Value::is_inexact) => ", since the text hides parts of it".into(),
         Obstacle::NoSource | Obstacle::Downloaded(_) => String::new(),
         obstacle => format!(", since {obstacle}"),
+    };
+    let name = match changes.as_slice() {
+        [only] if !why.is_empty() => &format!("{:#}", only.path),
+        _ => name,
     };
     let step = |(index, Change { path, edit }): (usize, &Change)| {
         let mut edits = reversals.iter().map(|reversal| Some(&reversal.changes.get(index)?.edit));

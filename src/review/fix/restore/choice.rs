@@ -12,6 +12,7 @@ use crate::review::fix::{Cures, Fix};
 use crate::rules::{Effect, Quirk};
 use crate::value::{Path, Side, Step, Value};
 
+#[derive(Clone, Copy)]
 pub struct Choice {
     /// Its index, which is the same in every member.
     pub change: usize,
@@ -24,7 +25,7 @@ pub fn all(family: &Family, switches: &[Fix]) -> Vec<Choice> {
     let first = family.first;
     let mut causes = match first.entry.action {
         Action::Replace(_) if first.shift.is_none() => of_replacement(first),
-        Action::Update => of_update(first),
+        Action::Update => of_update(family),
         _ => return Vec::new(),
     };
     causes.sort_unstable();
@@ -77,11 +78,16 @@ fn of_replacement(resource: &Resource) -> Vec<(usize, Cause)> {
     causes
 }
 
-fn of_update(resource: &Resource) -> Vec<(usize, Cause)> {
-    let changes = resource.changes.iter().enumerate();
-    let known = changes.filter(|(_, judged)| !judged.change.edit.turns_unknown());
-    let causes = known.filter_map(|(change, judged)| Some((change, Cause::of(judged)?)));
-    causes.filter(|(change, _)| !is_unset_zero(resource, *change)).collect()
+fn of_update(family: &Family) -> Vec<(usize, Cause)> {
+    let first = family.first;
+    let cause = |(change, judged): (usize, &Judged)| {
+        let cause = Cause::of(judged)?;
+        let is_edit =
+            cause::is_likely_an_edit(judged) && !cause::was_applied(family, first, judged);
+        let is_left = is_edit || judged.change.edit.turns_unknown() || is_unset_zero(first, change);
+        (!is_left).then_some((change, cause))
+    };
+    first.changes.iter().enumerate().filter_map(cause).collect()
 }
 
 /// The provider takes it for nothing, unless it is inside a document or has come back.

@@ -8,6 +8,7 @@ mod undeclared;
 use super::cause::Cause;
 use super::family::Family;
 use super::{Applicability, Body, Cures, Fix};
+use crate::diff::Edit;
 use crate::plan::Action;
 use crate::review::Resource;
 use crate::rules::{Clears, Paste};
@@ -36,17 +37,50 @@ pub(super) fn wants_schema(resource: &Resource) -> bool {
         })
 }
 
+/// One attribute. Of an update, a leaf that cannot be written does not hold up the others.
+fn writable_and_left(family: &Family, choices: &[Choice]) -> Vec<Attribute> {
+    const MAX_TRIED: usize = 16;
+    let whole = Attribute::of(family, choices);
+    let keys = |choice: &Choice| family.first.changes[choice.change].change.path.keys();
+    // The elements of one list go together, since some take the place of others.
+    let leaves: Vec<_> = choices.chunk_by(|a, b| keys(a).eq(keys(b))).collect();
+    let is_divisible = (2..=MAX_TRIED).contains(&leaves.len())
+        && family.first.entry.action == Action::Update
+        && family.site().is_ok();
+    if whole.edit.is_ok() || !is_divisible {
+        return vec![whole];
+    }
+    let (writable, left): (Vec<_>, Vec<_>) =
+        leaves.into_iter().partition(|leaf| Attribute::of(family, leaf).edit.is_ok());
+    match writable.is_empty() || left.is_empty() {
+        true => vec![whole],
+        false => [writable, left].map(|leaves| Attribute::of(family, &leaves.concat())).into(),
+    }
+}
+
 fn fix(family: &Family, choices: &[Choice]) -> Option<Fix> {
     let cause = choices.iter().map(|choice| choice.cause).min()?;
     let path = |choice: &Choice| &family.first.changes[choice.change].change.path;
     let by_attribute = choices.chunk_by(|a, b| path(a).attribute() == path(b).attribute());
-    let attributes: Vec<_> = by_attribute.map(|choices| Attribute::of(family, choices)).collect();
+    let attributes: Vec<_> =
+        by_attribute.flat_map(|choices| writable_and_left(family, choices)).collect();
 
     let texts: Vec<&str> = attributes.iter().filter_map(|it| it.hcl.as_deref()).collect();
     let (written, left): (Vec<_>, Vec<_>) = attributes.iter().partition(|it| it.edit.is_ok());
+    let is_layout = |choice: &Choice| {
+        matches!(family.first.changes[choice.change].change.edit, Edit::Respelled(..))
+    };
+    // Nobody would retype a document to get its old layout back.
+    if texts.is_empty() && written.is_empty() && choices.iter().all(is_layout) {
+        return None;
+    }
     let mut caveats: Vec<&str> = Vec::new();
     if !texts.is_empty() || !written.is_empty() {
         caveats.push(cause.cost());
+        let may_be_meant = choices.iter().any(|choice| !choice.is_servers_doing);
+        if may_be_meant && !matches!(cause, Cause::Edited | Cause::ChangedOutside) {
+            caveats.push("If the change is your own edit, this undoes it.");
+        }
     }
     for caveat in attributes.iter().flat_map(|attribute| &attribute.caveats) {
         caveats.extend((!caveats.contains(&caveat.as_str())).then_some(caveat.as_str()));

@@ -43,6 +43,13 @@ pub fn declare(attribute: &mut Attribute, family: &Family, name: &str, reversals
             "Without the provider's schema, block syntax is a guess for {name}, and so is which of its arguments to set."
         ));
     }
+    let is_switched_off =
+        |value: &Value| value.is_zero() && value.as_scalar().is_some_and(|it| !it.is_empty());
+    if wanted[0].is_blocks() && wanted[0].any(&is_switched_off) {
+        attribute
+            .caveats
+            .push("Each false and 0 is left out: add any whose default is another.".into());
+    }
     attribute.edit = family.site().and_then(|site| {
         let edit = Edit { site, operation: Operation::Declare(hcl.clone()) };
         edit.try_out().map(|_| edit)
