@@ -50,7 +50,7 @@ fn came_back(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
         if review.resources[members[0]].verdict() == Verdict::Real {
             lines.push(Line::plain("It stays real: coming back clears no replacement, risk, secret, tag or label, nor what is new.").indented(6));
         }
-        if let Some(cure) = review.fixes(members[0]).iter().find(|fix| fix.aim == Aim::Cure) {
+        if let Some(cure) = review.fixes(members[0]).iter().find(|fix| fix.aim.is_cure()) {
             lines.extend(fix::in_full(cure, "FIX").into_iter().map(|line| line.indented(6)));
         }
     }

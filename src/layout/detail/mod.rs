@@ -13,7 +13,7 @@ use crate::diff::Change;
 use crate::noise::Verdict;
 use crate::plan::Action;
 use crate::review::against::Compared;
-use crate::review::fix::{Aim, Fix};
+use crate::review::fix::Fix;
 use crate::review::{Copies, Observed, Resource, Review};
 use crate::value::secret::Reveal;
 use changes::Listing;
@@ -152,7 +152,7 @@ impl Detail<'_> {
         let Some(first) = fixes.first() else { return Vec::new() };
         let is_meant = self.resource.entry.action == Action::Update
             && self.resource.verdict() == Verdict::Real;
-        let has_no_cure = is_meant && first.aim != Aim::Cure;
+        let has_no_cure = is_meant && !first.aim.is_cure();
         let is_long = first.text().is_some_and(|text| text.lines().count() > fix::SHORT);
         match self.options {
             Options { fix: chosen @ Some(_), .. } => fix::lines(fixes, chosen),

@@ -43,8 +43,8 @@ impl<'a> Batch<'a> {
         for members in families(review, review.in_reading_order().filter(is_own)) {
             let fixes = review.fixes(members[0]);
             let of = |applicability| {
-                // What comes after `ignore_changes` would fight the controller that put it first.
-                let cures = fixes.iter().take_while(|fix| fix.aim != Aim::Ignore);
+                // Any other cure would fight the controller that owns the value.
+                let cures = fixes.iter().take_while(|fix| fix.aim != Aim::Cede);
                 cures.filter(move |fix| {
                     fix.edits.as_ref().is_some_and(|it| it.applicability == applicability)
                 })
@@ -56,7 +56,7 @@ impl<'a> Batch<'a> {
             } else if best.is_some_and(|fix| fix.writable().is_some()) {
                 batch.unsafe_left += 1;
             }
-            let is_manual = |fix: &Fix| fix.aim == Aim::Ignore || fix.writable().is_some();
+            let is_manual = |fix: &Fix| fix.writable().is_some();
             if chosen.is_empty() && best.is_none() && fixes.iter().any(is_manual) {
                 batch.manual_left += 1;
             }

@@ -17,7 +17,8 @@ pub(super) fn for_controller(family: &Family) -> Option<Fix> {
     let owned = controlled(family);
     let (_, controller) = owned.first()?;
     let paths: Vec<_> = owned.iter().map(|(path, _)| *path).collect();
-    fix(family, &paths, &format!("Leave {} to {controller}", paths[0].name()))
+    let title = format!("Leave {} to {controller}", paths[0].name());
+    Some(Fix { aim: Aim::Cede, ..fix(family, &paths, &title)? })
 }
 
 pub(super) fn last_resort(family: &Family) -> Option<Fix> {

@@ -18,7 +18,8 @@ use serde::Serialize;
 pub use family::Families;
 pub use settings::{project_rule, waiver};
 
-use super::Review;
+use super::{Resource, Review};
+use crate::noise::Judged;
 use crate::rules::{Clears, Paste};
 use crate::source::edit::{Edit, Obstacle};
 use crate::value::Path;
@@ -42,6 +43,14 @@ pub enum Aim {
     Fold,
     /// The engine stops looking at the value.
     Ignore,
+    /// The same, as the cure: a controller owns the value.
+    Cede,
+}
+
+impl Aim {
+    pub fn is_cure(self) -> bool {
+        matches!(self, Self::Cure | Self::Cede)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -140,13 +149,22 @@ impl Review {
 
     /// Whether some fix would write what only a provider's schema can tell the syntax of.
     pub fn wants_schemas(&self) -> bool {
-        self.resources.iter().any(restore::wants_schema)
+        self.resources.iter().any(wants_schema)
     }
 
     /// Every `moved` block for a unit's renames, for its root module.
     pub fn moved_blocks(&self, unit: usize) -> Vec<String> {
         self.families.moves(self, unit).all().map(moves::Move::block).collect()
     }
+}
+
+/// To declare what goes, or to tell whether `ignore_changes` can index a block.
+fn wants_schema(resource: &Resource) -> bool {
+    let is_replaced = resource.entry.action.is_replace();
+    let may_be_fixed = |judged: &&Judged| is_replaced || cause::Cause::of(judged).is_some();
+    let is_in_block = |path: &Path| path.len() > 2 && path[1].key().is_none();
+    let mut changes = resource.changes.iter().filter(may_be_fixed).map(|judged| &judged.change);
+    resource.is_edited() && changes.any(|it| it.edit.vacated().is_some() || is_in_block(&it.path))
 }
 
 /// One word for a POSIX shell.

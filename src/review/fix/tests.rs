@@ -206,7 +206,7 @@ fn a_controller_gets_its_value_only_where_the_plan_undoes_its_work() {
     let scaled = review_in(root.path(), &plan(changes.clone(), drift));
     assert_eq!(
         (titles(&scaled)[0], scaled.fixes(0)[0].aim),
-        ("Leave desired_count to an autoscaler: ignore_changes", Aim::Ignore)
+        ("Leave desired_count to an autoscaler: ignore_changes", Aim::Cede)
     );
     assert!(written(&scaled, Applicability::Unsafe).is_empty());
     assert_eq!(titles(&review(&[&plan(changes, Vec::new())])), [""; 0]);

@@ -10,7 +10,6 @@ use super::family::Family;
 use super::{Applicability, Body, Cures, Fix};
 use crate::diff::Edit;
 use crate::plan::Action;
-use crate::review::Resource;
 use crate::rules::{Clears, Paste};
 use crate::source::edit::Obstacle;
 use attribute::Attribute;
@@ -26,15 +25,6 @@ pub(super) fn fixes(family: &Family, switches: &[Fix]) -> Vec<Fix> {
     choices.sort_by_key(|choice| !choice.is_servers_doing);
     let parts = choices.chunk_by(|a, b| a.is_servers_doing == b.is_servers_doing);
     parts.filter_map(|choices| fix(family, choices)).collect()
-}
-
-pub(super) fn wants_schema(resource: &Resource) -> bool {
-    let is_replaced = resource.entry.action.is_replace();
-    (is_replaced || resource.entry.action == Action::Update)
-        && resource.changes.iter().any(|judged| {
-            let old = judged.change.edit.vacated();
-            old.is_some() && (is_replaced || Cause::of(judged).is_some())
-        })
 }
 
 /// One attribute. Of an update, a leaf that cannot be written does not hold up the others.
