@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::args::{Fixing, Options};
+use super::replan::Replanned;
 use super::{complain, load, present, progress, schemas, wrapper};
-use crate::host::engine::{Planned, Runner};
+use crate::host::engine::Runner;
 use crate::host::{edits, input};
 use crate::layout::{self, Line};
-use crate::plan;
 use crate::report;
 use crate::review::fix::Applicability;
 use crate::review::fix::batch::{self, Batch, Outcome};
@@ -104,19 +104,12 @@ fn check(
     engine_args: &[String],
 ) -> Result<Vec<Outcome>> {
     complain("planning again, to check the fixes");
-    let Planned::Complete(file, provenance) = runner.plan(engine_args)? else {
-        bail!("the plan failed")
-    };
-    let mut draft = input::parse_shown(&runner.show(file.path(), engine_args)?)?;
-    draft.set_provenance(&provenance);
-    let input = Input::alone(String::new(), plan::conceal(vec![draft])?.remove(0));
+    let input = Input::alone(String::new(), Replanned::by(runner, engine_args)?.read()?);
     let next = Review::new(vec![input], review.rules().clone(), Vec::new());
     ensure!(!next.is_partial(), "the plan errored");
-    if let [first, others @ ..] = batch::newly_destroyed(review, &next).as_slice() {
-        let more =
-            if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-        bail!("the plan would also destroy {}{more}", first.entry.address);
-    }
+    let destroyed = batch::newly_destroyed(review, &next);
+    let addresses = destroyed.iter().map(|resource| resource.entry.address.as_str());
+    ensure!(destroyed.is_empty(), "the plan would also destroy {}", layout::some_of(addresses, 1));
     Ok(batch.outcomes(review, &next))
 }
 

@@ -8,6 +8,7 @@ mod memory;
 mod present;
 mod progress;
 mod recheck;
+mod replan;
 mod schemas;
 mod tree;
 mod wrapper;

@@ -1,13 +1,13 @@
 //! `tfsift apply --recheck`: plans again at once, and records what came back.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::memory::History;
+use super::replan::Replanned;
 use super::{complain, present, progress};
-use crate::host::engine::{self, Planned, Runner};
-use crate::host::{input, source};
+use crate::host::engine::{self, Runner};
+use crate::host::source;
 use crate::noise::{Applied, Perpetual};
-use crate::plan;
 use crate::review::recheck::Recheck;
 use crate::review::{Input, Review};
 use crate::{layout, report};
@@ -21,15 +21,9 @@ pub fn run(
     history: &History,
 ) -> Result<()> {
     complain("planning again, to see what comes back");
-    let engine_args = engine::for_recheck(engine_args);
-    let Planned::Complete(file, provenance) = runner.plan(&engine_args)? else {
-        bail!("the plan failed")
-    };
-    let shown = runner.show(file.path(), &engine_args)?;
+    let replanned = Replanned::by(runner, &engine::for_recheck(engine_args))?;
     let review = |perpetual: Perpetual| -> Result<Review> {
-        let mut draft = input::parse_shown(&shown)?;
-        draft.set_provenance(&provenance);
-        let plan = plan::conceal(vec![draft])?.remove(0);
+        let plan = replanned.read()?;
         let input = Input {
             sources: source::find(&[runner.folder()], &plan),
             applied: Some(Applied::from_history(digests.to_vec())),

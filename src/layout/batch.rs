@@ -90,9 +90,5 @@ fn subject(review: &Review, chosen: &Chosen) -> String {
 }
 
 fn members(review: &Review, members: &[usize]) -> String {
-    let first = name_of(review, members[0]);
-    match members.len() - 1 {
-        0 => first,
-        more => format!("{first} and {more} more"),
-    }
+    some_of(members.iter().map(|&member| name_of(review, member)), 1)
 }

@@ -29,7 +29,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The first few, and how many more there are.
-fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+pub fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
     let first: Vec<_> = items.by_ref().take(most).collect();
     let first = first.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");

@@ -1,7 +1,7 @@
 //! Fixes that change what the state says of an object: `moved`, `removed`, `untaint`, `state mv`.
 
 use super::family::{Family, MAX_NAMED};
-use super::moves::Move;
+use super::moves::{Move, moved_block};
 use super::{Applicability, Body, Cures, Fix, shell_word};
 use crate::plan::{Action, Address, Key, Reason};
 use crate::review::{Rename, Shift};
@@ -41,10 +41,7 @@ fn moves<'a>(family: &Family<'a>) -> Vec<&'a Move> {
 }
 
 fn moved_blocks(moves: &[(String, String)]) -> String {
-    let blocks: Vec<_> = moves
-        .iter()
-        .map(|(from, to)| format!("moved {{\n  from = {from}\n  to   = {to}\n}}"))
-        .collect();
+    let blocks: Vec<_> = moves.iter().map(|(from, to)| moved_block(from, to)).collect();
     blocks.join("\n\n")
 }
 

@@ -122,12 +122,10 @@ fn build(family: &Family, advice: &Advice, concerned: &[&Judged]) -> Option<Fix>
         _ if is_noise || was_applied => Applicability::Unsafe,
         _ => Applicability::Manual,
     };
-    let tried =
-        site.map(|site| Edit { site, operation }).and_then(|edit| Ok((edit.try_out()?, edit)));
     // The source may have a list of that name, which a paste must keep.
-    let merged = tried.as_ref().ok().and_then(|(merged, _)| merged.clone());
+    let (edit, merged) = Edit::tried(site, operation);
     let paths = concerned.iter().map(|judged| judged.change.path.clone()).collect();
-    let (edits, cures) = (tried.map(|(_, edit)| vec![edit]), Cures::Changes(paths, advice.clears));
+    let (edits, cures) = (edit.map(|edit| vec![edit]), Cures::Changes(paths, advice.clears));
     Some(with_text(advice, merged.or(hcl)).with_edits(applicability, edits, cures))
 }
 

@@ -4,8 +4,9 @@ use super::family::Family;
 use crate::diff::Edit;
 use crate::names::Veto;
 use crate::noise::{Hint, Judged, Kind};
+use crate::plan::Entry;
 use crate::review::Resource;
-use crate::value::{Side, Step, Value};
+use crate::value::{Path, Side, Step, Value};
 
 /// Why a value is worth writing down, the most pressing first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,4 +118,9 @@ pub fn is_unasked(judged: &Judged) -> bool {
         Some(_) => true,
         None => !matches!(judged.hint, None | Some(Hint::NotConfigured | Hint::MayBeDynamic)),
     }
+}
+
+/// Whether it is in an attribute that the provider makes of another, as `tags_all` of `tags`.
+pub fn is_providers_merge(entry: &Entry, path: &Path) -> bool {
+    path.attribute().strip_suffix("_all").is_some_and(|own| entry.after.get(own).is_some())
 }

@@ -13,23 +13,21 @@ use crate::value::{Path, Side, Step, Text, Value, hcl};
 /// With more paths than this, their attributes are named instead.
 const MAX_PATHS: usize = 12;
 
-pub(super) fn for_controller(family: &Family) -> Option<Fix> {
-    let owned = controlled(family);
+pub(super) fn for_controller(family: &Family, owned: &[(&Path, Text)]) -> Option<Fix> {
     let (_, controller) = owned.first()?;
     let paths: Vec<_> = owned.iter().map(|(path, _)| *path).collect();
     let title = format!("Leave {} to {controller}", paths[0].name());
     Some(Fix { aim: Aim::Cede, ..fix(family, &paths, &title)? })
 }
 
-pub(super) fn last_resort(family: &Family) -> Option<Fix> {
-    let owned = controlled(family);
+pub(super) fn last_resort(family: &Family, owned: &[(&Path, Text)]) -> Option<Fix> {
     let mut paths = unwanted(family.first);
     paths.retain(|path| owned.iter().all(|(owned, _)| owned != path));
     fix(family, &paths, "Last resort")
 }
 
 /// The changes that undo a controller's work, each with what a rule calls that controller.
-fn controlled<'a>(family: &Family<'a>) -> Vec<(&'a Path, Text)> {
+pub(super) fn controlled<'a>(family: &Family<'a>) -> Vec<(&'a Path, Text)> {
     let mut owned = Vec::new();
     for rule in family.review.rules.for_entry(&family.first.entry) {
         if let Effect::Remedy { controller: Some(controller), .. } = &rule.effect {
@@ -89,9 +87,7 @@ fn fix(family: &Family, paths: &[&Path], title: &str) -> Option<Fix> {
     ];
     caveat.extend(costs.iter().filter(|(applies, _)| *applies).map(|(_, cost)| *cost));
     let text = format!("lifecycle {{\n  ignore_changes = [{names}]\n}}");
-    let edit = family.site().map(|site| Edit { site, operation: Operation::Merge(text.clone()) });
-    let tried = edit.and_then(|edit| Ok((edit.try_out()?, edit)));
-    let merged = tried.as_ref().ok().and_then(|(merged, _)| merged.clone());
+    let (edit, merged) = Edit::tried(family.site(), Operation::Merge(text.clone()));
     if merged.is_none() {
         caveat += "Merge it into any lifecycle block that is there.";
     }
@@ -102,18 +98,13 @@ fn fix(family: &Family, paths: &[&Path], title: &str) -> Option<Fix> {
         aim: Aim::Ignore,
         ..Fix::new(format!("{title}: ignore_changes{danger}"), body, caveat)
     };
-    let (edits, cures) =
-        (tried.map(|(_, edit)| vec![edit]), Cures::Changes(ignored, Clears::AtOnce));
+    let (edits, cures) = (edit.map(|edit| vec![edit]), Cures::Changes(ignored, Clears::AtOnce));
     Some(fix.with_edits(Applicability::Manual, edits, cures))
 }
 
 /// What forces a replacement, or what an update changes though nobody seems to have asked.
 fn unwanted(resource: &Resource) -> Vec<&Path> {
-    let is_merge = |path: &Path| {
-        path.attribute()
-            .strip_suffix("_all")
-            .is_some_and(|own| resource.entry.after.get(own).is_some())
-    };
+    let is_merge = |path: &Path| cause::is_providers_merge(&resource.entry, path);
     match resource.entry.action {
         Action::Replace(_) if resource.shift.is_none() => {
             resource.triggers.iter().map(|it| &it.path).collect()

@@ -135,14 +135,15 @@ impl Review {
             let (switches, other_advice): (Vec<_>, Vec<_>) =
                 advice::from_rules(family).into_iter().partition(|fix| fix.edits.is_some());
             let restoring = family.restoring(|block| restore::fixes(block, &switches));
+            let controlled = ignore::controlled(family);
             (address::fixes(family).into_iter())
                 .chain(advice::from_cause(family))
-                .chain(ignore::for_controller(family))
+                .chain(ignore::for_controller(family, &controlled))
                 .chain(switches)
                 .chain(restoring.iter().cloned())
                 .chain(other_advice)
                 .chain(accept::fix(family))
-                .chain(ignore::last_resort(family))
+                .chain(ignore::last_resort(family, &controlled))
                 .collect()
         })
     }

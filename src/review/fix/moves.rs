@@ -38,6 +38,10 @@ pub struct Moves {
     of_delete: HashMap<usize, usize>,
 }
 
+pub fn moved_block(from: &str, to: &str) -> String {
+    format!("moved {{\n  from = {from}\n  to   = {to}\n}}")
+}
+
 impl Move {
     /// For the root module.
     pub fn block(&self) -> String {
@@ -46,8 +50,7 @@ impl Move {
 
     /// For the module that is `depth` calls down.
     pub fn block_within(&self, depth: usize) -> String {
-        let (from, to) = (self.from.within(depth), self.to.within(depth));
-        format!("moved {{\n  from = {from}\n  to   = {to}\n}}")
+        moved_block(&self.from.within(depth), &self.to.within(depth))
     }
 
     /// The module in whose source the name was changed. One statement there serves every instance

@@ -147,9 +147,21 @@ impl Edit {
         }
     }
 
-    /// Makes the edit on the block as it was read. Gives the whole of each argument or block that
-    /// it is about, as that then reads, unless a secret may be in it.
-    pub fn try_out(&self) -> Result<Option<String>, Obstacle> {
+    /// The edit, if it can be made on the block as that was read. With it comes the whole of each
+    /// argument or block that it is about, as that then reads, unless a secret may be in it.
+    pub fn tried(
+        site: Result<Site, Obstacle>,
+        operation: Operation,
+    ) -> (Result<Self, Obstacle>, Option<String>) {
+        let edit = site.map(|site| Self { site, operation });
+        match edit.as_ref().map(Self::snippet) {
+            Ok(Ok(snippet)) => (edit, snippet),
+            Ok(Err(obstacle)) => (Err(obstacle), None),
+            Err(_) => (edit, None),
+        }
+    }
+
+    fn snippet(&self) -> Result<Option<String>, Obstacle> {
         let (old, names) = (self.site.text(), self.names());
         let new = self.apply(old)?;
         if new == old {

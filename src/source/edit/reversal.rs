@@ -37,9 +37,9 @@ impl Reversal {
         self.root().children().filter_map(|(step, _)| step.key().cloned()).collect()
     }
 
-    /// The whole object as it should be planned.
-    pub fn wanted(&self) -> Value {
-        self.root().wanted()
+    /// One attribute as it should be planned. Null where it should go.
+    pub fn wanted(&self, attribute: &str) -> Value {
+        self.root().wanted().get(attribute).cloned().unwrap_or_default()
     }
 
     pub(super) fn root(&self) -> Target<'_> {

@@ -82,21 +82,17 @@ impl Attribute {
         ];
         for (latitude, _) in latitudes.into_iter().filter(|(_, is_tried)| *is_tried) {
             let operation = Operation::Reverse(reversals.clone(), latitude);
-            let edit = Edit { site: site.clone(), operation };
-            match edit.try_out() {
-                Err(obstacle) => self.edit = Err(obstacle),
-                Ok(hcl) => {
-                    (self.hcl, self.edit) = (hcl, Ok(edit));
-                    match latitude {
-                        Latitude::Functions => {}
-                        Latitude::Literals => self.note_other_instances(others),
-                        Latitude::OverExpressions => {
-                            self.widen("It takes the place of an expression.".into());
-                        }
-                    }
-                    return;
-                }
+            (self.edit, self.hcl) = Edit::tried(Ok(site.clone()), operation);
+            if self.edit.is_err() {
+                continue;
             }
+            return match latitude {
+                Latitude::Functions => {}
+                Latitude::Literals => self.note_other_instances(others),
+                Latitude::OverExpressions => {
+                    self.widen("It takes the place of an expression.".into())
+                }
+            };
         }
     }
 
@@ -109,9 +105,8 @@ impl Attribute {
         let may_freeze =
             entry.action.is_replace() && matches!(configured, Some(Expression::Computed(_)));
         let is_dynamic = block.is_some() && configured.is_none();
-        let wanted = |reversal: &Reversal| reversal.wanted().get(name).cloned().unwrap_or_default();
-        let first = wanted(&reversals[0]);
-        let is_shared = reversals[1..].iter().all(|other| wanted(other) == first);
+        let first = reversals[0].wanted(name);
+        let is_shared = reversals[1..].iter().all(|other| other.wanted(name) == first);
         let others = family.other_instances();
         let would_freeze = match block {
             Some(_) => reference.is_some() && (!may_freeze || others > 0),

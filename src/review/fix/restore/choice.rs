@@ -104,13 +104,11 @@ fn is_unset_zero(resource: &Resource, change: usize) -> bool {
 
 /// Not what the provider works out by itself, or the server writes over.
 fn can_be_written(family: &Family, judged: &Judged) -> bool {
-    let Entry { address, after, .. } = &family.first.entry;
-    let Change { path, edit } = &judged.change;
-    let name = path.attribute();
-    let is_merge = name.strip_suffix("_all").is_some_and(|own| after.get(own).is_some());
+    let (entry, Change { path, edit }) = (&family.first.entry, &judged.change);
+    let is_merge = cause::is_providers_merge(entry, path);
     let is_unset = family.block().is_some_and(|block| !block.sets(path));
     let is_default = is_unset && edit.before().is_none_or(Value::is_null);
-    let schema = family.unit.sources.schema(&address.resource_type);
+    let schema = family.unit.sources.schema(&entry.address.resource_type);
     let is_read_only = schema.is_some_and(|schema| schema.is_read_only_at(path));
     let is_overwritten =
         judged.rule().is_some_and(|rule| matches!(rule.effect, Effect::Clears(Quirk::Overwritten)));

@@ -9,8 +9,7 @@ use crate::source::edit::{Edit, Obstacle, Operation, Reversal};
 use crate::value::Value;
 
 pub fn declare(attribute: &mut Attribute, family: &Family, name: &str, reversals: &[Reversal]) {
-    let wanted: Vec<Value> =
-        reversals.iter().map(|it| it.wanted().get(name).cloned().unwrap_or_default()).collect();
+    let wanted: Vec<Value> = reversals.iter().map(|it| it.wanted(name)).collect();
     let members =
         family.members().zip(&wanted).map(|(it, wanted)| instance(&it.entry, name, wanted));
     let mut instances: Vec<Instance> = members.collect();
@@ -21,15 +20,15 @@ pub fn declare(attribute: &mut Attribute, family: &Family, name: &str, reversals
     instances.sort_by_key(|instance| instance.key);
 
     let schema = family.unit.sources.schema(&family.first.entry.address.resource_type);
-    let obstacle = match wanted[0].is_null() {
-        true => Obstacle::ProvidersOwn,
-        false if varies && !is_known => Obstacle::Varies,
-        false => Obstacle::Hidden,
-    };
+    let is_writable = !wanted[0].is_null() && (is_known || !varies);
     let syntax = Syntax { schema, ..Syntax::default() };
-    let hcl = (obstacle == Obstacle::Hidden).then(|| declaration::write(name, &instances, syntax));
-    let Some(hcl) = hcl.flatten() else {
-        attribute.edit = Err(if varies { Obstacle::Varies } else { obstacle });
+    let Some(hcl) = is_writable.then(|| declaration::write(name, &instances, syntax)).flatten()
+    else {
+        attribute.edit = Err(match wanted[0].is_null() {
+            _ if varies => Obstacle::Varies,
+            true => Obstacle::ProvidersOwn,
+            false => Obstacle::Hidden,
+        });
         return;
     };
 
@@ -50,10 +49,7 @@ pub fn declare(attribute: &mut Attribute, family: &Family, name: &str, reversals
             .caveats
             .push("Each false and 0 is left out: add any whose default is another.".into());
     }
-    attribute.edit = family.site().and_then(|site| {
-        let edit = Edit { site, operation: Operation::Declare(hcl.clone()) };
-        edit.try_out().map(|_| edit)
-    });
+    (attribute.edit, _) = Edit::tried(family.site(), Operation::Declare(hcl.clone()));
     attribute.hcl = Some(hcl);
 }
 
