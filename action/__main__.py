@@ -1,4 +1,4 @@
-"""The step that action.yml runs. docs/pull-requests.md describes it."""
+"""The step that action.yml runs. docs/reference/action.md describes it."""
 
 import html
 import signal

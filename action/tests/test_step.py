@@ -18,7 +18,7 @@ class Metadata(ActionTest):
             self.assertEqual(output["value"], f"${{{{ steps.{STEP['id']}.outputs.{name} }}}}")
 
     def test_the_manual_lists_every_input_and_output(self) -> None:
-        manual = (ROOT / "docs/pull-requests.md").read_text()
+        manual = (ROOT / "docs/reference/action.md").read_text()
         for kind in ("inputs", "outputs"):
             section = manual.split(f"## {kind.title()}\n")[1].split("\n## ")[0]
             first_cells = "".join(re.findall(r"^\|(.*?)\|", section, re.MULTILINE))
