@@ -15,6 +15,7 @@ mod fix;
 mod gate;
 mod input;
 mod labels;
+mod manual;
 mod output;
 mod pastes;
 mod reading;
