@@ -79,8 +79,9 @@ struct Addresses(Vec<WildMatch>);
 
 impl Addresses {
     fn new(patterns: &[String]) -> Self {
-        let forms =
-            patterns.iter().flat_map(|it| [it.clone(), format!("{it}[*"), format!("{it}.*")]);
+        let forms = patterns
+            .iter()
+            .flat_map(|pattern| [pattern.clone(), format!("{pattern}[*"), format!("{pattern}.*")]);
         Self(forms.map(|form| WildMatch::new(&form)).collect())
     }
 
@@ -96,7 +97,7 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
         "accept makes no report, so it takes no --format or --fail-on"
     );
     ensure!(
-        reason.as_ref().is_none_or(|it| !it.trim().is_empty()),
+        reason.as_ref().is_none_or(|reason| !reason.trim().is_empty()),
         "--reason is empty: say why these diffs are harmless"
     );
     let settings = Settings::of(options)?;

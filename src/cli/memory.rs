@@ -62,7 +62,7 @@ impl History {
         let digests = store.load()?;
         let then = digests
             .iter()
-            .find_map(|it| it.strip_prefix(PLANNED_AT)?.parse::<jiff::Timestamp>().ok());
+            .find_map(|digest| digest.strip_prefix(PLANNED_AT)?.parse::<jiff::Timestamp>().ok());
         let is_later = then.zip(plan.timestamp).is_some_and(|(then, now)| then < now);
         Ok((is_later || self.usage == Usage::Always).then(|| Applied::from_history(digests)))
     }

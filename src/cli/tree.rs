@@ -30,7 +30,7 @@ fn units(tree: &PlannedTree, options: &Options) -> Result<Vec<Named<Draft>>> {
     let mut units = tree.plans().map_or(Ok(Vec::new()), |folder| planned(&folder, options))?;
     let unplanned = tree.unplanned(&Vec::from_iter(units.iter().map(|unit| unit.name.as_str())));
     if units.is_empty() && !options.keeps_a_report() {
-        let names: Vec<&str> = unplanned.iter().map(|it| it.unit.as_str()).collect();
+        let names: Vec<&str> = unplanned.iter().map(|missing| missing.unit.as_str()).collect();
         bail!("the plan failed in every unit: {}", names.join(", "));
     }
     let provenance = Provenance { is_targeted: tree.is_targeted, ..Provenance::default() };
@@ -46,7 +46,7 @@ fn units(tree: &PlannedTree, options: &Options) -> Result<Vec<Named<Draft>>> {
 
 /// The engine's errors name no unit, so they are one's own only if no other has failed.
 fn stand_ins(unplanned: Vec<Unplanned>, failures: &[Failure]) -> Vec<Named<Draft>> {
-    let failed = unplanned.iter().filter(|it| it.why == Why::Failed).count();
+    let failed = unplanned.iter().filter(|missing| missing.why == Why::Failed).count();
     let mut stand_ins = Vec::new();
     for Unplanned { unit, why } in unplanned {
         let own = match why {

@@ -23,7 +23,7 @@ pub fn quantity(text: &str) -> Option<i128> {
     let (number, suffix) = leading(text);
     let number = decimal(number)?;
     let power = |suffixes: [&str; 6]| {
-        suffixes.iter().zip(1..).find(|(it, _)| **it == suffix).map(|it| it.1)
+        suffixes.iter().zip(1..).find(|(known, _)| **known == suffix).map(|(_, power)| power)
     };
     match suffix {
         "" => Some(number),

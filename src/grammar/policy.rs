@@ -91,7 +91,7 @@ pub fn is_blank(keys: &[&str], key: &str, value: &Value) -> bool {
 
 /// The id of a principal that is a whole account: the id itself, or the ARN of its root user.
 pub fn account_of(principal: &str) -> Option<&str> {
-    let root = principal.strip_prefix("arn:aws:iam::").and_then(|it| it.strip_suffix(":root"));
+    let root = principal.strip_prefix("arn:aws:iam::").and_then(|rest| rest.strip_suffix(":root"));
     let id = root.unwrap_or(principal);
     (id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_digit())).then_some(id)
 }
@@ -186,7 +186,7 @@ fn principals(blocks: &Value) -> Option<Value> {
     }
     let anyone = Value::from("*");
     let is_anyone =
-        by_type.len() == 1 && by_type.get("*").is_some_and(|it| it.children().eq([&anyone]));
+        by_type.len() == 1 && by_type.get("*").is_some_and(|ids| ids.children().eq([&anyone]));
     Some(if is_anyone { anyone } else { by_type.into() })
 }
 

@@ -62,8 +62,8 @@ pub fn are_date_and_midnight(a: &str, b: &str) -> bool {
     if date.len() != "2030-06-30".len() || !time.starts_with(date) {
         return false;
     }
-    let is_whole_second =
-        time.len() == CLOCK_END || instant(time).is_some_and(|it| it.subsec_nanosecond() == 0);
+    let is_whole_second = time.len() == CLOCK_END
+        || instant(time).is_some_and(|instant| instant.subsec_nanosecond() == 0);
     is_whole_second && clock(time).is_some_and(|clock| clock.time() == Time::midnight())
 }
 

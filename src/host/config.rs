@@ -17,8 +17,8 @@ pub fn find(folder: &Path) -> Option<PathBuf> {
         .canonicalize()
         .ok()?
         .ancestors()
-        .map(|it| it.join(FILE_NAME))
-        .find(|it| it.exists())?;
+        .map(|ancestor| ancestor.join(FILE_NAME))
+        .find(|file| file.exists())?;
     let working = env::current_dir().ok()?.canonicalize().ok()?;
     working
         .ancestors()

@@ -25,7 +25,9 @@ pub fn write(changes: &[FileChange]) -> Result<()> {
 
 /// Puts back all that it can. A file that has been edited again is left as it is.
 pub fn undo(changes: &[FileChange]) -> Result<()> {
-    let undone = changes.iter().map(|it| replace(&it.path, Some(&it.new), it.old.as_deref()));
+    let undone = changes
+        .iter()
+        .map(|change| replace(&change.path, Some(&change.new), change.old.as_deref()));
     Vec::from_iter(undone).into_iter().collect::<Result<()>>().context("cannot put a file back")
 }
 
@@ -73,7 +75,8 @@ pub fn names(changes: &[FileChange]) -> Result<Names> {
     };
     let top = nearest.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(nearest);
     let name = |path: &PathBuf| {
-        let parts = path.strip_prefix(top).unwrap_or(path).iter().map(|it| it.to_string_lossy());
+        let parts =
+            path.strip_prefix(top).unwrap_or(path).iter().map(|part| part.to_string_lossy());
         parts.collect::<Vec<_>>().join("/")
     };
     let apply_in = (nearest != working).then(|| top.to_owned());

@@ -10,7 +10,10 @@ pub fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
     let target = file.canonicalize().or_else(|_| path::absolute(file))?;
     let existing = fs::metadata(&target).ok();
     // Renaming would replace a device, and override a file's protection.
-    if existing.as_ref().is_some_and(|it| !it.is_file() || it.permissions().readonly()) {
+    if existing
+        .as_ref()
+        .is_some_and(|metadata| !metadata.is_file() || metadata.permissions().readonly())
+    {
         return Err(io::Error::other("it is read-only, or not a regular file"));
     }
     #[cfg_attr(not(unix), expect(unused_mut, reason = "only Unix has a mode to set"))]

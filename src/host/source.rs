@@ -56,7 +56,8 @@ fn read_module(folder: &Path) -> Vec<File> {
     let file = |path: PathBuf| {
         let text = read(&path)?;
         // With `/` on Windows too, so that a report is the same wherever it is made.
-        let below = path.strip_prefix(&here).map(|it| Vec::from_iter(it).join(OsStr::new("/")));
+        let below =
+            path.strip_prefix(&here).map(|relative| Vec::from_iter(relative).join(OsStr::new("/")));
         Some(File { text, path: below.map_or(path, PathBuf::from) })
     };
     configuration_files(&real(folder)).filter_map(file).collect()
@@ -64,7 +65,9 @@ fn read_module(folder: &Path) -> Vec<File> {
 
 /// Only a regular file is opened, since a pipe could block for ever.
 fn read(path: &Path) -> Option<String> {
-    path.metadata().ok().filter(|it| it.is_file() && it.len() <= MAX_FILE_BYTES)?;
+    path.metadata()
+        .ok()
+        .filter(|metadata| metadata.is_file() && metadata.len() <= MAX_FILE_BYTES)?;
     Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
 }
 
@@ -81,7 +84,8 @@ mod tests {
         let entry = |address| Entry::new(address, Action::Create, Value::Null, Value::map([]));
         let plan = Plan { entries: addresses.clone().map(entry).into(), ..Plan::default() };
         let sources = find(folders, &plan);
-        addresses.map(|it| Some(sources.locate(&it, None)?.file.file_name()?.to_str()?.into()))
+        addresses
+            .map(|address| Some(sources.locate(&address, None)?.file.file_name()?.to_str()?.into()))
     }
 
     #[test]

@@ -110,7 +110,9 @@ impl Store {
     fn prune(&self) -> io::Result<()> {
         let mut others: Vec<_> = fs::read_dir(&self.folder)?
             .filter_map(|entry| Some(entry.ok()?.path()))
-            .filter(|path| *path != self.file && path.extension().is_some_and(|it| it == "json"))
+            .filter(|path| {
+                *path != self.file && path.extension().is_some_and(|extension| extension == "json")
+            })
             .filter_map(|path| Some((Reverse(path.metadata().ok()?.modified().ok()?), path)))
             .collect();
         others.sort();
@@ -164,7 +166,7 @@ mod tests {
         let store = Store::under(&base, Kind::Marks, &[]);
         store.save(&[]).unwrap();
         assert_eq!(
-            [&base, &store.folder, &store.file].map(|it| private::mode(it)),
+            [&base, &store.folder, &store.file].map(|path| private::mode(path)),
             [0o700, 0o700, 0o600]
         );
     }

@@ -21,7 +21,11 @@ pub fn diff(name: &str, diff: &ExactDiff) -> Line {
 }
 
 pub fn taken(review: &Review, acceptance: &Acceptance) -> Vec<Line> {
-    acceptance.taken.iter().map(|(resource, it)| diff(&name_of(review, *resource), it)).collect()
+    acceptance
+        .taken
+        .iter()
+        .map(|(resource, exact)| diff(&name_of(review, *resource), exact))
+        .collect()
 }
 
 /// What the explorer shows before it asks for a reason.

@@ -13,10 +13,12 @@ use crate::value::Value;
 
 /// `1 new, 2 changed, 0 gone, 57 the same`, of resources and outputs. Only counts and fixed words.
 pub fn counts(review: &Review, comparison: &Comparison) -> String {
-    let count = |novelty| review.compared().filter(|it| it.novelty == novelty).count();
+    let count = |novelty| review.compared().filter(|compared| compared.novelty == novelty).count();
     let (new, changed, same) = (count(Novelty::New), count(Novelty::Changed), count(Novelty::Same));
-    let unsure =
-        review.compared().filter(|it| it.novelty == Novelty::Same && !it.is_seen()).count();
+    let unsure = review
+        .compared()
+        .filter(|compared| compared.novelty == Novelty::Same && !compared.is_seen())
+        .count();
     let but = if unsure == 0 { String::new() } else { format!(" ({unsure} but for secrets)") };
     match (new, changed, comparison.gone.len()) {
         (0, 0, 0) if !comparison.is_partial && !review.is_partial() => {
@@ -51,8 +53,10 @@ pub fn in_row(compared: &Compared) -> Option<String> {
     if let Some(action) = &compared.earlier_action {
         return Some(format!("then {action}"));
     }
-    let follows = |it: &&Difference| it.change.edit.turns_unknown() && it.what != Differs::Source;
-    let causes = compared.differences.iter().filter(|it| !follows(it));
+    let follows = |difference: &&Difference| {
+        difference.change.edit.turns_unknown() && difference.what != Differs::Source
+    };
+    let causes = compared.differences.iter().filter(|difference| !follows(difference));
     let mut parts: Vec<String> = causes.map(difference_in_brief).collect();
     parts.dedup();
     (!parts.is_empty()).then(|| some_of(parts, MAX_CHANGES))
@@ -141,7 +145,11 @@ pub fn seen_heading(review: &Review) -> Line {
     let resources = review.resources.iter().filter(|resource| resource.is_seen()).count();
     let (resources, rows) =
         (counted(resources, "resource"), counted(review.seen_items().count(), "row"));
-    let at_stake = review.resources.iter().filter(|it| it.is_seen() && it.is_at_stake()).count();
+    let at_stake = review
+        .resources
+        .iter()
+        .filter(|resource| resource.is_seen() && resource.is_at_stake())
+        .count();
     let line = Line::labelled(Role::Heading, "ALREADY SEEN", format!("{resources} in {rows}"));
     match at_stake {
         0 => line,

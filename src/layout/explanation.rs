@@ -117,9 +117,9 @@ fn forced(resource: &Resource) -> Option<String> {
         "only noise forces it: the two values mean the same".into()
     } else if resource.needless() == Some(Needless::CameBack) {
         "the last apply replaced it for this same difference, and the difference came back".into()
-    } else if triggers().all(|it| it.change.is_some_and(is_undeclared)) {
+    } else if triggers().all(|trigger| trigger.change.is_some_and(is_undeclared)) {
         "the live object has what the configuration leaves out".into()
-    } else if triggers().all(|it| it.edit.turns_unknown()) {
+    } else if triggers().all(|trigger| trigger.edit.turns_unknown()) {
         "a value that cannot change in place is known only after apply".into()
     } else {
         "the provider cannot make this change in place".into()

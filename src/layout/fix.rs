@@ -33,7 +33,7 @@ pub fn in_full(fix: &Fix, label: &str) -> Vec<Line> {
     // A whole block would bury the one leaf that changes in it.
     if (text.is_empty() || text.len() > SHORT)
         && let Some(changed) =
-            changed_lines(fix).filter(|it| text.is_empty() || it.len() < text.len())
+            changed_lines(fix).filter(|lines| text.is_empty() || lines.len() < text.len())
     {
         text = changed;
     }

@@ -62,7 +62,7 @@ pub fn heading(review: &Review) -> Line {
 pub fn table(review: &Review, width: Option<usize>) -> Vec<Line> {
     let outline = review.outline();
     let is_involved =
-        |unit: &usize| compared(review).any(|it| outline.spread(it).contains_key(unit));
+        |unit: &usize| compared(review).any(|item| outline.spread(item).contains_key(unit));
     let units: Vec<usize> = (0..review.units.len()).filter(is_involved).collect();
     let mut lines: Vec<Line> = Vec::new();
     for units in units.chunks(MAX_COLUMNS) {
@@ -93,7 +93,8 @@ fn block(review: &Review, units: &[usize], width: Option<usize>) -> Vec<Line> {
         if !units.iter().any(|unit| spread.contains_key(unit)) {
             continue;
         }
-        let line = cells(&|at| spread.get(&units[at]).map(|it| cell(*it)).unwrap_or_default());
+        let line =
+            cells(&|at| spread.get(&units[at]).map(|presence| cell(*presence)).unwrap_or_default());
         let row = Row::across_units(review, item);
         let Some(room) = width.map(|width| width.saturating_sub(line.width())) else {
             lines.push(line.then(row.on_one_line(0)));

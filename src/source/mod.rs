@@ -79,9 +79,10 @@ impl Sources {
 
     /// Also follows calls to the downloaded modules that `manifest` lists.
     pub fn with_manifest(mut self, manifest: &str) -> Self {
-        let modules = serde_json::from_str(manifest).map_or(Vec::new(), |it: Manifest| it.modules);
+        let modules =
+            serde_json::from_str(manifest).map_or(Vec::new(), |parsed: Manifest| parsed.modules);
         self.installed =
-            modules.into_iter().map(|it| (it.key, join(&self.root, &it.dir))).collect();
+            modules.into_iter().map(|module| (module.key, join(&self.root, &module.dir))).collect();
         self
     }
 

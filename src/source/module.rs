@@ -82,7 +82,7 @@ impl Module {
             ("data", [_, _]) => resource(Mode::Data),
             ("ephemeral", [_, _]) => resource(Mode::Ephemeral),
             ("action", [_, _]) => resource(Mode::Action),
-            ("check", [_]) => block.body.get_blocks("data").for_each(|it| self.add(it, lines)),
+            ("check", [_]) => block.body.get_blocks("data").for_each(|data| self.add(data, lines)),
             ("module", [name]) => {
                 if let Some(source) = argument(&block.body, "source") {
                     self.calls.insert((*name).into(), local_path(source));
@@ -96,7 +96,7 @@ impl Module {
             ("variable", [_]) => {
                 let ephemeral = argument(&block.body, "ephemeral");
                 self.has_ephemeral_variable |=
-                    ephemeral.is_some_and(|it| it.as_bool() != Some(false));
+                    ephemeral.is_some_and(|value| value.as_bool() != Some(false));
             }
             ("provider", [name]) => {
                 let alias = argument(&block.body, "alias").and_then(Expression::as_str);
@@ -140,10 +140,12 @@ impl Resource {
             }
         }
         let mut lifecycles = body.get_blocks("lifecycle");
-        if let Some(list) = lifecycles.find_map(|it| argument(&it.body, "replace_triggered_by")) {
+        if let Some(list) =
+            lifecycles.find_map(|lifecycle| argument(&lifecycle.body, "replace_triggered_by"))
+        {
             let mut triggers = references::in_expression(list);
             // These only choose the instance.
-            triggers.retain(|it| !matches!(it.as_str(), "each.key" | "count.index"));
+            triggers.retain(|reference| !matches!(reference.as_str(), "each.key" | "count.index"));
             self.replace_triggered_by = Some(triggers);
         }
     }
@@ -175,7 +177,7 @@ impl Lines<'_> {
 
 /// `x.tofu` stands in for `x.tf`, and override files come last.
 fn in_loading_order(mut files: Vec<File>) -> Vec<File> {
-    let is_tofu = |file: &File| file.path.extension().is_some_and(|it| it == "tofu");
+    let is_tofu = |file: &File| file.path.extension().is_some_and(|extension| extension == "tofu");
     files.sort_by_cached_key(|file| {
         let stem = file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         (stem == "override" || stem.ends_with("_override"), stem, !is_tofu(file))

@@ -58,7 +58,8 @@ impl Visit for Collector {
         if let Some(root) = traversal.expr.as_variable()
             && !self.iterators.iter().any(|name| name == root.as_str())
         {
-            let steps: String = traversal.operators.iter().map_while(|it| fixed_step(it)).collect();
+            let steps: String =
+                traversal.operators.iter().map_while(|operator| fixed_step(operator)).collect();
             self.found.push(format!("{}{steps}", root.as_str()).into());
         }
         visit::visit_traversal(self, traversal);
@@ -67,7 +68,7 @@ impl Visit for Collector {
     fn visit_for_expr(&mut self, node: &ForExpr) {
         self.visit_expr(&node.intro.collection_expr);
         self.binding(names(node.intro.key_var.as_ref(), &node.intro.value_var), |this| {
-            let condition = node.cond.as_ref().map(|it| &it.expr);
+            let condition = node.cond.as_ref().map(|clause| &clause.expr);
             let parts = [node.key_expr.as_ref(), Some(&node.value_expr), condition];
             parts.into_iter().flatten().for_each(|part| this.visit_expr(part));
         });
@@ -82,13 +83,16 @@ impl Visit for Collector {
     fn visit_block(&mut self, block: &Block) {
         let Some(name) = dynamic_name(block) else { return self.visit_body(&block.body) };
         let (for_each, others): (Vec<&Attribute>, _) =
-            block.body.attributes().partition(|it| it.has_key("for_each"));
-        for_each.iter().for_each(|it| self.visit_attr(it));
-        let renamed = block.body.get_attribute("iterator").and_then(|it| it.value.as_variable());
-        let iterator = renamed.map_or(name, |it| it.as_str());
+            block.body.attributes().partition(|attribute| attribute.has_key("for_each"));
+        for_each.iter().for_each(|attribute| self.visit_attr(attribute));
+        let renamed = block
+            .body
+            .get_attribute("iterator")
+            .and_then(|attribute| attribute.value.as_variable());
+        let iterator = renamed.map_or(name, |variable| variable.as_str());
         self.binding(vec![iterator.into()], |this| {
-            others.iter().for_each(|it| this.visit_attr(it));
-            block.body.blocks().for_each(|it| this.visit_block(it));
+            others.iter().for_each(|attribute| this.visit_attr(attribute));
+            block.body.blocks().for_each(|nested| this.visit_block(nested));
         });
     }
 }

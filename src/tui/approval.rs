@@ -30,7 +30,7 @@ pub fn lines(review: &Review, marks: &Marks) -> Vec<Line> {
     lines.extend(summary::all_clear(review));
     let noise = review.resources.len() - review.counts().of(Verdict::Real);
     lines.push(Line::plain(format!("{} will also be applied.", counted(noise, "noise update"))));
-    let is_destroyed = |&it: &usize| review.resources[it].entry.action.is_destructive();
+    let is_destroyed = |&index: &usize| review.resources[index].entry.action.is_destructive();
     let destroyed: Vec<_> = review.in_reading_order().filter(is_destroyed).collect();
     if review.risk_count() > 0 {
         let count = counted(review.risk_count(), "risk").to_uppercase();

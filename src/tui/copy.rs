@@ -56,7 +56,7 @@ impl Item {
                 };
                 let lines = [Row::title_of(review, members)]
                     .into_iter()
-                    .chain(detail.into_iter().map(|it| it.indented(4)));
+                    .chain(detail.into_iter().map(|line| line.indented(4)));
                 Some(fenced(
                     Language::Diff,
                     &lines.map(|line| diff_line(&line)).collect::<Vec<_>>(),

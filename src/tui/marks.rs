@@ -21,7 +21,7 @@ impl<'a> Marks<'a> {
         let mut ticked = HashSet::default();
         for resource in (0..review.resources.len()).filter(|_| !known.is_empty()) {
             let was_ticked =
-                |scope| review.mark_of(resource, scope).is_some_and(|it| known.contains(&it));
+                |scope| review.mark_of(resource, scope).is_some_and(|mark| known.contains(&mark));
             for scope in scopes(review, resource).filter(|scope| was_ticked(*scope)) {
                 ticked.extend(review.outline().parts(&[resource], scope));
             }

@@ -140,7 +140,7 @@ fn leave() {
 fn edit(Location { file, line }: &Location) -> Result<()> {
     let named = ["VISUAL", "EDITOR"]
         .iter()
-        .find_map(|name| env::var(name).ok().filter(|it| !it.trim().is_empty()));
+        .find_map(|name| env::var(name).ok().filter(|value| !value.trim().is_empty()));
     let words =
         shlex::split(&named.context("Set $EDITOR to open the source.")?).unwrap_or_default();
     let (program, arguments) = words.split_first().context("$EDITOR is not a command.")?;

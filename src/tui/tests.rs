@@ -53,7 +53,7 @@ fn press(state: &mut State, keys: &str) -> Option<Effect> {
     };
     keys.chars()
         .map(|c| update(state, &Event::Key(code(c).into())))
-        .fold(None, |last, it| it.or(last))
+        .fold(None, |last, effect| effect.or(last))
 }
 
 fn mouse(kind: MouseEventKind, column: u16, row: u16) -> Event {
@@ -313,7 +313,7 @@ fn risks_lead_the_first_screen() {
     let kinds = ["EXPOSES", "GRANTS", "UNPROTECTS", "INTERRUPTS"];
     let rows = wide.lines().filter(|line| line.contains(" ~ "));
     let marks: Vec<_> =
-        rows.map_while(|row| kinds.into_iter().find(|it| row.contains(it))).collect();
+        rows.map_while(|row| kinds.into_iter().find(|kind| row.contains(kind))).collect();
     assert_eq!(marks, ["EXPOSES", "GRANTS", "UNPROTECTS", "UNPROTECTS", "INTERRUPTS"]);
     assert!(frame(&open(&review, setup(), 80, 24)).contains("EXPOSES tcp 8080 to 0.0.0.0/0"));
 }

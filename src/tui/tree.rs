@@ -218,7 +218,8 @@ impl Tree {
         depth: usize,
     ) {
         const MAX_DEPTH: usize = 32;
-        let counts: Counts = resources.iter().map(|&it| review.resources[it].verdict()).collect();
+        let counts: Counts =
+            resources.iter().map(|&index| review.resources[index].verdict()).collect();
         let is_open = parent.is_none() && review.units.len() == 1 || counts.of(Verdict::Real) > 0;
         self.add(parent, Node::Branch { label, counts }, is_open, |tree, row| {
             let call = |resource: &usize| {
@@ -247,7 +248,8 @@ impl Tree {
     }
 
     fn finish(mut self, review: &Review) -> Self {
-        let has_checks = review.warnings.iter().any(|it| it.severity == Severity::FailedCheck);
+        let has_checks =
+            review.warnings.iter().any(|warning| warning.severity == Severity::FailedCheck);
         let warnings = if has_checks || review.warnings.len() > MAX_BANNERS {
             review.warnings.len()
         } else {
@@ -273,7 +275,9 @@ impl Tree {
     }
 
     pub fn is_open(&self, row: usize) -> bool {
-        self.rows[row].filtered.map_or(self.rows[row].is_open, |it| it == Filtered::Open)
+        self.rows[row]
+            .filtered
+            .map_or(self.rows[row].is_open, |filtered| filtered == Filtered::Open)
     }
 
     /// A fold made during a search lasts only as long as the search.

@@ -39,7 +39,8 @@ fn each_gate_trips_on_its_own_changes() {
         (acting(&["teleport"]), "real likely-noise replace destroy forget any"),
     ] {
         sandbox.write("plan.json", plan.to_string());
-        let wanted = GATES.map(|gate| if expected.split(' ').any(|it| it == gate) { 2 } else { 0 });
+        let wanted =
+            GATES.map(|gate| if expected.split(' ').any(|name| name == gate) { 2 } else { 0 });
         assert_eq!(GATES.map(|gate| code(&sandbox, "plan.json", gate)), wanted, "{plan}");
     }
 }

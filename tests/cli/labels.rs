@@ -178,7 +178,8 @@ fn finds_the_noise(label: &Label, resource: &Resource) -> Result<(), String> {
         resource.changes_under(attribute).next().is_some() && !resource.has_real(attribute)
     };
     every(&label.noise, is_noise, "not all noise under")?;
-    let is_found = |kind: &str| resource.changes.iter().any(|it| it.kind.as_deref() == Some(kind));
+    let is_found =
+        |kind: &str| resource.changes.iter().any(|change| change.kind.as_deref() == Some(kind));
     every(&label.kinds, is_found, "no noise of kind")
 }
 

@@ -44,7 +44,8 @@ fn a_report_names_each_risk_from_json_and_from_text() {
 fn a_database_loses_data_also_where_text_hides_its_attributes() {
     let report = Sandbox::new().json(&[&case("risk-aws-data/plan.txt")]);
     let mut resources = report["resources"].as_array().unwrap().iter();
-    let database = resources.find(|it| it["address"] == "aws_db_instance.flint").unwrap();
+    let database =
+        resources.find(|resource| resource["address"] == "aws_db_instance.flint").unwrap();
     assert_eq!(kinds(&database["risks"]), ["loses-data"]);
     assert_eq!(database["holds"], "a database");
 }

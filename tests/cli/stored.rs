@@ -87,7 +87,13 @@ fn a_report_still_equals_its_plan() {
         let (plan, report) =
             (plan.display().to_string(), fingerprinted(report).display().to_string());
         let compared = sandbox.json(&[&plan, "--against", &report, "--fail-on", "differs"]);
-        assert!(compared["resources"].as_array().unwrap().iter().all(|it| it["against"] == "same"));
+        assert!(
+            compared["resources"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|resource| resource["against"] == "same")
+        );
     }
 }
 

@@ -17,7 +17,9 @@ pub fn is_terragrunt_unit(folder: &Path) -> bool {
 
 pub fn engine(folder: &Path) -> Option<Engine> {
     // Terraform would skip these files, and plan to destroy what they declare.
-    if configuration_files(folder).any(|path| path.extension().is_some_and(|it| it == "tofu")) {
+    if configuration_files(folder)
+        .any(|path| path.extension().is_some_and(|extension| extension == "tofu"))
+    {
         return Some(Engine::OpenTofu);
     }
     let lock = fs::read_to_string(folder.join(LOCK_FILE)).unwrap_or_default();

@@ -269,6 +269,7 @@ fn engine_named_in(text: &str) -> Option<Engine> {
 fn exit_code(status: ExitStatus) -> u8 {
     let code = status.code();
     #[cfg(unix)]
-    let code = code.or(std::os::unix::process::ExitStatusExt::signal(&status).map(|it| 128 + it));
+    let code =
+        code.or(std::os::unix::process::ExitStatusExt::signal(&status).map(|signal| 128 + signal));
     code.and_then(|code| code.try_into().ok()).unwrap_or(1)
 }

@@ -58,7 +58,7 @@ pub fn reason(stderr: &str) -> Option<String> {
     let is_chatter = |line: &&str| log_entry(line).is_some_and(|(level, _)| level == "INFO");
     let lines = plain.lines().filter(|line| !is_chatter(line));
     let lines: Vec<_> =
-        lines.filter_map(|it| filter.text(it)).filter(|it| !it.is_empty()).collect();
+        lines.filter_map(|line| filter.text(line)).filter(|text| !text.is_empty()).collect();
     let is_heading = |line: &&str| {
         ["Error: ", "Warning: ", "error occurred:"].iter().any(|start| line.starts_with(start))
     };

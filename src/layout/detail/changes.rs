@@ -51,7 +51,9 @@ impl Detail<'_> {
         let mut differing = self
             .others()
             .filter(|(_, other)| other.group == self.resource.group)
-            .filter_map(|(member, other)| Some((member, theirs(other).filter(|it| *it != edit)?)))
+            .filter_map(|(member, other)| {
+                Some((member, theirs(other).filter(|their_edit| *their_edit != edit)?))
+            })
             .peekable();
         let note = Line::plain(if differing.peek().is_some() { "   varies" } else { "" });
         if !self.options.is_report || !self.folding.is_real {
@@ -81,7 +83,7 @@ impl Detail<'_> {
         let is_named = |index: usize| {
             copies
                 .original_of(index)
-                .is_some_and(|it| !trigger_paths.contains(&changes[it].change.path))
+                .is_some_and(|original| !trigger_paths.contains(&changes[original].change.path))
         };
         let (folded, mut shown): (Vec<_>, Vec<_>) = rest
             .filter(|(index, _)| !is_named(*index))
@@ -104,8 +106,9 @@ impl Detail<'_> {
                 Some(all) => (variation::note(all, &entry.action, path.attribute()), Vec::new()),
                 None => self.variation(edit, |other| Some(&other.changes.get(index)?.change.edit)),
             };
-            let document = document_around(entry, path)
-                .filter(|it| last_document.replace(it.clone()).as_ref() != Some(it));
+            let document = document_around(entry, path).filter(|document| {
+                last_document.replace(document.clone()).as_ref() != Some(document)
+            });
             let notes = Line::plain(
                 document.map(|(_, format)| format!("   (in {format})")).unwrap_or_default(),
             )

@@ -13,21 +13,21 @@ pub fn unchanged(resource: &Resource) -> Vec<Line> {
     let is_in_place = |change: &&Change| {
         !matches!(change.edit, Edit::Reordered(_) | Edit::Respelled(..))
             && (change.edit.after().is_some()
-                || change.path.last().is_some_and(|it| it.key().is_some()))
+                || change.path.last().is_some_and(|step| step.key().is_some()))
     };
     let changed: HashSet<String> = resource
         .changes
         .iter()
-        .map(|it| &it.change)
+        .map(|judged| &judged.change)
         .filter(is_in_place)
-        .map(|it| it.path.to_string())
+        .map(|change| change.path.to_string())
         .collect();
     let mut lines = vec![Line::of(Role::Heading, "UNCHANGED")];
     resource.entry.after.for_each_leaf(&Path::default(), &mut |path, leaf| {
         let is_changed =
             (1..=path.len()).any(|depth| changed.contains(&path.prefix(depth).to_string()));
         let has_changed_element = leaf.as_list().is_some()
-            && resource.changes.iter().any(|it| it.change.path.overlaps(&path));
+            && resource.changes.iter().any(|judged| judged.change.path.overlaps(&path));
         if !is_changed && !has_changed_element && !leaf.is_null() {
             let text = if leaf.is_wholly_secret() {
                 "(sensitive, same)".into()

@@ -77,7 +77,7 @@ pub fn lines(folded: Vec<&Judged>) -> Vec<Line> {
         rest.into_iter().partition(|judged| judged.is_real());
     let by = noise
         .iter()
-        .find_map(|it| it.overruled_by.as_ref())
+        .find_map(|judged| judged.overruled_by.as_ref())
         .map(|rule| format!(" by {}", rule.place));
     let kinds = explanation::kinds(noise.iter().copied()) + &by.unwrap_or_default();
     let parts = [

@@ -74,7 +74,8 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
         .iter()
         .enumerate()
         .filter(|(index, judged)| !detail.folding.is_folded(*index, judged));
-    let alike = members.iter().filter(|&&it| review.resources[it].group == resource.group).count();
+    let alike =
+        members.iter().filter(|&&member| review.resources[member].group == resource.group).count();
     let evidence = explanation::evidence(explained.map(|(_, judged)| judged), alike);
     let mut fixes = detail.fixes(review.fixes(shown));
     fixes.extend(detail.owner_of(review.fixes(shown)).filter(|_| !fixes.is_empty()));

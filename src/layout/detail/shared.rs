@@ -22,7 +22,8 @@ pub fn lines(review: &Review, item: &Item, options: Options) -> Vec<Line> {
 
     let copies = review.copies(first);
     let changes = review.changes_in(Scope::Item(item.index), item.members[0]);
-    let shown: Vec<_> = changes.filter(|(index, it)| it.is_real() && !copies.has(*index)).collect();
+    let shown: Vec<_> =
+        changes.filter(|(index, judged)| judged.is_real() && !copies.has(*index)).collect();
     let (listing, also) = (Listing::of(&shown, options), also_in(&first.changes, &copies));
     for (index, judged) in shown {
         lines.extend(listing.change(index, judged, also.get(&index).cloned().unwrap_or_default()));
@@ -31,8 +32,9 @@ pub fn lines(review: &Review, item: &Item, options: Options) -> Vec<Line> {
     let beside = without_own_row.flat_map(|&member| &review.resources[member].changes);
     lines.extend(folding::lines(beside.filter(|judged| !judged.is_real()).collect()));
 
-    let names =
-        |members: &[usize]| some_of(members.iter().map(|&it| name_of(review, it)), usize::MAX);
+    let names = |members: &[usize]| {
+        some_of(members.iter().map(|&member| name_of(review, member)), usize::MAX)
+    };
     for (label, members) in [("ONLY THIS", alone), ("WITH MORE", with_more)] {
         lines
             .extend((!members.is_empty()).then(|| labelled(Role::Heading, label, names(&members))));

@@ -61,7 +61,7 @@ fn enclosing(columns: &[Column]) -> Path {
     let is_shared = |length: &usize| {
         columns.iter().all(|Column { path, .. }| {
             path.starts_with(&first[..*length])
-                && path.get(*length).is_some_and(|it| it.key().is_some())
+                && path.get(*length).is_some_and(|step| step.key().is_some())
         })
     };
     first.prefix((0..first.len()).rfind(is_shared).unwrap_or(0))
@@ -71,7 +71,8 @@ impl Comparison<'_> {
     /// Its headings leave out the first `depth` steps of each path.
     fn table(&self, columns: &[Column], depth: usize) -> Vec<Line> {
         let Self { variation, members, keys, .. } = self;
-        let cells = |at: usize| Vec::from_iter(columns.iter().map(|it| it.value_of(members[at])));
+        let cells =
+            |at: usize| Vec::from_iter(columns.iter().map(|column| column.value_of(members[at])));
         let mut rows = partition(0..members.len(), cells);
         rows.sort_by_key(Vec::len);
         let limit = if self.is_whole { rows.len() } else { rows.len().min(MAX_ROWS) };

@@ -104,8 +104,9 @@ fn originals<'a>(
 ) -> Vec<(usize, Told<'a>)> {
     let repeats = copies.by_original();
     let told = |(index, judged): (usize, &'a Judged)| {
-        let unsure = repeats.get(&index).into_iter().flatten().filter(|it| !it.is_providers);
-        let also = some_of(unsure.map(|it| all[it.change].change.path.attribute()), MAX_CHANGES);
+        let unsure = repeats.get(&index).into_iter().flatten().filter(|copy| !copy.is_providers);
+        let also =
+            some_of(unsure.map(|copy| all[copy.change].change.path.attribute()), MAX_CHANGES);
         let note = (!also.is_empty()).then(|| format!("also in {also}"));
         (
             index,
@@ -131,7 +132,7 @@ fn list(mut told: Vec<Told>, entries: &[&Entry], summary: &mut Summary) {
         };
         let mut each = entries.iter().map(|entry| siblings::identifying(entry, &changes[0].path));
         let siblings =
-            each.next().flatten().filter(|first| each.all(|it| it.as_ref() == Some(first)));
+            each.next().flatten().filter(|first| each.all(|other| other.as_ref() == Some(first)));
         let is_repeated = std::mem::replace(&mut last_siblings, siblings.clone()) == siblings;
         brief.noting(siblings.filter(|_| !is_repeated)).noting(run[0].note.clone())
     };
@@ -170,7 +171,7 @@ fn places<'a>(mut changes: impl Iterator<Item = &'a Judged>) -> Line {
 
 pub fn noise(resource: &Resource, summary: &mut Summary) {
     let Some((judged, finding)) =
-        resource.leading_changes().find_map(|it| Some((it, it.finding.as_ref()?)))
+        resource.leading_changes().find_map(|judged| Some((judged, judged.finding.as_ref()?)))
     else {
         return;
     };

@@ -37,7 +37,7 @@ impl Label {
     /// The address that they share, with `*` for each part in which they differ.
     pub(super) fn of_addresses(unit: Option<&str>, objects: &[&Entry]) -> Self {
         let (first, address) = (objects[0], &objects[0].address);
-        let types: HashSet<_> = objects.iter().map(|it| &it.address.resource_type).collect();
+        let types: HashSet<_> = objects.iter().map(|entry| &entry.address.resource_type).collect();
         if types.len() > 1 {
             let size = format!("{} of {} types", counted(objects.len(), "resource"), types.len());
             return Self::plain(full_name(unit, &size, None));
@@ -95,7 +95,7 @@ fn only_keys(modules: &str) -> &str {
 
 /// `None` where they are in different modules.
 fn shared_calls(objects: &[&Entry]) -> Option<Vec<String>> {
-    let (first, addresses) = (&objects[0].address, || objects.iter().map(|it| &it.address));
+    let (first, addresses) = (&objects[0].address, || objects.iter().map(|entry| &entry.address));
     if !addresses().all(|address| address.module.len() == first.module.len()) {
         return None;
     }
@@ -112,7 +112,7 @@ fn shared_calls(objects: &[&Entry]) -> Option<Vec<String>> {
 }
 
 fn shared_name(objects: &[&Entry]) -> String {
-    let (first, addresses) = (&objects[0].address, || objects.iter().map(|it| &it.address));
+    let (first, addresses) = (&objects[0].address, || objects.iter().map(|entry| &entry.address));
     match &first.key {
         _ if !addresses().all(|address| address.name == first.name) => "*".into(),
         key if !addresses().all(|address| address.key == *key) => format!("{}[*]", first.name),

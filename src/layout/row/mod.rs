@@ -40,7 +40,8 @@ impl Row {
 
     /// For a table that says itself which units make it.
     pub(super) fn across_units(review: &Review, item: &Item) -> Self {
-        let objects: Vec<_> = item.members.iter().map(|&it| &review.resources[it].entry).collect();
+        let objects: Vec<_> =
+            item.members.iter().map(|&member| &review.resources[member].entry).collect();
         let row = Self::of(review, &item.members, Scope::Item(item.index));
         Self { label: Label::of_addresses(None, &objects).uncounted(), ..row }
     }

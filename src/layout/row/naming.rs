@@ -24,7 +24,8 @@ pub fn describe(review: &Review, members: &[usize], summary: &mut Summary) {
         return summary.list(telling(review, first));
     }
     summary.say(Line::plain(some_of(keys(review, members), MAX_KEYS)));
-    let columns = review.outline().variation_of(members[0]).map_or(&[][..], |it| &it.columns);
+    let columns =
+        review.outline().variation_of(members[0]).map_or(&[][..], |variation| &variation.columns);
     let varying = columns.iter().filter(|column| column.varies_among(members));
     let mut names: Vec<&str> = varying.map(|column| column.path.name()).collect();
     names.sort_unstable();
@@ -40,7 +41,8 @@ pub fn odd_values(review: &Review, members: &[usize]) -> Vec<Brief> {
     let Some(variation) = review.outline().variation_of(members[0]) else { return Vec::new() };
     let said =
         |value: &Value| if value.is_null() { "not set".into() } else { gist(value, MAX_VALUE) };
-    let odd = variation.columns.iter().filter(|it| members.iter().all(|&one| it.is_odd_in(one)));
+    let odd =
+        variation.columns.iter().filter(|column| members.iter().all(|&one| column.is_odd_in(one)));
     odd.filter_map(|column| {
         let own = column.common_to(members.iter().copied())?;
         let rest = variation.members.iter().copied().filter(|&other| !column.is_odd_in(other));

@@ -57,7 +57,9 @@ fn describe(
         && compared.is_some_and(|compared| compared.earlier_action.is_none());
     let is_risky = !first.risks().is_empty();
     let odd_values = naming::odd_values(review, members);
-    if let Some((count, among)) = item.and_then(|it| Some((it.members.len(), it.outlier_among?))) {
+    if let Some((count, among)) =
+        item.and_then(|item| Some((item.members.len(), item.outlier_among?)))
+    {
         let text = format!("{count} of {among} {}", if count == 1 { "differs" } else { "differ" });
         match action {
             Action::Update if is_risky => {}
@@ -101,7 +103,8 @@ fn trigger(first: &Resource, members: &[usize]) -> Option<Brief> {
             Brief::of(&Change { path: only.path.clone(), edit: only.edit.clone() })
         }
         (triggers, _) => {
-            let mut names: Vec<_> = triggers.iter().map(|it| it.path.attribute()).collect();
+            let mut names: Vec<_> =
+                triggers.iter().map(|trigger| trigger.path.attribute()).collect();
             names.dedup();
             Brief::text(names.join(", "))
         }

@@ -120,7 +120,8 @@ impl Summary {
     pub fn within(&self, room: usize) -> Line {
         let all = FORMS.into_iter().map(|form| self.parts(form));
         let explained = self.whole(room.saturating_sub(self.explanation.width()));
-        let explained = Some(explained).filter(|it| it.width() + self.explanation.width() <= room);
+        let explained =
+            Some(explained).filter(|parts| parts.width() + self.explanation.width() <= room);
         let fitting = explained.into_iter().chain(all).find(|parts| parts.width() <= room);
         let parts = fitting.unwrap_or_else(|| self.parts(SHORTEST));
         let spare = room.saturating_sub(parts.width());

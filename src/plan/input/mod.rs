@@ -54,7 +54,8 @@ fn read(input: &str, repairs: &Repairs) -> Result<Reading> {
     }
     account.flaw = account.flaw.or(bare.other);
     let drafts = account.settle(log);
-    let is_whole = drafts.as_deref().is_ok_and(|it| !has_problem(it, Problem::loses_changes));
+    let is_whole =
+        drafts.as_deref().is_ok_and(|drafts| !has_problem(drafts, Problem::loses_changes));
     if is_whole || !repairs.is_empty() {
         return Ok(Reading { drafts, repairs: None });
     }
@@ -64,7 +65,8 @@ fn read(input: &str, repairs: &Repairs) -> Result<Reading> {
 }
 
 fn reads_more(repaired: &[Draft], plain: &[Draft]) -> bool {
-    let size = |drafts: &[Draft]| drafts.iter().map(|it| it.plan.entries.len()).sum::<usize>();
+    let size =
+        |drafts: &[Draft]| drafts.iter().map(|draft| draft.plan.entries.len()).sum::<usize>();
     let is_unread = |problem: &Problem| matches!(problem, Problem::Unread { .. });
     size(repaired) > size(plain)
         || has_problem(plain, is_unread) && !has_problem(repaired, is_unread)

@@ -87,7 +87,8 @@ impl<'a> Diagnostic<'a> {
         let indent = |text: &str| text.len() - text.trim_start().len();
         let quote = lines.first().map_or(0, |text| indent(text));
         let message = lines.iter().skip_while(|text| text.is_empty() || indent(text) >= quote);
-        let message: Vec<_> = message.take_while(|it| !it.is_empty()).map(|it| it.trim()).collect();
+        let message: Vec<_> =
+            message.take_while(|text| !text.is_empty()).map(|text| text.trim()).collect();
         Problem::FailedCheck {
             name: name.map_or("check".into(), |(name, _)| format!("check.{name}").into()),
             messages: Vec::from_iter(

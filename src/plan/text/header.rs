@@ -84,9 +84,10 @@ impl<'a> Header<'a> {
 
     fn of(text: &'a str) -> Option<Self> {
         let (address, rest) = split_address(text)?;
-        let deposed = rest.strip_prefix("(deposed object ").and_then(|it| it.split_once(") "));
+        let deposed =
+            rest.strip_prefix("(deposed object ").and_then(|inside| inside.split_once(") "));
         // A wrapper may add its own name for the resource in brackets, too.
-        let bracketed = rest.strip_prefix('(').and_then(|it| it.split_once(") "));
+        let bracketed = rest.strip_prefix('(').and_then(|inside| inside.split_once(") "));
         let phrase = bracketed.map_or(rest, |(_, phrase)| phrase);
         let known = PHRASES.iter().find(|(start, ..)| phrase.starts_with(start));
         let meaning = known.map(|(_, action, section)| (action.clone(), *section));
@@ -105,13 +106,13 @@ impl<'a> Header<'a> {
 
     pub fn describes(&self, opener: &Opener) -> bool {
         let address = self.phrase.strip_prefix("has moved to ").unwrap_or(self.address);
-        Address::parse(address).is_some_and(|it| it.block() == opener.address.block())
+        Address::parse(address).is_some_and(|parsed| parsed.block() == opener.address.block())
     }
 
     /// The entry, as yet without its values.
     pub fn entry(&self, notes: &[&str], opener: Option<&Opener>) -> Entry {
         // A bug report can have anything in place of a name.
-        let resource_type = opener.map_or("unknown", |it| &it.address.resource_type);
+        let resource_type = opener.map_or("unknown", |opener| &opener.address.resource_type);
         let address =
             |text| Address::parse(text).unwrap_or_else(|| Address::opaque(text, resource_type));
         let mut entry =

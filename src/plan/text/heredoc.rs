@@ -114,7 +114,7 @@ fn interrupts(line: &Line, column: usize) -> bool {
         line.column <= column
             && matches!(Landmark::of(line), Some(Landmark::Start(Stage::Actions, _)))
     } else {
-        line.column < column && Landmark::of(line).is_some_and(|it| it.interrupts())
+        line.column < column && Landmark::of(line).is_some_and(|landmark| landmark.interrupts())
     }
 }
 

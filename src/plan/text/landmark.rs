@@ -130,7 +130,7 @@ pub fn engine(name: &str) -> Option<Engine> {
 pub fn summary(text: &str) -> Option<Totals> {
     let text = text.strip_prefix("Plan: ").filter(|text| text.contains(" to destroy"))?;
     let words: Vec<_> = text.split(|c: char| !c.is_ascii_alphanumeric()).collect();
-    let count = |verb| words.windows(3).find(|it| it[1..] == ["to", verb])?[0].parse().ok();
+    let count = |verb| words.windows(3).find(|phrase| phrase[1..] == ["to", verb])?[0].parse().ok();
     Some(Totals {
         import: count("import").unwrap_or(0),
         add: count("add")?,
@@ -173,7 +173,7 @@ fn project(text: &str) -> Option<Landmark<'static>> {
     let named = text.strip_prefix("project: ").and_then(|rest| rest.split_once(" dir: "));
     let rest = named.map(|(_, rest)| rest).or(text.strip_prefix("dir: "))?;
     let (dir, workspace) = rest.split_once(" workspace: ")?;
-    let [dir, workspace] = [dir, workspace].map(|it| it.trim_matches('`'));
+    let [dir, workspace] = [dir, workspace].map(|name| name.trim_matches('`'));
     Some(Landmark::Project(match named {
         Some((name, _)) => name.trim_matches('`').into(),
         None if workspace == "default" => dir.into(),

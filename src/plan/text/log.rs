@@ -140,7 +140,8 @@ impl<'a> Record<'a> {
     }
 
     fn take_unit(&mut self) {
-        if let Some((name, rest)) = self.text.strip_prefix('[').and_then(|it| it.split_once(']'))
+        if let Some((name, rest)) =
+            self.text.strip_prefix('[').and_then(|inside| inside.split_once(']'))
             && !name.is_empty()
             && !name.contains(['"', '[', '='])
             && let Some(rest) = after_space(rest)

@@ -34,7 +34,7 @@ impl Members {
     /// Whether a member of this name would overwrite another, as in a mangled excerpt.
     pub fn has(&self, name: &Name) -> bool {
         let (is_value, is_block) =
-            (|it| self.values.contains_key(it), |it| self.blocks.contains_key(it));
+            (|key| self.values.contains_key(key), |key| self.blocks.contains_key(key));
         match name {
             Name::Attribute(name) | Name::Key(name) => {
                 is_value(name) || is_block(name) || self.labelled.contains_key(name)
@@ -44,7 +44,7 @@ impl Members {
                 let siblings = self.labelled.get(name);
                 is_value(name)
                     || is_block(name)
-                    || siblings.is_some_and(|it| it.values.contains_key(label))
+                    || siblings.is_some_and(|siblings| siblings.values.contains_key(label))
             }
         }
     }
@@ -75,7 +75,8 @@ impl Members {
         let with_gaps = values.iter().filter(|(_, sides)| sides.has_gap);
         let rest = hides.then(|| Elided::with_gaps_in(with_gaps.map(|(name, _)| name.clone())));
         let side = |pick: fn(&Sides) -> Option<Value>| {
-            let entries = values.iter().filter_map(|(key, it)| Some((key.clone(), pick(it)?)));
+            let entries =
+                values.iter().filter_map(|(key, sides)| Some((key.clone(), pick(sides)?)));
             Some(entries.collect::<Map>().with_elided(rest.clone()).into())
         };
         Sides {

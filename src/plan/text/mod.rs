@@ -54,7 +54,8 @@ impl Repairs {
     /// `None` where none could help.
     pub fn for_leftovers(leftovers: &[Leftover]) -> Option<Self> {
         let prefixes = Prefixes::infer(leftovers);
-        let is_edit = |it: &Leftover| fragment::is_a_plans_edit(&line::Line::of(it.text));
+        let is_edit =
+            |leftover: &Leftover| fragment::is_a_plans_edit(&line::Line::of(leftover.text));
         let may_help = !prefixes.is_empty() || leftovers.iter().any(is_edit);
         may_help.then_some(Self { prefixes, fragments: Fragments::Read })
     }
@@ -124,7 +125,7 @@ impl Log {
 
 /// Terragrunt ends by repeating its units' errors under no name.
 fn drop_repeated_errors(printouts: &mut Vec<Printout>) {
-    if printouts.iter().any(|it| it.plan.name.is_some() && it.has_failed()) {
-        printouts.retain(|it| it.plan.name.is_some() || !it.is_only_an_error());
+    if printouts.iter().any(|printout| printout.plan.name.is_some() && printout.has_failed()) {
+        printouts.retain(|printout| printout.plan.name.is_some() || !printout.is_only_an_error());
     }
 }

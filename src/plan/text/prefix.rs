@@ -113,7 +113,7 @@ fn repeated_before(anchor: &Regex, leftovers: &[Leftover]) -> Vec<Prefix> {
 
     let mut repeated: Vec<Prefix> = Vec::new();
     for prefix in seen {
-        let mut lines = leftovers.iter().filter(|it| prefix.strip(it.text).is_some());
+        let mut lines = leftovers.iter().filter(|leftover| prefix.strip(leftover.text).is_some());
         let repeats = prefix.hang.is_some() || lines.nth(MIN_LINES - 1).is_some();
         // A longer one would take a sign, or other text of the plan, for part of the prefix.
         let extends = |shorter: &Prefix| prefix.pieces.starts_with(&shorter.pieces);

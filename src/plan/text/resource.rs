@@ -45,7 +45,7 @@ pub fn below_header<'a>(header: &Header, lines: &mut Lines<'a>) -> Result<Option
     let (sides, mut found) = Body::new(lines, line).resource(opener.rest)?;
     // Markdown that drops a `#` drops `+` and `-` too, along with all indentation.
     let has_survived =
-        |it: Line| it.is_indented() || matches!(it.sign, Some(Sign::Add | Sign::Remove));
+        |line: Line| line.is_indented() || matches!(line.sign, Some(Sign::Add | Sign::Remove));
     if !header.has_hash && entry.action == Action::Update && !below.until(lines).any(has_survived) {
         found.extent = found.extent.max(Extent::Abridged);
     }
@@ -56,7 +56,7 @@ pub fn below_header<'a>(header: &Header, lines: &mut Lines<'a>) -> Result<Option
 /// Markdown drops them all.
 fn note<'a>(line: &Line<'a>, header: &Header) -> Option<&'a str> {
     let is_rival = header.section().is_none() && Header::parse(line).is_some();
-    let comment = line.comment().or(Some(line.body).filter(|it| it.starts_with('(')));
+    let comment = line.comment().or(Some(line.body).filter(|body| body.starts_with('(')));
     comment.filter(|_| !is_rival && Landmark::of(line).is_none())
 }
 

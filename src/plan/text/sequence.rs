@@ -75,7 +75,8 @@ fn set_twins_apart(run: &mut [Sides]) {
     if run.iter().all(|item| item.before.is_some()) {
         return;
     }
-    let removed: HashSet<u64> = run.iter().filter_map(|it| it.before.as_ref().map(print)).collect();
+    let removed: HashSet<u64> =
+        run.iter().filter_map(|item| item.before.as_ref().map(print)).collect();
     for item in run.iter_mut().filter(|_| !removed.is_empty()) {
         if let Some(twin) = item.after.take_if(|added| removed.contains(&print(added))) {
             item.after = Some(set_apart(twin));
@@ -103,7 +104,8 @@ fn cover_moved_secrets(items: &mut [Sides]) {
     let marked: HashMap<u64, Value> =
         marked.filter_map(|value| Some((likeness(value)?, Value::clone(value)))).collect();
     for value in &mut moved {
-        if let Some(covered) = likeness(value).and_then(|it| value.covered_by(marked.get(&it)?)) {
+        if let Some(covered) = likeness(value).and_then(|hash| value.covered_by(marked.get(&hash)?))
+        {
             **value = covered;
         }
     }

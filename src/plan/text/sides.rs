@@ -71,7 +71,7 @@ impl Sides {
                 Self::changed(elided(), Value::Unknown)
             }
             Some(_) => {
-                let is_map = self.before.as_ref().is_some_and(|it| it.as_map().is_some());
+                let is_map = self.before.as_ref().is_some_and(|before| before.as_map().is_some());
                 let before = if is_map { self.before.map(set_apart) } else { self.before };
                 Self {
                     before,
@@ -102,7 +102,9 @@ pub fn set_apart(value: Value) -> Value {
 pub fn print(value: &Value) -> u64 {
     let mut hasher = FixedState::default().build_hasher();
     match value {
-        Value::Map(map) => map.iter().for_each(|(key, it)| (key, print(it)).hash(&mut hasher)),
+        Value::Map(map) => {
+            map.iter().for_each(|(key, child)| (key, print(child)).hash(&mut hasher))
+        }
         Value::List(items) => items.iter().map(print).collect::<Vec<_>>().hash(&mut hasher),
         leaf => leaf.hash(&mut hasher),
     }

@@ -111,7 +111,8 @@ impl Comment {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        if let Some((count, noun)) = text.strip_prefix('(').and_then(|it| it.split_once(' '))
+        if let Some((count, noun)) =
+            text.strip_prefix('(').and_then(|inside| inside.split_once(' '))
             && noun.starts_with("unchanged ")
             && noun.ends_with(" hidden)")
         {

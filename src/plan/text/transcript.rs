@@ -70,7 +70,7 @@ impl<'a> Transcript<'a> {
             lines.next();
             match Landmark::of(&line) {
                 Some(landmark) => {
-                    let is_error = matches!(&landmark, Landmark::Diagnostic(it) if it.is_error());
+                    let is_error = matches!(&landmark, Landmark::Diagnostic(diagnostic) if diagnostic.is_error());
                     let place = if is_error && stream.has_failure {
                         Place::Failure
                     } else {
@@ -99,7 +99,7 @@ impl<'a> Transcript<'a> {
                 self.enter(Stage::Refreshing).plan.unchanged.addresses.insert(address.into());
             }
             Landmark::Reading(address) => {
-                if !self.current.as_ref().is_some_and(|it| it.reads_on_apply(address)) {
+                if !self.current.as_ref().is_some_and(|printout| printout.reads_on_apply(address)) {
                     self.enter(Stage::Refreshing);
                 }
             }
@@ -111,7 +111,8 @@ impl<'a> Transcript<'a> {
             Landmark::Outputs => self.start_outputs(),
             Landmark::NoChanges => self.no_changes(lines),
             Landmark::Closing(mode) => {
-                if let Some(printout) = self.current.as_mut().filter(|it| it.stage < Stage::Legend)
+                if let Some(printout) =
+                    self.current.as_mut().filter(|printout| printout.stage < Stage::Legend)
                 {
                     (printout.stage, printout.plan.mode) = (Stage::Ended, mode);
                 }
@@ -119,8 +120,11 @@ impl<'a> Transcript<'a> {
             Landmark::Failure => self.failure(line),
             Landmark::Diagnostic(diagnostic) => self.diagnostic(&diagnostic, lines),
             Landmark::Applying => {
-                self.current
-                    .take_if(|it| it.stage < Stage::Drift && !it.is_evident() && !it.has_failed());
+                self.current.take_if(|printout| {
+                    printout.stage < Stage::Drift
+                        && !printout.is_evident()
+                        && !printout.has_failed()
+                });
             }
             Landmark::Project(name) => {
                 self.finish();
@@ -246,22 +250,20 @@ impl<'a> Transcript<'a> {
 
     fn summary(&mut self, totals: Totals) {
         // A pull-request comment repeats the line below the plan.
-        if self.current.as_ref().is_none_or(|it| it.stated != Some(totals)) {
+        if self.current.as_ref().is_none_or(|printout| printout.stated != Some(totals)) {
             self.enter(Stage::Ended).stated = Some(totals);
         }
     }
 
     fn no_changes(&mut self, lines: &mut Lines) {
-        let is_repeat =
-            self.name.is_some() && self.current.as_ref().is_some_and(|it| it.says_no_changes);
+        let is_repeat = self.name.is_some()
+            && self.current.as_ref().is_some_and(|printout| printout.says_no_changes);
         if is_repeat {
             return;
         }
-        if self
-            .current
-            .as_ref()
-            .is_some_and(|it| it.stage > Stage::Drift || !it.plan.outputs.is_empty())
-        {
+        if self.current.as_ref().is_some_and(|printout| {
+            printout.stage > Stage::Drift || !printout.plan.outputs.is_empty()
+        }) {
             self.finish();
         }
         let words = lines.peek_filled().into_iter().flat_map(|line| line.body.split([' ', '.']));
@@ -293,7 +295,10 @@ impl<'a> Transcript<'a> {
     }
 
     fn start_outputs(&mut self) {
-        if self.current.as_ref().is_some_and(|it| it.says_no_changes || !it.plan.outputs.is_empty())
+        if self
+            .current
+            .as_ref()
+            .is_some_and(|printout| printout.says_no_changes || !printout.plan.outputs.is_empty())
         {
             self.finish();
         }
@@ -320,13 +325,14 @@ impl<'a> Transcript<'a> {
 
     /// Moves on to `stage`, in a new plan if the current one is past it or is over.
     fn enter(&mut self, stage: Stage) -> &mut Printout {
-        let is_over = |it: &Printout| {
-            let repeats = it.stage == stage && stage > Stage::Refreshing;
-            let has_only_outputs = it.stage == Stage::Drift && !it.plan.outputs.is_empty();
-            it.stage > stage
+        let is_over = |printout: &Printout| {
+            let repeats = printout.stage == stage && stage > Stage::Refreshing;
+            let has_only_outputs =
+                printout.stage == Stage::Drift && !printout.plan.outputs.is_empty();
+            printout.stage > stage
                 || repeats
                 || has_only_outputs
-                || it.is_only_an_error() && it.stage < Stage::Legend
+                || printout.is_only_an_error() && printout.stage < Stage::Legend
         };
         if self.current.as_ref().is_some_and(is_over) {
             self.finish();
@@ -351,7 +357,8 @@ impl<'a> Transcript<'a> {
 /// Terraform 0.11 put the address itself after the sign, with `name: "old" => "new"` below.
 fn is_legacy(line: &Line, below: &Lines, stage: Option<Stage>) -> bool {
     let (word, rest) = line.body.split_once(' ').unwrap_or((line.body, ""));
-    let is_address = || Address::parse(word).is_some_and(|it| it.resource_type.contains('_'));
+    let is_address =
+        || Address::parse(word).is_some_and(|address| address.resource_type.contains('_'));
     let is_attribute = |line: Line| {
         line.body
             .split_once(": ")

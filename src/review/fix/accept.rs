@@ -8,9 +8,10 @@ use crate::plan::Call;
 /// The command takes all that is left of a resource, so an ordinary edit among that rules it out.
 pub(super) fn fix(family: &Family) -> Option<Fix> {
     let resource = family.first;
-    let is_cause =
-        |it: &&Judged| it.verdict() != Verdict::Noise && it.kind() != Some(Kind::Computed);
-    let resembles_noise = |it: &Judged| it.hint.is_some() || !it.is_real();
+    let is_cause = |judged: &&Judged| {
+        judged.verdict() != Verdict::Noise && judged.kind() != Some(Kind::Computed)
+    };
+    let resembles_noise = |judged: &Judged| judged.hint.is_some() || !judged.is_real();
     if !resource.changes.iter().filter(is_cause).all(resembles_noise)
         || !family.review.is_acceptable(resource)
     {

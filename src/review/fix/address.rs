@@ -63,7 +63,7 @@ fn state_mv(family: &Family, moves: &[(String, String)]) -> Option<Body> {
 
 fn moved(family: &Family, moves: &[&Move]) -> Option<Fix> {
     let delete = &family.review.resources[delete_of(family, family.indexes[0])?];
-    let is_sure = moves.iter().all(|it| it.is_sure);
+    let is_sure = moves.iter().all(|statement| statement.is_sure);
     let caveat = match &delete.rename {
         Some(Rename::To { differs, .. }) if !differs.is_empty() => format!(
             "The two also differ in {}, so the next plan updates or replaces it for that.",
@@ -72,10 +72,10 @@ fn moved(family: &Family, moves: &[&Move]) -> Option<Fix> {
         _ if is_sure => String::new(),
         _ => "It takes along objects that differ from their new blocks. The next plan updates or replaces those.".into(),
     };
-    let blocks: Vec<_> = moves.iter().map(|it| it.block()).collect();
+    let blocks: Vec<_> = moves.iter().map(|statement| statement.block()).collect();
     let body = Body::Paste(Paste::TopLevel, blocks.join("\n\n"));
     let applicability = if is_sure { Applicability::Safe } else { Applicability::Unsafe };
-    let edits = moves.iter().map(|it| write_move(family, it)).collect();
+    let edits = moves.iter().map(|statement| write_move(family, statement)).collect();
     let fix = Fix::new("Tell the engine that this is the same object", body, caveat);
     (!moves.is_empty()).then(|| fix.with_edits(applicability, edits, Cures::Delete))
 }
@@ -95,7 +95,8 @@ fn write_move(family: &Family, statement: &Move) -> Result<Edit, Obstacle> {
 
 fn moved_in_state(family: &Family, moves: &[&Move]) -> Option<Fix> {
     let caveat = "It changes the state at once, with no plan, and in this workspace only.";
-    let ends: Vec<_> = moves.iter().map(|it| (it.from.within(0), it.to.within(0))).collect();
+    let ends: Vec<_> =
+        moves.iter().map(|statement| (statement.from.within(0), statement.to.within(0))).collect();
     let body = state_mv(family, &ends).filter(|_| !moves.is_empty())?;
     Some(Fix::new("Or move it in the state", body, caveat))
 }
@@ -159,7 +160,7 @@ fn reindexed(family: &Family, shift: &Shift) -> Option<Fix> {
 fn untainted(family: &Family) -> Option<Fix> {
     (family.first.entry.reason == Some(Reason::Tainted)).then_some(())?;
     let addresses: Vec<_> =
-        family.members().map(|it| it.entry.address.to_hcl()).collect::<Option<_>>()?;
+        family.members().map(|member| member.entry.address.to_hcl()).collect::<Option<_>>()?;
     let body = commands(family, "untaint", addresses.iter().map(|address| vec![address.as_str()]))?;
     let caveat = "Check first that it is healthy: a half-built object stays. If its creation timed out, raise the timeout too.";
     Some(Fix::new("If the object works, remove the taint", body, caveat))
@@ -195,7 +196,7 @@ fn kept(family: &Family) -> Option<Fix> {
     }
     entry.reason.as_ref()?;
     let addresses: Vec<_> =
-        family.members().map(|it| it.entry.address.to_hcl()).collect::<Option<_>>()?;
+        family.members().map(|member| member.entry.address.to_hcl()).collect::<Option<_>>()?;
     let body =
         commands(family, "state rm", addresses.iter().map(|address| vec![address.as_str()]))?;
     Some(Fix::new(

@@ -22,7 +22,8 @@ pub(super) fn from_cause(family: &Family) -> Option<Fix> {
         };
         return advice("Plan again without -replace".into(), caveat);
     }
-    if first.changes.iter().all(|it| it.kind() == Some(Kind::Marking)) && !first.changes.is_empty()
+    if first.changes.iter().all(|judged| judged.kind() == Some(Kind::Marking))
+        && !first.changes.is_empty()
     {
         let caveat = "If it comes back, the provider loses the mark when it reads the object.";
         return advice("Apply once: only the state changes".into(), caveat);
@@ -116,7 +117,8 @@ fn build(family: &Family, advice: &Advice, concerned: &[&Judged]) -> Option<Fix>
         _ => return Some(with_text(advice, hcl)),
     };
     let is_noise = concerned.iter().all(|judged| !judged.is_real());
-    let was_applied = concerned.iter().all(|it| cause::was_applied(family, family.first, it));
+    let was_applied =
+        concerned.iter().all(|judged| cause::was_applied(family, family.first, judged));
     let applicability = match advice.paste {
         Some(Paste::Resource) if is_noise => Applicability::Safe,
         _ if is_noise || was_applied => Applicability::Unsafe,

@@ -46,7 +46,7 @@ impl<'a> Batch<'a> {
                 // Any other cure would fight the controller that owns the value.
                 let cures = fixes.iter().take_while(|fix| fix.aim != Aim::Cede);
                 cures.filter(move |fix| {
-                    fix.edits.as_ref().is_some_and(|it| it.applicability == applicability)
+                    fix.edits.as_ref().is_some_and(|edits| edits.applicability == applicability)
                 })
             };
             let (mut chosen, best) =
@@ -83,7 +83,8 @@ impl<'a> Batch<'a> {
             chosen.fix.text().is_some()
                 && (&other.fix.title, &other.fix.body) == (&chosen.fix.title, &chosen.fix.body)
         };
-        let applied = edits.list.as_ref().map_err(Clone::clone).and_then(|it| self.draft.apply(it));
+        let applied =
+            edits.list.as_ref().map_err(Clone::clone).and_then(|list| self.draft.apply(list));
         match (applied, self.taken.last_mut()) {
             (Err(obstacle), _) => self.refused.push((chosen, obstacle)),
             (Ok(()), Some(last)) if is_same(last) => last.members.extend(chosen.members),
@@ -94,7 +95,7 @@ impl<'a> Batch<'a> {
     /// One for each fix that was taken. `next` is of one plan, made after they were written.
     pub fn outcomes(&self, review: &Review, next: &Review) -> Vec<Outcome> {
         let by_address: HashMap<_, _> =
-            next.resources.iter().map(|it| (object(&it.entry), it)).collect();
+            next.resources.iter().map(|resource| (object(&resource.entry), resource)).collect();
         let outcome = |Chosen { fix, members }: &Chosen| {
             let Some(edits) = &fix.edits else { return Outcome::DidNotHelp };
             let entries = members.iter().map(|&member| &review.resources[member].entry);
@@ -124,18 +125,22 @@ fn still_has(resource: &Resource, cures: &Cures) -> bool {
     let Cures::Changes(paths, _) = cures else { return resource.entry.action == Action::Delete };
     // Elements have other indexes in each instance and each plan.
     let meets = |a: &Path, b: &Path| a.keys().zip(b.keys()).all(|(a, b)| a == b);
-    let mut causes = resource.changes.iter().filter(|it| it.kind() != Some(Kind::Computed));
+    let mut causes = resource.changes.iter().filter(|judged| judged.kind() != Some(Kind::Computed));
     causes.any(|judged| paths.iter().any(|path| meets(path, &judged.change.path)))
 }
 
 /// The resources that `next` destroys or replaces, and `review` did not.
 pub fn newly_destroyed<'a>(review: &Review, next: &'a Review) -> Vec<&'a Resource> {
     let is_destroyed = |resource: &&Resource| resource.entry.action.is_destructive();
-    let before: HashSet<_> =
-        review.resources.iter().filter(is_destroyed).map(|it| object(&it.entry)).collect();
+    let before: HashSet<_> = review
+        .resources
+        .iter()
+        .filter(is_destroyed)
+        .map(|resource| object(&resource.entry))
+        .collect();
     next.resources
         .iter()
         .filter(is_destroyed)
-        .filter(|it| !before.contains(&object(&it.entry)))
+        .filter(|resource| !before.contains(&object(&resource.entry)))
         .collect()
 }

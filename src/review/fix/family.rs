@@ -164,7 +164,8 @@ impl<'a> Family<'a> {
     /// From a member's stored state to its live object.
     pub fn drift(&self, member: &Resource) -> Option<&'a Entry> {
         let by_address = self.of_unit().drift.get_or_init(|| {
-            let own = self.review.drift.iter().enumerate().filter(|(_, it)| it.unit == member.unit);
+            let own =
+                self.review.drift.iter().enumerate().filter(|(_, drift)| drift.unit == member.unit);
             own.map(|(index, drift)| (drift.entry.address.to_string(), index)).collect()
         });
         Some(&self.review.drift[*by_address.get(member.entry.address.as_str())?].entry)

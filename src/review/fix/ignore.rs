@@ -31,8 +31,11 @@ pub(super) fn controlled<'a>(family: &Family<'a>) -> Vec<(&'a Path, Text)> {
     let mut owned = Vec::new();
     for rule in family.review.rules.for_entry(&family.first.entry) {
         if let Effect::Remedy { controller: Some(controller), .. } = &rule.effect {
-            let changes =
-                family.first.changes.iter().filter(|it| advice::concerns(family, &rule, it));
+            let changes = family
+                .first
+                .changes
+                .iter()
+                .filter(|judged| advice::concerns(family, &rule, judged));
             owned.extend(changes.map(|judged| (&judged.change.path, controller.clone())));
         }
     }
@@ -113,7 +116,7 @@ fn unwanted(resource: &Resource) -> Vec<&Path> {
     let is_merge = |path: &Path| cause::is_providers_merge(&resource.entry, path);
     match resource.entry.action {
         Action::Replace(_) if resource.shift.is_none() => {
-            resource.triggers.iter().map(|it| &it.path).collect()
+            resource.triggers.iter().map(|trigger| &trigger.path).collect()
         }
         Action::Update => (resource.changes.iter())
             .filter(|judged| cause::is_unasked(judged))
@@ -135,8 +138,10 @@ fn reach(entry: &Entry, path: &Path, schema: Option<&Schema>) -> usize {
         match (&path[*depth], old, new) {
             (Step::Key(_), Some(Value::Map(_)), Some(Value::Map(_))) => true,
             (Step::Element(_), Some(Value::List(old)), Some(new @ Value::List(items))) => {
-                let stops_here =
-                    entry.replace_paths.iter().any(|it| it.len() == *depth && it.overlaps(path));
+                let stops_here = entry
+                    .replace_paths
+                    .iter()
+                    .any(|forcing| forcing.len() == *depth && forcing.overlaps(path));
                 let is_set = schema.and_then(|schema| schema.is_set_at(&path[..*depth]));
                 old.len() == 1
                     && is_set != Some(true)
@@ -158,7 +163,7 @@ fn spell(entry: &Entry, path: &Path) -> Option<String> {
     for (depth, step) in path.iter().enumerate().skip(1) {
         let parent = entry.before.at(&path[..depth], Side::Before)?;
         let is_map = path[depth - 1].key().is_some()
-            && parent.children().all(|it| it.inspect(|it| it.as_str().is_some()));
+            && parent.children().all(|child| child.inspect(|value| value.as_str().is_some()));
         match step {
             Step::Key(key) if hcl::is_identifier(key) && !is_map => text += &format!(".{key}"),
             Step::Key(key) => text += &format!("[{}]", hcl::quote(key)),

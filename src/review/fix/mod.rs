@@ -172,7 +172,8 @@ fn wants_schema(resource: &Resource) -> bool {
     let may_be_fixed = |judged: &&Judged| is_replaced || cause::Cause::of(judged).is_some();
     let is_in_block = |path: &Path| path.len() > 2 && path[1].key().is_none();
     let mut changes = resource.changes.iter().filter(may_be_fixed).map(|judged| &judged.change);
-    resource.is_edited() && changes.any(|it| it.edit.vacated().is_some() || is_in_block(&it.path))
+    resource.is_edited()
+        && changes.any(|change| change.edit.vacated().is_some() || is_in_block(&change.path))
 }
 
 /// One word for a POSIX shell.

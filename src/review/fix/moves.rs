@@ -96,7 +96,7 @@ impl Endpoint {
 
     pub fn within(&self, depth: usize) -> String {
         let parents: String =
-            self.parents[depth..].iter().map(|it| format!("module.{it}.")).collect();
+            self.parents[depth..].iter().map(|call| format!("module.{call}.")).collect();
         match &self.instances {
             Instances::One(Some(key)) => format!("{parents}{}[{key}]", self.name),
             Instances::One(None) | Instances::All => format!("{parents}{}", self.name),
@@ -176,17 +176,18 @@ struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     fn new(review: &'a Review, unit: &'a Unit) -> Self {
         let resources = review.resources[unit.resources.clone()].iter();
-        let mut acting: Vec<_> = resources.map(|it| (it.entry.address.as_str(), it)).collect();
+        let mut acting: Vec<_> =
+            resources.map(|resource| (resource.entry.address.as_str(), resource)).collect();
         acting.sort_unstable_by_key(|(address, _)| *address);
         let mut unchanged: Vec<_> =
-            unit.plan.unchanged.addresses.iter().map(|it| it.as_str()).collect();
+            unit.plan.unchanged.addresses.iter().map(|address| address.as_str()).collect();
         unchanged.sort_unstable();
         Self { review, unit, acting, unchanged }
     }
 
     /// Whether the move is sure. `None` where it would be wrong. `delete` is a pair's, inside it.
     fn judge(&self, from: &Endpoint, to: &Endpoint, delete: &Resource) -> Option<bool> {
-        let is_exact = |it: &Resource| it.rename.as_ref().is_some_and(Rename::is_exact);
+        let is_exact = |resource: &Resource| resource.rename.as_ref().is_some_and(Rename::is_exact);
         let is_one_object = from.instances != Instances::All && !from.name.starts_with("module.");
         if is_one_object {
             return Some(is_exact(delete));
@@ -211,7 +212,8 @@ impl<'a> Surroundings<'a> {
         if !self.inside(from).all(goes_along) || !self.inside(to).all(is_new) {
             return None;
         }
-        let is_paired = |it: &&Resource| it.rename.as_ref().is_some_and(Rename::is_paired);
+        let is_paired =
+            |resource: &&Resource| resource.rename.as_ref().is_some_and(Rename::is_paired);
         let (paired, unpaired): (Vec<_>, Vec<_>) = self.inside(from).partition(is_paired);
         Some(paired.len() >= unpaired.len() && paired.into_iter().all(is_exact))
     }
@@ -248,7 +250,7 @@ impl<'a> Surroundings<'a> {
 /// Of the sorted addresses: the one that is `end`, those below it, and those of its instances.
 fn ranges_inside<T>(end: &Endpoint, sorted: &[T], address: fn(&T) -> &str) -> Vec<Range<usize>> {
     let text = end.within(0);
-    let first_from = |bound: &str| sorted.partition_point(|it| address(it) < bound);
+    let first_from = |bound: &str| sorted.partition_point(|item| address(item) < bound);
     let mut bounds = vec![("", "\0"), (".", "/")];
     bounds.extend((end.instances == Instances::All).then_some(("[", "\\")));
     let range =

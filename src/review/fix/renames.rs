@@ -24,12 +24,12 @@ impl Review {
     pub fn renames(&self) -> Renames {
         let mut all = Vec::new();
         for unit in 0..self.units.len() {
-            all.extend(self.families.moves(self, unit).all().map(|it| Renaming {
+            all.extend(self.families.moves(self, unit).all().map(|statement| Renaming {
                 unit,
-                from: it.from.within(0),
-                to: it.to.within(0),
-                block: it.block(),
-                deletes: it.deletes.clone(),
+                from: statement.from.within(0),
+                to: statement.to.within(0),
+                block: statement.block(),
+                deletes: statement.deletes.clone(),
             }));
         }
         let deletes = all.iter().flat_map(|renaming| &renaming.deletes).copied().collect();

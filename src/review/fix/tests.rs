@@ -56,7 +56,7 @@ fn written(review: &Review, limit: Applicability) -> BTreeMap<String, String> {
     let changes = Batch::up_to(limit, review).draft.changes_since(&Draft::default());
     changes
         .into_iter()
-        .map(|it| (it.path.file_name().unwrap().to_str().unwrap().into(), it.new))
+        .map(|change| (change.path.file_name().unwrap().to_str().unwrap().into(), change.new))
         .collect()
 }
 
@@ -92,7 +92,7 @@ fn a_rename_takes_the_widest_move_that_is_right() {
 #[test]
 fn a_module_too_large_to_pair_each_with_each_is_one_move() {
     let names: Vec<_> =
-        (0..700).map(|n| ["a", "b"].map(|it| format!("module.{it}[{n}].box.x"))).collect();
+        (0..700).map(|n| ["a", "b"].map(|call| format!("module.{call}[{n}].box.x"))).collect();
     let pairs: Vec<_> = names.iter().map(|[old, new]| (old.as_str(), new.as_str())).collect();
     assert_eq!(moves(renames(&pairs)), ["module.a > module.b"]);
 }

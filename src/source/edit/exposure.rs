@@ -14,7 +14,10 @@ pub fn hidden_spans(text: &str, planned: &Value, edited: &[Text]) -> Vec<Range<u
     for item in syntax::parse_block(text).iter().flat_map(Node::items) {
         let name = item.name.as_deref().unwrap_or_default();
         let value = planned.get(name).unwrap_or(&Value::Null);
-        if !value.is_null() || value.is_secret() || !edited.iter().any(|it| it == name) {
+        if !value.is_null()
+            || value.is_secret()
+            || !edited.iter().any(|edited_name| edited_name == name)
+        {
             search.item(item, value);
         }
     }

@@ -126,8 +126,7 @@ fn is_of_another_type(container: &Node, value: &Value) -> bool {
 /// The engine converts between strings, numbers and booleans.
 fn is_same(literal: &Value, value: &Value) -> bool {
     let is_converted = literal.as_scalar().is_some_and(|text| value.as_scalar() == Some(text));
-    let is_its_tree =
-        matches!(value, Value::Document(it) if it.is_elided() && it.tree() == literal.opened());
+    let is_its_tree = matches!(value, Value::Document(document) if document.is_elided() && document.tree() == literal.opened());
     literal == value || is_converted || is_its_tree
 }
 

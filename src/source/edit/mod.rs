@@ -168,7 +168,7 @@ impl Edit {
             return Err(Obstacle::Stale);
         }
         let is_about =
-            |item: &&syntax::Item| item.name.as_ref().is_some_and(|it| names.contains(it));
+            |item: &&syntax::Item| item.name.as_ref().is_some_and(|name| names.contains(name));
         let (Some(old_body), Some(new_body)) =
             (syntax::parse_block(old), syntax::parse_block(&new))
         else {

@@ -75,7 +75,8 @@ pub(super) fn compared(old: &str, new: &str, hidden: &[Range<usize>]) -> Vec<Lin
 
 /// The old text and the new.
 pub(super) fn sides(lines: &[Line]) -> (String, String) {
-    let without = |sign| lines.iter().filter(|it| it.sign != sign).map(|it| &*it.text).collect();
+    let without =
+        |sign| lines.iter().filter(|line| line.sign != sign).map(|line| &*line.text).collect();
     (without(Sign::Added), without(Sign::Removed))
 }
 

@@ -265,7 +265,8 @@ impl Rewriter<'_> {
 
     fn kept(&self, sequence: &Sequence, node: &Node, inside: Option<Target>) -> Rewritten {
         let Some(name) = sequence.name else {
-            return inside.map_or(Ok(node.text(self.text).into()), |it| self.value(node, it));
+            return inside
+                .map_or(Ok(node.text(self.text).into()), |target| self.value(node, target));
         };
         let schema = sequence.schema.and_then(|schema| schema.block(name));
         let body = match inside {

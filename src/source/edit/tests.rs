@@ -183,7 +183,7 @@ fn a_patch_leaves_out_each_line_that_may_hold_a_secret() {
     ] {
         let patch = patch(&file(line), planned, adding());
         assert!(
-            patch.as_ref().is_none_or(|it| !it.contains("canary") && !it.contains("73519")),
+            patch.as_ref().is_none_or(|text| !text.contains("canary") && !text.contains("73519")),
             "{patch:?}"
         );
         assert!(patch.is_some() || line.starts_with("provisioner"), "{line}");
@@ -221,7 +221,7 @@ fn evaluated(node: &Node) -> Value {
         syntax::Kind::Array(elements) => elements.iter().map(evaluated).collect(),
         syntax::Kind::Call(..) => evaluated(node.wrapped().unwrap()),
         _ => Value::map(
-            node.items().iter().map(|it| (it.name.clone().unwrap(), evaluated(&it.value))),
+            node.items().iter().map(|item| (item.name.clone().unwrap(), evaluated(&item.value))),
         ),
     }
 }
@@ -231,7 +231,9 @@ fn as_trees(value: &Value) -> Value {
         Value::List(elements) => elements.iter().map(as_trees).collect(),
         // Tags are compared key by key, even with null.
         Value::Map(map) if map.is_empty() => Value::Null,
-        Value::Map(map) => Value::map(map.iter().map(|(key, it)| (key.clone(), as_trees(it)))),
+        Value::Map(map) => {
+            Value::map(map.iter().map(|(key, child)| (key.clone(), as_trees(child))))
+        }
         scalar => scalar.clone(),
     }
 }

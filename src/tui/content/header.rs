@@ -14,16 +14,17 @@ pub fn header(state: &State) -> Vec<Line> {
     let dated = title.clone().and(age(state).unwrap_or_default());
     let name = title.spans().next().map(|(role, name)| Line::of(role, name).shortened(room));
     let title =
-        [dated, title].into_iter().find(|it| it.width() <= room).or(name).unwrap_or_default();
+        [dated, title].into_iter().find(|line| line.width() <= room).or(name).unwrap_or_default();
     let mut lines = vec![spread(title, totals, width)];
 
-    let banners =
-        review.warnings.iter().filter(|it| it.severity != Severity::FailedCheck).take(MAX_BANNERS);
-    lines.extend(
-        banners.flat_map(|it| {
-            summary::banner(it).clipped(3 * width.saturating_sub(20)).wrapped(width)
-        }),
-    );
+    let banners = review
+        .warnings
+        .iter()
+        .filter(|warning| warning.severity != Severity::FailedCheck)
+        .take(MAX_BANNERS);
+    lines.extend(banners.flat_map(|warning| {
+        summary::banner(warning).clipped(3 * width.saturating_sub(20)).wrapped(width)
+    }));
     let progress = if state.is_narrow() { Line::default() } else { progress(state) };
     lines.push(spread(summary::headline(review), progress, width));
     lines.extend(against::headline(review).into_iter().flat_map(|line| line.wrapped(width)));

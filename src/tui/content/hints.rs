@@ -16,7 +16,7 @@ pub fn footer(state: &State, width: usize) -> Line {
         Command::NextAtStake => state.review.resources.iter().any(Resource::is_at_stake),
         Command::Member(_) => state.members().len() > 1,
         Command::Origin => {
-            state.resource().is_some_and(|it| state.review.resources[it].origin().is_some())
+            state.resource().is_some_and(|index| state.review.resources[index].origin().is_some())
         }
         Command::ByUnit => units::has_table(state.review),
         Command::Hit(_) => state.found.is_some(),
@@ -27,9 +27,10 @@ pub fn footer(state: &State, width: usize) -> Line {
                 && state.node().is_some()
                 && state.tree.has_children(state.cursor)
         }
-        Command::Tick => {
-            state.members().first().is_some_and(|&it| marks::has_box(&state.review.resources[it]))
-        }
+        Command::Tick => state
+            .members()
+            .first()
+            .is_some_and(|&first| marks::has_box(&state.review.resources[first])),
         Command::NextFix => !state.fixes().is_empty(),
         Command::CopyFix => state.fix().is_some_and(|(_, fix)| fix.text().is_some()),
         Command::Context => state.resource().is_some() && !state.panes.detail.is_empty(),
@@ -58,7 +59,9 @@ pub fn footer(state: &State, width: usize) -> Line {
 pub fn help(width: usize) -> Vec<Line> {
     let entries: Vec<Line> = BINDINGS
         .iter()
-        .map(|it| Line::of(Role::Heading, it.all_keys()).and(" ").padded(16).and(it.help))
+        .map(|binding| {
+            Line::of(Role::Heading, binding.all_keys()).and(" ").padded(16).and(binding.help)
+        })
         .collect();
     let column = entries.iter().map(Line::width).max().unwrap_or(0) + 2;
     let (left, right) = entries.split_at(if width >= 2 * column {
@@ -69,7 +72,7 @@ pub fn help(width: usize) -> Vec<Line> {
     let mut right = right.iter().cloned();
     let mut lines: Vec<Line> = left
         .iter()
-        .map(|it| it.clone().padded(column).then(right.next().unwrap_or_default()))
+        .map(|entry| entry.clone().padded(column).then(right.next().unwrap_or_default()))
         .collect();
     let notes = [
         ("Mouse", "a click selects or folds, and the wheel scrolls the pane beneath it"),

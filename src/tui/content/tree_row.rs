@@ -45,7 +45,7 @@ pub fn tree_row<'a>(state: &'a State, index: usize) -> TreeRow<'a> {
         _ => text.get_or_init(|| text_of(review, node, tree.is_member(index))),
     };
     let is_consequence = matches!(node, Node::Alike(..))
-        && parent.is_some_and(|it| matches!(tree.rows[it].node, Node::Alike(..)));
+        && parent.is_some_and(|parent| matches!(tree.rows[parent].node, Node::Alike(..)));
     let indent = match is_consequence {
         true => "  ".repeat(depth - 2) + " └",
         false => "  ".repeat(depth.saturating_sub(1)),
@@ -126,7 +126,8 @@ impl TreeRow<'_> {
 
 fn aside_heading(state: &State, aside: Aside) -> Line {
     let review = state.review;
-    let failed = review.warnings.iter().filter(|it| it.severity == Severity::FailedCheck).count();
+    let failed =
+        review.warnings.iter().filter(|warning| warning.severity == Severity::FailedCheck).count();
     let (label, size) = match aside {
         Aside::Gone => return against::gone_heading(review),
         Aside::Seen => return against::seen_heading(review),

@@ -67,15 +67,19 @@ impl Index {
         let mut all = Vec::new();
         for index in 0..review.resources.len() {
             for &item in review.outline().items_of(index) {
-                let changes = review.changes_in(Scope::Item(item), index).map(|(_, it)| &it.change);
+                let changes =
+                    review.changes_in(Scope::Item(item), index).map(|(_, judged)| &judged.change);
                 all.push((
                     Subject::Part(index, item),
                     Texts::of(row::name_of(review, index), changes),
                 ));
             }
         }
-        let observed = |it: &Observed| {
-            Texts::of(row::name(review, it.unit, &it.entry), it.changes.iter().map(|it| &it.change))
+        let observed = |observed: &Observed| {
+            Texts::of(
+                row::name(review, observed.unit, &observed.entry),
+                observed.changes.iter().map(|judged| &judged.change),
+            )
         };
         all.extend((0..).map(Subject::Output).zip(review.outputs.iter().map(observed)));
         all.extend((0..).map(Subject::Drift).zip(review.drift.iter().map(observed)));
@@ -143,9 +147,13 @@ impl<'a> Term<'a> {
 /// Keeps those that have the word: whole if any has, or else in its name, or else in a value.
 fn narrow(hits: &mut Vec<&(Subject, Texts)>, word: &str) -> Matching {
     let is_whole = |texts: &Texts| texts.has(word);
-    let by_name = |texts: &Texts| texts.text(word).lines().take(1).any(|it| has_in_order(it, word));
+    let by_name =
+        |texts: &Texts| texts.text(word).lines().take(1).any(|name| has_in_order(name, word));
     let by_value = |texts: &Texts| {
-        texts.text(word).lines().any(|it| it.len() <= MAX_FUZZY_TEXT && has_in_order(it, word))
+        texts
+            .text(word)
+            .lines()
+            .any(|line| line.len() <= MAX_FUZZY_TEXT && has_in_order(line, word))
     };
     let is_somewhere = |test: &dyn Fn(&Texts) -> bool| hits.iter().any(|(_, texts)| test(texts));
     let (test, matching): (&dyn Fn(&Texts) -> bool, _) = if is_somewhere(&is_whole) {
@@ -209,9 +217,10 @@ impl Found {
         let (found, all) = match node {
             Node::Output(index) => (usize::from(has(Subject::Output(*index))), 1),
             Node::Gone(index) => (usize::from(has(Subject::Gone(*index))), 1),
-            Node::Drift(members) => {
-                (members.iter().filter(|&&it| has(Subject::Drift(it))).count(), members.len())
-            }
+            Node::Drift(members) => (
+                members.iter().filter(|&&member| has(Subject::Drift(member))).count(),
+                members.len(),
+            ),
             _ => {
                 let is_hit = |resource: &&usize| {
                     let resource = std::slice::from_ref(*resource);

@@ -105,7 +105,7 @@ impl<'a> State<'a> {
     pub(super) fn tick(&mut self) -> Option<Effect> {
         let review = self.review;
         let has_box = |members: &[usize]| {
-            members.first().is_some_and(|&it| marks::has_box(&review.resources[it]))
+            members.first().is_some_and(|&first| marks::has_box(&review.resources[first]))
         };
         let (members, scope) = (self.members().to_vec(), self.scope());
         if !has_box(&members) {
@@ -149,8 +149,9 @@ impl<'a> State<'a> {
         let secret = lines.find_map(|(at, line)| {
             Some((
                 at,
-                line.change
-                    .filter(|&it| edit(it).is_some_and(|it| it.values().any(Value::has_secret)))?,
+                line.change.filter(|&change| {
+                    edit(change).is_some_and(|edit| edit.values().any(Value::has_secret))
+                })?,
             ))
         });
         match secret {
@@ -178,7 +179,8 @@ impl<'a> State<'a> {
 
     /// A review never changes, so its rows fold only in the next one. Until then they are ticked.
     pub fn show_accepted(&mut self, acceptance: &Acceptance, file: &str) {
-        let refused: HashSet<usize> = acceptance.refused.iter().map(|it| it.resource).collect();
+        let refused: HashSet<usize> =
+            acceptance.refused.iter().map(|refused| refused.resource).collect();
         let taken = acceptance.taken.iter().map(|(resource, _)| *resource);
         let whole: Vec<usize> = taken.filter(|resource| !refused.contains(resource)).collect();
         self.marks.tick_for_now(&whole, self.scope());

@@ -71,7 +71,11 @@ fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
         (Some(_), KeyCode::Esc) | (Some(Overlay::Search), KeyCode::Enter) => state.overlay = None,
         (Some(Overlay::Search), _) => match motion {
             Some(motion) => state.move_in_tree(motion),
-            None if state.query.handle_event(&Event::Key(key)).is_some_and(|it| it.value) => {
+            None if state
+                .query
+                .handle_event(&Event::Key(key))
+                .is_some_and(|changed| changed.value) =>
+            {
                 state.search()
             }
             None => {}

@@ -121,7 +121,7 @@ impl State<'_> {
             Some(parent) if self.tree.is_member(row) && !self.tree.is_open(parent) => {
                 self.go_to_row(parent);
                 self.detail.member =
-                    self.members().iter().position(|&it| it == resource).unwrap_or(0);
+                    self.members().iter().position(|&member| member == resource).unwrap_or(0);
             }
             _ => self.go_to_row(row),
         }
@@ -145,7 +145,7 @@ impl State<'_> {
         let is_of_verdict = |row: &crate::tui::tree::Row| {
             let first = row.node.resources().first();
             row.filtered != Some(Filtered::Hidden)
-                && first.is_some_and(|&it| self.review.resources[it].verdict() == verdict)
+                && first.is_some_and(|&first| self.review.resources[first].verdict() == verdict)
         };
         match self.tree.rows.iter().position(is_of_verdict) {
             Some(row) => self.go_to_row(row),

@@ -53,7 +53,8 @@ fn pasted(source: &str, fix: &Fix) -> String {
     const HERE: &str = "paste_here = 0";
     let mut file: Body = source.parse().unwrap();
     let name = fix.address.split(['.', '[']).nth(1).unwrap();
-    let block = file.get_blocks_mut("resource").find(|it| it.labels[1].as_str() == name).unwrap();
+    let block =
+        file.get_blocks_mut("resource").find(|block| block.labels[1].as_str() == name).unwrap();
     for argument in fix.text("hcl").parse::<Body>().unwrap().attributes() {
         block.body.remove_attribute(&argument.key);
     }

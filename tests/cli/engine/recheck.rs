@@ -19,7 +19,8 @@ const TEAM: &str = r#"resource "restapi_object" "team" {
 fn judged(report: &Value) -> (String, [Value; 3]) {
     let team = resource(report, "restapi_object.team");
     let changes = team["changes"].as_array().unwrap();
-    let kind = |path: &str| changes.iter().find(|it| it["path"] == path).unwrap()["kind"].clone();
+    let kind =
+        |path: &str| changes.iter().find(|change| change["path"] == path).unwrap()["kind"].clone();
     (
         team["verdict"].as_str().unwrap().into(),
         ["data.members", "data.region", "data.notes"].map(kind),

@@ -80,7 +80,7 @@ impl Sandbox {
     /// How many of tfsift's temporary folders are left.
     #[cfg(unix)]
     pub fn temporary_files(&self) -> usize {
-        let names = fs::read_dir(&self.temporary).unwrap().map(|it| it.unwrap().file_name());
+        let names = fs::read_dir(&self.temporary).unwrap().map(|entry| entry.unwrap().file_name());
         names.filter(|name| name.to_string_lossy().starts_with("tfsift")).count()
     }
 
@@ -116,7 +116,7 @@ impl Sandbox {
 /// The standard output of a run that must succeed.
 pub fn succeed(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(output.status.success(), "{command:?} failed:\n{out}{err}");
     out
 }
@@ -135,6 +135,10 @@ pub fn refusal(command: &mut Command) -> String {
 }
 
 pub fn resource<'a>(report: &'a Value, address: &str) -> &'a Value {
-    let found = report["resources"].as_array().unwrap().iter().find(|it| it["address"] == address);
+    let found = report["resources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|resource| resource["address"] == address);
     found.unwrap_or_else(|| panic!("no {address} in {report:#}"))
 }

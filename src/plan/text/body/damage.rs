@@ -88,7 +88,9 @@ impl<'a> Body<'a, '_> {
         let (mut members, mut elements) = (Members::default(), Sequence::default());
         members.hides_blocks = true;
         elements.leave_gap();
-        while !self.is_cut() && self.lines.peek_filled().is_some_and(|it| fragment::belongs(&it)) {
+        while !self.is_cut()
+            && self.lines.peek_filled().is_some_and(|next| fragment::belongs(&next))
+        {
             let line = self.take_line();
             if fragment::is_closer(&line)
                 || Comment::of(&line).is_some()

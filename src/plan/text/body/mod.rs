@@ -109,7 +109,7 @@ impl<'a, 'l> Body<'a, 'l> {
         self.expect_end(rest);
         self.path.truncate(length);
         let is_remarked = warnings.contains(&Comment::ValueIsUnchanged)
-            && sides.before.iter().chain(&sides.after).filter(|it| it.is_secret()).count() == 2;
+            && sides.before.iter().chain(&sides.after).filter(|side| side.is_secret()).count() == 2;
         let becomes_sensitive = warnings.contains(&Comment::BecomesSensitive);
         Ok(if is_remarked { Sides::remarked(becomes_sensitive) } else { sides })
     }

@@ -12,13 +12,16 @@ const NO_CHANGES: &str = "No changes. Your infrastructure matches the configurat
 /// Each plan's name, its number of entries, and whether it is whole.
 fn outline(text: &str) -> Vec<(String, usize, bool)> {
     let is_whole = |plan: &Plan| !plan.problems.iter().any(Problem::loses_changes);
-    let row = |it: &Plan| (it.name.clone().unwrap_or_default(), it.entries.len(), is_whole(it));
+    let row =
+        |plan: &Plan| (plan.name.clone().unwrap_or_default(), plan.entries.len(), is_whole(plan));
     plan::read(text).unwrap().iter().map(row).collect()
 }
 
 /// Each case that has both forms: its name, the plan from its text and that from its JSON.
 fn both_forms() -> impl Iterator<Item = (String, Plan, Plan)> {
-    cases().into_iter().filter_map(|it| Some((it.name, only_plan(&it.text?), only_plan(&it.json))))
+    cases()
+        .into_iter()
+        .filter_map(|case| Some((case.name, only_plan(&case.text?), only_plan(&case.json))))
 }
 
 #[test]
@@ -46,9 +49,9 @@ fn text_never_calls_noise_what_json_calls_real() {
 #[test]
 fn text_and_json_agree() {
     let facts = |entries: &[Entry]| {
-        let fact = |it: &Entry| {
-            let moved = (it.moved_from.clone(), it.import.is_some());
-            (it.address.clone(), it.deposed.clone(), it.action.clone(), moved)
+        let fact = |entry: &Entry| {
+            let moved = (entry.moved_from.clone(), entry.import.is_some());
+            (entry.address.clone(), entry.deposed.clone(), entry.action.clone(), moved)
         };
         let mut facts: Vec<_> = entries.iter().map(fact).collect();
         facts.sort();
@@ -75,7 +78,10 @@ fn recorded_logs_are_read_in_full() {
     ] {
         let plan = only_plan(&log(name));
         assert_eq!((plan.engine, plan.entries.len()), (Some(engine), count), "{name}");
-        assert!(plan.entries.iter().chain(&plan.outputs).all(|it| it.unread.is_empty()), "{name}");
+        assert!(
+            plan.entries.iter().chain(&plan.outputs).all(|entry| entry.unread.is_empty()),
+            "{name}"
+        );
         assert!(!loses_changes(&[plan]), "{name}");
     }
 }

@@ -24,7 +24,7 @@ fn only_plan(text: &str) -> Plan {
 /// Each change as `path: edit`.
 fn changes(entry: &Entry) -> Vec<String> {
     let changes = Diff::between(&entry.before, &entry.after).changes.into_iter();
-    let line = |it: crate::diff::Change| format!("{}: {:?}", it.path, it.edit);
+    let line = |change: crate::diff::Change| format!("{}: {:?}", change.path, change.edit);
     changes.map(line).map(|line| line.replace("Elided(Elided({}))", "Elided")).collect()
 }
 

@@ -16,9 +16,9 @@ fn paths(entry: &Entry) -> Vec<String> {
 
 /// All that a reading must get right.
 fn outline(plans: &[Plan]) -> Vec<String> {
-    let describe = |it: &Entry| {
-        let Entry { address, action, replace_paths, unread, extent, .. } = it;
-        format!("{address} {action:?} {replace_paths:?} {unread:?} {extent:?} {:?}", changes(it))
+    let describe = |entry: &Entry| {
+        let Entry { address, action, replace_paths, unread, extent, .. } = entry;
+        format!("{address} {action:?} {replace_paths:?} {unread:?} {extent:?} {:?}", changes(entry))
     };
     let entries = plans.iter().flat_map(|plan| plan.entries.iter().chain(&plan.outputs));
     entries.map(describe).chain([loses_changes(plans).to_string()]).collect()
@@ -137,7 +137,7 @@ fn signs_may_be_glued_to_their_words() {
 fn a_header_may_have_lost_its_hash() {
     changes_no_reading(has_no_heredoc, |_, line| line.replacen("# ", "", 1));
     let addresses: Vec<_> =
-        paste("header-hash-eaten").entries.iter().map(|it| it.address.to_string()).collect();
+        paste("header-hash-eaten").entries.iter().map(|entry| entry.address.to_string()).collect();
     assert_eq!(addresses, ["module.batch.aws_instance.node", "module.web.aws_instance.node"]);
 }
 

@@ -100,7 +100,8 @@ fn whatever_hides_something_is_partial_on_both_sides() {
 #[test]
 fn repeated_blocks_are_not_adjacent_where_some_are_hidden() {
     let entry = update("~ r {\n+ a = 1\n}\n~ r {\n+ a = 2\n}\n# (1 unchanged block hidden)");
-    let hidden = entry.after.get("r").unwrap().children().map(|it| matches!(it, Value::Elided(_)));
+    let hidden =
+        entry.after.get("r").unwrap().children().map(|element| matches!(element, Value::Elided(_)));
     assert_eq!(hidden.collect::<Vec<_>>(), [false, true, false, true]);
 }
 

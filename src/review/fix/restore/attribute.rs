@@ -42,11 +42,17 @@ impl Attribute {
             let is_planned = entry.after.get(&name).is_some_and(|planned| !planned.is_empty());
             // A plan's configuration does not show `dynamic` blocks.
             let may_be_dynamic = entry.after.get(&name).is_some_and(Value::is_blocks);
-            family.block().map_or(is_planned, |it| it.argument(&name).is_some() || may_be_dynamic)
+            family
+                .block()
+                .map_or(is_planned, |block| block.argument(&name).is_some() || may_be_dynamic)
         });
         let is_cut = |member: &Resource| !member.entry.is_all_read();
         let is_one_line = |reversal: &Reversal| {
-            reversal.old.get(&name).and_then(Value::as_scalar).is_some_and(|it| !it.contains('\n'))
+            reversal
+                .old
+                .get(&name)
+                .and_then(Value::as_scalar)
+                .is_some_and(|text| !text.contains('\n'))
         };
         if family.members().any(is_cut) && !reversals.iter().all(is_one_line) {
             attribute.edit = Err(Obstacle::Hidden);
@@ -101,7 +107,9 @@ impl Attribute {
     fn write_from_plan(&mut self, family: &Family, name: &str, reversals: &[Reversal]) {
         let (entry, block) = (&family.first.entry, family.block());
         let configured = block.and_then(|block| block.argument(name));
-        let reference = configured.as_ref().and_then(|it| it.references(&[]).into_iter().next());
+        let reference = configured
+            .as_ref()
+            .and_then(|expression| expression.references(&[]).into_iter().next());
         let may_freeze =
             entry.action.is_replace() && matches!(configured, Some(Expression::Computed(_)));
         let is_dynamic = block.is_some() && configured.is_none();
@@ -117,7 +125,9 @@ impl Attribute {
             return;
         }
         let planned = entry.after.get(name).unwrap_or(&Value::Null);
-        let configured = Vec::from_iter(configured.map(|it| BTreeMap::from([(name.into(), it)])));
+        let configured = Vec::from_iter(
+            configured.map(|expression| BTreeMap::from([(name.into(), expression)])),
+        );
         let schema = family.unit.sources.schema(&entry.address.resource_type);
         let instance = Instance { key: None, wanted: &first, planned };
         self.hcl =

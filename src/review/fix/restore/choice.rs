@@ -45,7 +45,10 @@ pub fn all(family: &Family, switches: &[Fix]) -> Vec<Choice> {
     causes.retain(|&(change, _)| !takes_other_changes(first, change));
     let choice = |(change, cause)| {
         let is_servers_doing = family.members().all(|member| {
-            member.changes.get(change).is_some_and(|it| cause::is_servers_doing(family, member, it))
+            member
+                .changes
+                .get(change)
+                .is_some_and(|judged| cause::is_servers_doing(family, member, judged))
         });
         Choice { change, cause, is_servers_doing }
     };
@@ -53,7 +56,10 @@ pub fn all(family: &Family, switches: &[Fix]) -> Vec<Choice> {
 }
 
 fn of_replacement(resource: &Resource) -> Vec<(usize, Cause)> {
-    let own = resource.triggers.iter().filter(|it| it.origin.is_none() && !it.edit.turns_unknown());
+    let own = resource
+        .triggers
+        .iter()
+        .filter(|trigger| trigger.origin.is_none() && !trigger.edit.turns_unknown());
     let mut causes: Vec<_> = own
         .filter_map(|trigger| {
             let change = trigger.change?;
@@ -145,6 +151,8 @@ pub fn whole_text(entry: &Entry, change: &Change) -> Option<Change> {
 fn takes_other_changes(resource: &Resource, change: usize) -> bool {
     whole_text(&resource.entry, &resource.changes[change].change).is_some_and(|text| {
         let mut changes = resource.changes.iter().map(|judged| &judged.change);
-        changes.any(|it| it.path.starts_with(&text.path) && !matches!(it.edit, Edit::Respelled(..)))
+        changes.any(|other| {
+            other.path.starts_with(&text.path) && !matches!(other.edit, Edit::Respelled(..))
+        })
     })
 }

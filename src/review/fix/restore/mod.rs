@@ -55,8 +55,10 @@ fn fix(family: &Family, choices: &[Choice]) -> Option<Fix> {
     let attributes: Vec<_> =
         by_attribute.flat_map(|choices| writable_and_left(family, choices)).collect();
 
-    let texts: Vec<&str> = attributes.iter().filter_map(|it| it.hcl.as_deref()).collect();
-    let (written, left): (Vec<_>, Vec<_>) = attributes.iter().partition(|it| it.edit.is_ok());
+    let texts: Vec<&str> =
+        attributes.iter().filter_map(|attribute| attribute.hcl.as_deref()).collect();
+    let (written, left): (Vec<_>, Vec<_>) =
+        attributes.iter().partition(|attribute| attribute.edit.is_ok());
     let is_layout = |choice: &Choice| {
         matches!(family.first.changes[choice.change].change.edit, Edit::Respelled(..))
     };
@@ -88,7 +90,9 @@ fn fix(family: &Family, choices: &[Choice]) -> Option<Fix> {
     let applicability = if is_sure { Applicability::Unsafe } else { Applicability::Manual };
     let cured = if written.is_empty() { left } else { written };
     let edits: Result<_, Obstacle> = cured.iter().map(|attribute| attribute.edit.clone()).collect();
-    let cures =
-        Cures::Changes(cured.iter().flat_map(|it| it.paths.clone()).collect(), Clears::AtOnce);
+    let cures = Cures::Changes(
+        cured.iter().flat_map(|attribute| attribute.paths.clone()).collect(),
+        Clears::AtOnce,
+    );
     Some(Fix::new(cause.title(), body, caveats.join(" ")).with_edits(applicability, edits, cures))
 }

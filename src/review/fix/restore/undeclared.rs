@@ -9,9 +9,9 @@ use crate::source::edit::{Edit, Obstacle, Operation, Reversal};
 use crate::value::Value;
 
 pub fn declare(attribute: &mut Attribute, family: &Family, name: &str, reversals: &[Reversal]) {
-    let wanted: Vec<Value> = reversals.iter().map(|it| it.wanted(name)).collect();
+    let wanted: Vec<Value> = reversals.iter().map(|reversal| reversal.wanted(name)).collect();
     let members =
-        family.members().zip(&wanted).map(|(it, wanted)| instance(&it.entry, name, wanted));
+        family.members().zip(&wanted).map(|(member, wanted)| instance(&member.entry, name, wanted));
     let mut instances: Vec<Instance> = members.collect();
     let others = other_instances(family, name);
     let varies = wanted.iter().any(|value| *value != wanted[0]);
@@ -43,7 +43,7 @@ pub fn declare(attribute: &mut Attribute, family: &Family, name: &str, reversals
         ));
     }
     let is_switched_off =
-        |value: &Value| value.is_zero() && value.as_scalar().is_some_and(|it| !it.is_empty());
+        |value: &Value| value.is_zero() && value.as_scalar().is_some_and(|text| !text.is_empty());
     if wanted[0].is_blocks() && wanted[0].any(&is_switched_off) {
         attribute
             .caveats
@@ -67,17 +67,20 @@ fn other_instances<'a>(family: &Family<'a>, name: &str) -> Option<Vec<Instance<'
         return None;
     }
     let acting = &family.review.resources[family.acting_siblings()];
-    let acting = acting.iter().filter(|it| it.entry.deposed.is_none());
-    let unchanged = family.unit.plan.unchanged.siblings.iter().filter(|it| {
-        it.address.module == first.address.module && it.address.is_same_block(&first.address)
+    let acting = acting.iter().filter(|resource| resource.entry.deposed.is_none());
+    let unchanged = family.unit.plan.unchanged.siblings.iter().filter(|sibling| {
+        sibling.address.module == first.address.module
+            && sibling.address.is_same_block(&first.address)
     });
     let known = acting.clone().count() + unchanged.clone().count();
-    let acting = acting.filter(|it| it.group != family.first.group && !it.entry.after.is_null());
+    let acting = acting
+        .filter(|resource| resource.group != family.first.group && !resource.entry.after.is_null());
     let keep = |entry: &'a Entry| {
         let object = if entry.action.is_replace() { &entry.before } else { &entry.after };
         instance(entry, name, object.get(name).unwrap_or(&Value::Null))
     };
-    let others: Vec<_> = acting.map(|it| &it.entry).chain(unchanged).map(keep).collect();
+    let others: Vec<_> =
+        acting.map(|resource| &resource.entry).chain(unchanged).map(keep).collect();
     let is_whole = first.address.key.is_none() || first.instances == Some(known);
     (is_whole && family.other_instances() <= others.len()).then_some(others)
 }
