@@ -42,8 +42,9 @@ pub fn run(
         report::text::paint(&layout::recheck::lines(&recorded, &outcomes), out)
     })?;
 
-    match after.units.iter().all(|unit| unit.plan.is_whole()) {
-        true => history.replace_perpetual(&records),
-        false => history.add_perpetual(&records),
+    if after.units.iter().all(|unit| unit.plan.is_whole()) {
+        history.replace_perpetual(&records)
+    } else {
+        history.add_perpetual(&records)
     }
 }

@@ -73,12 +73,13 @@ fn plan_and_review(planning: &Planning, options: &Options) -> Result<Round> {
         }
     };
     let review = schemas::add(review, options)?;
-    let code = match present::opens_explorer(options) {
-        true => match present::explore(&review, Purpose::Review, PlanOrigin::Made, options)? {
+    let code = if present::opens_explorer(options) {
+        match present::explore(&review, Purpose::Review, PlanOrigin::Made, options)? {
             Ending::PlanAgain => return Ok(Round::Again),
             ending => present::exit_code(ending),
-        },
-        false => present::show(review, options)?,
+        }
+    } else {
+        present::show(review, options)?
     };
     Ok(Round::Exit(if has_failed { FAILED } else { code }))
 }

@@ -34,6 +34,9 @@ fn path_block(rule: &Value) -> Option<(Text, Value)> {
     let mut inputs = rule.as_map()?.iter().filter(|(_, value)| !value.is_empty());
     let is_known =
         inputs.all(|(key, _)| matches!(key.as_str(), "path" | "capabilities" | "description"));
-    let path = rule.get("path")?.as_str().filter(|_| is_known && !rule.has_unknown())?;
+    if !is_known || rule.has_unknown() {
+        return None;
+    }
+    let path = rule.get("path")?.as_str()?;
     Some((path.into(), rule.get("capabilities")?.clone()))
 }

@@ -35,7 +35,10 @@ fn is_hex_groups(text: &str, separator: char, lengths: &[usize]) -> bool {
 /// An Azure Resource Manager id, in lower case up to the end of its top-level resource. Below
 /// that, each service decides whether case counts.
 pub fn azure_id(text: &str) -> Option<String> {
-    let lower = text.strip_prefix('/').map(|_| text.to_ascii_lowercase())?;
+    if !text.starts_with('/') {
+        return None;
+    }
+    let lower = text.to_ascii_lowercase();
     let segments: Vec<&str> = lower.split('/').collect();
     let has_root = match segments[..] {
         ["", "subscriptions", id, ..] => is_uuid(id),
@@ -59,7 +62,10 @@ fn host(text: &str) -> Option<String> {
         (1..=63).contains(&label.len())
             && label.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_*".contains(&b))
     };
-    let (_, last) = name.rsplit_once('.').filter(|_| name.len() <= 253)?;
+    if name.len() > 253 {
+        return None;
+    }
+    let (_, last) = name.rsplit_once('.')?;
     let is_host =
         name.split('.').all(is_label) && last.starts_with(|c: char| c.is_ascii_alphabetic());
     is_host.then(|| name.to_ascii_lowercase())

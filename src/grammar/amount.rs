@@ -13,7 +13,7 @@ pub fn compare(a: &str, b: &str) -> Option<Ordering> {
         .or_else(|| by(time::seconds))
         .or_else(|| by(number::quantity))
         .or_else(|| by(calendar_days))
-        .or_else(|| (units(a) == units(b)).then(|| compare_versions(a, b))?)
+        .or_else(|| if units(a) == units(b) { compare_versions(a, b) } else { None })
 }
 
 /// By their numbers in turn. `15` is equal to `15.4`, which it may stand for.

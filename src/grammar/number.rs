@@ -9,8 +9,10 @@ pub fn decimal(text: &str) -> Option<i128> {
         return None;
     }
     let fraction = fraction.trim_end_matches('0');
-    let billionths: i128 =
-        (fraction.len() <= 9).then(|| format!("{whole}{fraction:0<9}"))?.parse().ok()?;
+    if fraction.len() > 9 {
+        return None;
+    }
+    let billionths: i128 = format!("{whole}{fraction:0<9}").parse().ok()?;
     Some(sign * billionths)
 }
 

@@ -26,11 +26,16 @@ pub fn canonical(value: &Value, keys: &[&str]) -> Value {
     if !is_set(keys) {
         return element(value, keys);
     }
-    let members = value.as_list().unwrap_or(std::slice::from_ref(value));
-    let mut members: Vec<Value> = members.iter().map(|member| element(member, keys)).collect();
+    let mut members: Vec<Value> =
+        as_members(value).iter().map(|member| element(member, keys)).collect();
     members.sort_by_cached_key(|member| FixedState::default().hash_one(member));
     members.dedup();
     Value::List(members.into())
+}
+
+/// The members of a set, which is either a list or its only member.
+fn as_members(set: &Value) -> &[Value] {
+    set.as_list().unwrap_or(std::slice::from_ref(set))
 }
 
 /// Like [`canonical`], for one member of a set.
@@ -74,12 +79,7 @@ pub fn statements_of(policy: &Value) -> Option<Value> {
             None if matches!(keys, ["Action" | "NotAction"]) => member.clone(),
             None => element(member, keys),
         };
-        match is_set(keys) {
-            true => {
-                value.as_list().unwrap_or(std::slice::from_ref(value)).iter().map(member).collect()
-            }
-            false => member(value),
-        }
+        if is_set(keys) { as_members(value).iter().map(member).collect() } else { member(value) }
     }
     Some(Value::map([(STATEMENT.into(), with_lists(policy.get(STATEMENT)?, &[]))]))
 }
@@ -133,8 +133,7 @@ pub fn outline(arguments: &Value) -> Option<Value> {
             "source_policy_documents" => {
                 for document in value.as_list()? {
                     let taken = document.get(STATEMENT)?;
-                    statements
-                        .extend_from_slice(taken.as_list().unwrap_or(std::slice::from_ref(taken)));
+                    statements.extend_from_slice(as_members(taken));
                 }
             }
             _ => return None,
@@ -167,8 +166,7 @@ fn statement(block: &Value) -> Option<Value> {
 /// The blocks spell a policy variable `&{...}`, since HCL would take `${...}` for its own.
 fn with_variables(strings: &Value) -> Value {
     let spell = |item: &Value| item.as_str().map(|text| text.replace("&{", "${").as_str().into());
-    let strings = strings.as_list().unwrap_or(std::slice::from_ref(strings));
-    strings.iter().map(|item| spell(item).unwrap_or_else(|| item.clone())).collect()
+    as_members(strings).iter().map(|item| spell(item).unwrap_or_else(|| item.clone())).collect()
 }
 
 fn append(map: &mut Map, key: &str, values: &Value) {

@@ -12,19 +12,19 @@ pub fn sql(text: &str) -> Option<Vec<&str>> {
             rest.lines().next()?.trim_end().len()
         } else if rest.starts_with("/*") {
             let end = rest.find("*/")? + 2;
-            Some(end).filter(|end| !rest[1..*end].contains("/*"))?
+            // Dialects differ on whether comments nest.
+            if rest[1..end].contains("/*") {
+                return None;
+            }
+            end
         } else if first == '\'' || first == '"' {
             rest[1..].find(first)? + 2
         } else if is_word(first) {
             run(rest, is_word)
         } else if is_operator(first) {
             let operators = &rest[..run(rest, is_operator)];
-            operators
-                .find("--")
-                .into_iter()
-                .chain(operators.find("/*"))
-                .min()
-                .unwrap_or(operators.len())
+            let comment_starts = [operators.find("--"), operators.find("/*")];
+            comment_starts.into_iter().flatten().min().unwrap_or(operators.len())
         } else {
             first.len_utf8()
         };
@@ -61,7 +61,10 @@ pub fn json_template(text: &str) -> Option<Vec<&str>> {
         } else {
             run(rest, |c| c.is_ascii_alphanumeric() || "+-.".contains(c))
         };
-        let (token, tail) = rest.split_at(Some(length).filter(|length| *length > 0)?);
+        if length == 0 {
+            return None;
+        }
+        let (token, tail) = rest.split_at(length);
         tokens.push(token);
         rest = tail.trim_ascii_start();
     }

@@ -129,9 +129,12 @@ pub fn explained(comparison: &Comparison, compared: &Compared) -> Vec<Line> {
 }
 
 fn uncompared(compared: &Compared) -> String {
-    let places = compared.uncompared.iter().map(|path| match path.is_empty() {
-        true => "a secret that names it".into(),
-        false => format!("the secret in {path:#}"),
+    let places = compared.uncompared.iter().map(|path| {
+        if path.is_empty() {
+            "a secret that names it".into()
+        } else {
+            format!("the secret in {path:#}")
+        }
     });
     some_of(places, usize::MAX)
 }

@@ -35,10 +35,8 @@ pub fn in_one_unit(path: &Path, edit: &Edit) -> Option<String> {
     let Edit::Replaced(old, new) = edit else { return None };
     let (name, texts) = (path.name(), [old.as_scalar()?, new.as_scalar()?]);
     let is_quantity = Support::Size.is_in(name) || Support::Cores.is_in(name);
-    let (amounts, units) = match is_quantity {
-        true => (quantities(texts)?, QUANTITY),
-        false => (durations(name, texts)?, TIME),
-    };
+    let (amounts, units) =
+        if is_quantity { (quantities(texts)?, QUANTITY) } else { (durations(name, texts)?, TIME) };
     let (unit, size) = unit_for(amounts, units)?;
     let numbers = amounts.map(|amount| decimal(amount, size));
     let is_as_written =

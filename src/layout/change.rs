@@ -42,12 +42,7 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
             if [old, new].iter().all(|side| side.is_wholly_secret() && !side.is_null())
                 && !new.is_unknown() =>
         {
-            match old == new {
-                true => "(sensitive, same)".into(),
-                false if mask::reads_as_mask(old) => "(a mask) -> (sensitive)".into(),
-                false if old.is_empty() => "(empty) -> (sensitive)".into(),
-                false => "(sensitive, changed)".into(),
-            }
+            between_secrets(old, new).into()
         }
         Edit::Replaced(old, new) if old == new => {
             format!("{} (no change shows)", inline(old, limit))
@@ -80,6 +75,19 @@ pub fn brief(edit: &Edit, limit: usize) -> String {
             "(sensitive, same) {} marked",
             if new.is_marked() { "now" } else { "no longer" }
         ),
+    }
+}
+
+/// All that may be said of a change whose two sides are both secret.
+fn between_secrets(old: &Value, new: &Value) -> &'static str {
+    if old == new {
+        "(sensitive, same)"
+    } else if mask::reads_as_mask(old) {
+        "(a mask) -> (sensitive)"
+    } else if old.is_empty() {
+        "(empty) -> (sensitive)"
+    } else {
+        "(sensitive, changed)"
     }
 }
 

@@ -110,8 +110,10 @@ pub fn kinds<'a>(changes: impl IntoIterator<Item = &'a Judged>) -> String {
 }
 
 fn forced(resource: &Resource) -> Option<String> {
+    if resource.triggers.is_empty() {
+        return None;
+    }
     let triggers = || resource.triggers.iter();
-    triggers().next()?;
     let is_undeclared = |change: usize| resource.changes[change].hint == Some(Hint::NotConfigured);
     Some(if resource.needless() == Some(Needless::Noise) {
         "only noise forces it: the two values mean the same".into()

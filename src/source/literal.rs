@@ -34,7 +34,10 @@ pub(super) fn heredoc(value: &Value) -> Option<String> {
     if let Value::Document(document) = value
         && document.format == Format::Base64
     {
-        let inner = heredoc(document.tree()).filter(|_| !document.holds_secret())?;
+        if document.holds_secret() {
+            return None;
+        }
+        let inner = heredoc(document.tree())?;
         return Some(format!("base64encode({inner}\n)"));
     }
     let text = value.as_str()?.strip_suffix('\n')?;

@@ -78,10 +78,7 @@ impl Sources {
                 None => return Err(Obstacle::NoSource),
             };
         }
-        match is_cache(&folder) {
-            true => Err(downloaded(calls)),
-            false => Ok(self.load(&folder)),
-        }
+        if is_cache(&folder) { Err(downloaded(calls)) } else { Ok(self.load(&folder)) }
     }
 }
 

@@ -22,9 +22,11 @@ impl Clipboard {
         if self.0.is_none() {
             self.0 = arboard::Clipboard::new().ok();
         }
-        Ok(match self.0.as_mut().is_some_and(|desktop| desktop.set_text(text).is_ok()) {
-            true => format!("Copied {what}."),
-            false => format!("Sent {what} to the terminal's clipboard (OSC 52)."),
+        let is_on_desktop = self.0.as_mut().is_some_and(|desktop| desktop.set_text(text).is_ok());
+        Ok(if is_on_desktop {
+            format!("Copied {what}.")
+        } else {
+            format!("Sent {what} to the terminal's clipboard (OSC 52).")
         })
     }
 }

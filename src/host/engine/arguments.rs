@@ -107,7 +107,10 @@ pub fn variables(arguments: &[String]) -> Vec<String> {
 pub fn variable_values(arguments: &[String]) -> Vec<String> {
     let value = |word: &String| {
         let assignment = word.split_once("-var=").map_or(word.as_str(), |(_, rest)| rest);
-        let (_, value) = assignment.split_once('=').filter(|_| !assignment.starts_with('-'))?;
+        if assignment.starts_with('-') {
+            return None;
+        }
+        let (_, value) = assignment.split_once('=')?;
         Some(value.to_owned())
     };
     variables(arguments).iter().filter_map(value).collect()

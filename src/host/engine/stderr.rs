@@ -40,7 +40,9 @@ impl Filter {
 /// The level and message of Terragrunt's `15:25:49.239 ERROR  [unit] tofu: message`.
 fn log_entry(line: &str) -> Option<(&str, &str)> {
     let (time, rest) = line.split_once(' ')?;
-    time.parse::<jiff::civil::Time>().ok().filter(|_| time.contains('.'))?;
+    if !time.contains('.') || time.parse::<jiff::civil::Time>().is_err() {
+        return None;
+    }
     let (level, message) = rest.split_once(' ').unwrap_or((rest, ""));
     let message = message.trim_start();
     let after_unit = message.strip_prefix('[').and_then(|rest| rest.split_once("] "));

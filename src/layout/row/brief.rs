@@ -196,9 +196,10 @@ fn words(old: &str, new: &str) -> String {
 
 /// Two strings, without so much of their common ends that their difference would be cut.
 fn around_difference(old: &str, new: &str) -> String {
-    match fits(old) && fits(new) {
-        true => format!("{} -> {}", hcl::quote(old), hcl::quote(new)),
-        false => differing_parts(old, new, CONTEXT),
+    if fits(old) && fits(new) {
+        format!("{} -> {}", hcl::quote(old), hcl::quote(new))
+    } else {
+        differing_parts(old, new, CONTEXT)
     }
 }
 

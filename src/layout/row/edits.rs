@@ -126,9 +126,10 @@ fn list(mut told: Vec<Told>, entries: &[&Entry], summary: &mut Summary) {
     let mut last_siblings = None;
     let brief = |run: &[Told]| {
         let changes: Vec<&Change> = run.iter().map(|told| told.change).collect();
-        let brief = match is_scalar_element(changes[0]) {
-            true => Brief::of_elements(&changes),
-            false => Brief::of(changes[0]),
+        let brief = if is_scalar_element(changes[0]) {
+            Brief::of_elements(&changes)
+        } else {
+            Brief::of(changes[0])
         };
         let mut each = entries.iter().map(|entry| siblings::identifying(entry, &changes[0].path));
         let siblings =

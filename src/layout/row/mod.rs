@@ -89,9 +89,10 @@ impl Row {
 
     /// For a report: nothing is cut, and the summary starts at `column` if it can.
     pub fn on_one_line(&self, column: usize) -> Line {
-        match self.summary.is_empty() {
-            true => self.title(),
-            false => self.title().padded(column).and("  ").then(self.summary.near(REPORT_ROOM)),
+        if self.summary.is_empty() {
+            self.title()
+        } else {
+            self.title().padded(column).and("  ").then(self.summary.near(REPORT_ROOM))
         }
     }
 

@@ -75,10 +75,10 @@ fn describe(
         (Action::Update, _) => edits::real(review, members, scope, summary),
         (_, Some(trigger)) => summary.list(vec![trigger]),
         (Action::Create | Action::Invoke, _) if first.rename.is_none() => {
-            match odd_values.is_empty() {
-                _ if is_risky => {}
-                true => naming::describe(review, members, summary),
-                false => summary.list(odd_values),
+            if !is_risky && odd_values.is_empty() {
+                naming::describe(review, members, summary);
+            } else if !is_risky {
+                summary.list(odd_values);
             }
         }
         (Action::Other(name), _) => {

@@ -78,9 +78,10 @@ fn whole(text: &&str) -> Line {
 }
 
 fn replaced(old: &[&str], new: &[&str]) -> Vec<Line> {
-    let (removed, added): (Vec<_>, Vec<_>) = match old.len() == new.len() {
-        true => old.iter().zip(new).map(|(old, new)| spans(old, new).into()).unzip(),
-        false => (old.iter().map(whole).collect(), new.iter().map(whole).collect()),
+    let (removed, added): (Vec<_>, Vec<_>) = if old.len() == new.len() {
+        old.iter().zip(new).map(|(old, new)| spans(old, new).into()).unzip()
+    } else {
+        (old.iter().map(whole).collect(), new.iter().map(whole).collect())
     };
     let removed = removed.into_iter().map(|line| signed(Role::Remove, line));
     removed.chain(added.into_iter().map(|line| signed(Role::Add, line))).collect()

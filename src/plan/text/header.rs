@@ -192,8 +192,10 @@ impl<'a> Opener<'a> {
         let mode = if keyword == "resource" { Mode::Managed } else { Mode::from_keyword(keyword)? };
         let (resource_type, rest) = token::quoted(rest)?;
         let (name, rest) = token::quoted(rest.trim_start())?;
-        let opens = |rest: &&str| rest.starts_with('{') || rest.starts_with(token::MASK);
-        let rest = Some(rest.trim_start()).filter(opens)?;
+        let rest = rest.trim_start();
+        if !rest.starts_with('{') && !rest.starts_with(token::MASK) {
+            return None;
+        }
         let text = format!("{}{resource_type}.{name}", mode.prefix());
         let address =
             Address::parse(&text).unwrap_or_else(|| Address::opaque(&text, &resource_type));

@@ -175,8 +175,11 @@ fn after_timestamp(line: &str) -> Option<&str> {
 
 /// `gh run view --log` starts each line with its job and step.
 fn after_job_and_step(line: &str) -> Option<&str> {
-    let stamped = line.splitn(3, '\t').nth(2).filter(|_| line.starts_with(char::is_alphanumeric));
-    after_timestamp(stamped?.trim_start_matches('\u{feff}'))
+    if !line.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    let stamped = line.splitn(3, '\t').nth(2)?;
+    after_timestamp(stamped.trim_start_matches('\u{feff}'))
 }
 
 /// The space after a prefix is often trimmed from an empty line.

@@ -127,7 +127,10 @@ fn repeated_before(anchor: &Regex, leftovers: &[Leftover]) -> Vec<Prefix> {
 impl Prefix {
     fn before(anchor: &Regex, leftover: &Leftover) -> Option<Self> {
         let start = anchor.find(leftover.text.as_bytes())?.start();
-        let text = leftover.text.get(..start).filter(|_| start <= MAX_LENGTH)?.trim_end();
+        if start > MAX_LENGTH {
+            return None;
+        }
+        let text = leftover.text.get(..start)?.trim_end();
         let unquoted = text.strip_suffix('"');
         // Signs alone may be the plan's own, and to strip those would hide changes.
         let is_only_signs = text.chars().all(|c| " \t+-~!#*/.".contains(c));

@@ -158,7 +158,9 @@ fn reindexed(family: &Family, shift: &Shift) -> Option<Fix> {
 }
 
 fn untainted(family: &Family) -> Option<Fix> {
-    (family.first.entry.reason == Some(Reason::Tainted)).then_some(())?;
+    if family.first.entry.reason != Some(Reason::Tainted) {
+        return None;
+    }
     let addresses: Vec<_> =
         family.members().map(|member| member.entry.address.to_hcl()).collect::<Option<_>>()?;
     let body = commands(family, "untaint", addresses.iter().map(|address| vec![address.as_str()]))?;
@@ -174,6 +176,7 @@ fn kept(family: &Family) -> Option<Fix> {
     {
         return None;
     }
+    // Neither fix can name an address that is not valid HCL.
     entry.address.to_hcl()?;
     let title = "If the object should stay, stop managing it instead";
     let is_gone = match &family.unit.plan.configuration {

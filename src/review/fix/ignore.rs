@@ -159,7 +159,10 @@ fn reach(entry: &Entry, path: &Path, schema: Option<&Schema>) -> usize {
 /// A dot does nothing on a map, and brackets ignore the whole of an object. The plan does not tell
 /// the two apart, so whatever holds only strings is taken for a map, where the fix cannot fail.
 fn spell(entry: &Entry, path: &Path) -> Option<String> {
-    let mut text = Some(path.attribute()).filter(|name| hcl::is_identifier(name))?.to_owned();
+    if !hcl::is_identifier(path.attribute()) {
+        return None;
+    }
+    let mut text = path.attribute().to_owned();
     for (depth, step) in path.iter().enumerate().skip(1) {
         let parent = entry.before.at(&path[..depth], Side::Before)?;
         let is_map = path[depth - 1].key().is_some()

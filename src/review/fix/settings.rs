@@ -21,7 +21,9 @@ fn unproved(resource: &Resource) -> impl Iterator<Item = &Judged> {
 /// `None` for anything but an update, since no rule folds that, and where no rule is narrow enough.
 pub fn project_rule(resource: &Resource) -> Option<String> {
     let address = &resource.entry.address;
-    (resource.entry.action == Action::Update && address.mode != Mode::Opaque).then_some(())?;
+    if resource.entry.action != Action::Update || address.mode == Mode::Opaque {
+        return None;
+    }
     let mut by_kind: BTreeMap<Option<&str>, BTreeSet<String>> = BTreeMap::new();
     for judged in unproved(resource) {
         by_kind

@@ -85,9 +85,10 @@ impl Draft {
 impl Block {
     /// `old` is an earlier text of it. What is appended to a file holds only addresses.
     fn hidden_in(&self, old: &str) -> Vec<Range<usize>> {
-        match self.site.span.is_empty() {
-            true => Vec::new(),
-            false => exposure::hidden_spans(old, &self.site.planned, &self.names),
+        if self.site.span.is_empty() {
+            Vec::new()
+        } else {
+            exposure::hidden_spans(old, &self.site.planned, &self.names)
         }
     }
 }

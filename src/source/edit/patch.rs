@@ -127,10 +127,11 @@ impl Patch {
     pub fn unified(&self, name: &str, is_new: bool) -> String {
         let [a, b] = ["a", "b"].map(|side| quoted(&format!("{side}/{name}")));
         let mut text = format!("diff --git {a} {b}\n");
-        text += &match is_new {
-            true => format!("new file mode 100644\n--- /dev/null\n+++ {b}\n"),
-            false => format!("--- {a}\n+++ {b}\n"),
-        };
+        if is_new {
+            text += &format!("new file mode 100644\n--- /dev/null\n+++ {b}\n");
+        } else {
+            text += &format!("--- {a}\n+++ {b}\n");
+        }
         for line in &self.0 {
             match line {
                 PatchLine::Hunk(header) => text.extend([header, "\n"]),

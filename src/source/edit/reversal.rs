@@ -155,10 +155,11 @@ impl<'a> Target<'a> {
         let mut entries: BTreeMap<Text, Value> =
             entries.map(|(key, value)| (key.clone(), value.clone())).collect();
         for (key, child) in self.children().filter_map(|(step, child)| Some((step.key()?, child))) {
-            match child.is_added() {
-                true => entries.remove(key),
-                false => entries.insert(key.clone(), child.wanted()),
-            };
+            if child.is_added() {
+                entries.remove(key);
+            } else {
+                entries.insert(key.clone(), child.wanted());
+            }
         }
         let rest = map.and_then(|map| map.elided().cloned());
         Map::from_iter(entries).with_elided(rest).into()

@@ -162,14 +162,14 @@ impl Rewriter<'_> {
     }
 
     fn in_function(&self, node: &Node, target: Target) -> Option<String> {
-        let function = match target.is_reordered() {
+        let function = if !target.is_reordered() {
+            Function::between(target.planned, &target.wanted())?
+        } else if target.children().next().is_none() {
+            Function::for_order(target.planned, target.old)?
+        } else {
             // An element that is new takes its place among the others.
-            true if target.children().next().is_none() => {
-                Function::for_order(target.planned, target.old)
-            }
-            true => None,
-            false => Function::between(target.planned, &target.wanted()),
-        }?;
+            return None;
+        };
         let written = node.text(self.text);
         if node.call_of(function.name()).is_some() {
             return Some(written.into());

@@ -25,10 +25,12 @@ pub fn tree_row<'a>(state: &'a State, index: usize) -> TreeRow<'a> {
     let (review, tree) = (state.review, &state.tree);
     let tree::Row { node, depth, parent, text, .. } = &tree.rows[index];
     let heading = |label: Line| {
-        let fold = match tree.has_children(index) {
-            false => "  ",
-            true if tree.is_open(index) => "v ",
-            true => "> ",
+        let fold = if !tree.has_children(index) {
+            "  "
+        } else if tree.is_open(index) {
+            "v "
+        } else {
+            "> "
         };
         TreeRow::Heading(Line::plain("  ".repeat(*depth)).and(fold).then(label))
     };
@@ -46,9 +48,10 @@ pub fn tree_row<'a>(state: &'a State, index: usize) -> TreeRow<'a> {
     };
     let is_consequence = matches!(node, Node::Alike(..))
         && parent.is_some_and(|parent| matches!(tree.rows[parent].node, Node::Alike(..)));
-    let indent = match is_consequence {
-        true => "  ".repeat(depth - 2) + " └",
-        false => "  ".repeat(depth.saturating_sub(1)),
+    let indent = if is_consequence {
+        "  ".repeat(depth - 2) + " └"
+    } else {
+        "  ".repeat(depth.saturating_sub(1))
     };
     let tick = match node.resources() {
         members @ [first, ..] if marks::has_box(&review.resources[*first]) => {

@@ -76,9 +76,10 @@ impl<'a> State<'a> {
     }
 
     pub(super) fn open_units(&mut self) {
-        self.overlay = match units::has_table(self.review) {
-            true => Some(Overlay::Units { top: 0 }),
-            false => self.say("No real change is to a resource that several units have."),
+        self.overlay = if units::has_table(self.review) {
+            Some(Overlay::Units { top: 0 })
+        } else {
+            self.say("No real change is to a resource that several units have.")
         };
     }
 

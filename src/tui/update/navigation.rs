@@ -97,11 +97,18 @@ impl State<'_> {
         let was_selected = row == self.cursor && self.focus == Focus::Tree;
         self.focus = Focus::Tree;
         self.select(row);
-        match self.members().is_empty() {
-            false if BOX.contains(&column) => return self.tick(),
-            false if !was_selected => {}
-            _ if self.tree.has_children(row) => self.set_open(!self.is_open()),
-            _ => self.open(),
+        let has_resources = !self.members().is_empty();
+        if has_resources && BOX.contains(&column) {
+            return self.tick();
+        }
+        // The first click on a row of resources only selects it.
+        if has_resources && !was_selected {
+            return None;
+        }
+        if self.tree.has_children(row) {
+            self.set_open(!self.is_open());
+        } else {
+            self.open();
         }
         None
     }

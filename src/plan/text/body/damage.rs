@@ -69,9 +69,10 @@ impl<'a> Body<'a, '_> {
             let has_name = token::name(line.body).is_some() || line.comment().is_some();
             !has_name && (line.sign.is_some() || !line.body.starts_with(MASK))
         };
-        match below.filter(|_| braces == Braces::Object).is_some_and(is_element) {
-            true => self.list(']'),
-            false => self.object(braces),
+        if braces == Braces::Object && below.is_some_and(is_element) {
+            self.list(']')
+        } else {
+            self.object(braces)
         }
     }
 

@@ -42,9 +42,10 @@ fn writable_and_left(family: &Family, choices: &[Choice]) -> Vec<Attribute> {
     }
     let (writable, left): (Vec<_>, Vec<_>) =
         leaves.into_iter().partition(|leaf| Attribute::of(family, leaf).edit.is_ok());
-    match writable.is_empty() || left.is_empty() {
-        true => vec![whole],
-        false => [writable, left].map(|leaves| Attribute::of(family, &leaves.concat())).into(),
+    if writable.is_empty() || left.is_empty() {
+        vec![whole]
+    } else {
+        [writable, left].map(|leaves| Attribute::of(family, &leaves.concat())).into()
     }
 }
 
@@ -77,9 +78,10 @@ fn fix(family: &Family, choices: &[Choice]) -> Option<Fix> {
     for caveat in attributes.iter().flat_map(|attribute| &attribute.caveats) {
         caveats.extend((!caveats.contains(&caveat.as_str())).then_some(caveat.as_str()));
     }
-    let body = match texts.is_empty() {
-        true => Body::Advice,
-        false => Body::Paste(Paste::Resource, texts.join("\n")),
+    let body = if texts.is_empty() {
+        Body::Advice
+    } else {
+        Body::Paste(Paste::Resource, texts.join("\n"))
     };
 
     // Part of a cure leaves a replacement as it is.

@@ -24,11 +24,14 @@ pub fn declare(attribute: &mut Attribute, family: &Family, name: &str, reversals
     let syntax = Syntax { schema, ..Syntax::default() };
     let Some(hcl) = is_writable.then(|| declaration::write(name, &instances, syntax)).flatten()
     else {
-        attribute.edit = Err(match wanted[0].is_null() {
-            _ if varies => Obstacle::Varies,
-            true => Obstacle::ProvidersOwn,
-            false => Obstacle::Hidden,
-        });
+        let obstacle = if varies {
+            Obstacle::Varies
+        } else if wanted[0].is_null() {
+            Obstacle::ProvidersOwn
+        } else {
+            Obstacle::Hidden
+        };
+        attribute.edit = Err(obstacle);
         return;
     };
 
