@@ -122,11 +122,9 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
 
     let mut lines = Vec::new();
     if *prune {
-        review
-            .units
-            .iter()
-            .try_for_each(|unit| ensure_whole(&review, unit))
-            .context("--prune takes a whole plan")?;
+        for unit in &review.units {
+            ensure_whole(&review, unit).context("--prune takes a whole plan")?;
+        }
         lines.extend(pruned(&settings.prune(&review, &addresses)?, &settings));
     }
     if let Some(reason) = reason {

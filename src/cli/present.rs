@@ -69,7 +69,9 @@ pub fn show_for(purpose: Purpose, review: Review, options: &Options) -> Result<u
     let Some(outcome) = outcome else { return Ok(0) };
     // Where the report goes to a file, the log should still say why the job failed.
     if format != Format::Text || matches!(outcome, Outcome::Undecided(_)) {
-        summary::gate(&review, &outcome).iter().for_each(|line| complain(&line.to_string()));
+        for line in summary::gate(&review, &outcome) {
+            complain(&line.to_string());
+        }
     }
     Ok(match outcome {
         Outcome::Passed { .. } => 0,

@@ -34,13 +34,17 @@ fn units(tree: &PlannedTree, options: &Options) -> Result<Vec<Named<Draft>>> {
         bail!("the plan failed in every unit: {}", names.join(", "));
     }
     let provenance = Provenance { is_targeted: tree.is_targeted, ..Provenance::default() };
-    units.iter_mut().for_each(|unit| unit.plan.set_provenance(&provenance));
+    for unit in &mut units {
+        unit.plan.set_provenance(&provenance);
+    }
     for stand_in in stand_ins(unplanned, &tree.failures) {
         units.retain(|planned| planned.name != stand_in.name);
         units.push(stand_in);
     }
     units.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
-    units.iter_mut().for_each(|unit| unit.plan.set_name(&unit.name));
+    for unit in &mut units {
+        unit.plan.set_name(&unit.name);
+    }
     Ok(units)
 }
 

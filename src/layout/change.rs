@@ -254,7 +254,9 @@ fn moved(reorder: &Reorder) -> Vec<(usize, usize)> {
         if length == ends.len() { ends.push(at) } else { ends[length] = at }
     }
     let mut stays = vec![false; pairs.len()];
-    std::iter::successors(ends.last().copied(), |&at| previous[at]).for_each(|at| stays[at] = true);
+    for at in std::iter::successors(ends.last().copied(), |&at| previous[at]) {
+        stays[at] = true;
+    }
     pairs.iter().zip(stays).filter(|(_, stays)| !stays).map(|(pair, _)| *pair).collect()
 }
 

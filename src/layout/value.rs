@@ -98,8 +98,9 @@ pub fn raw(label: Line, value: &Value, lines: &mut Vec<Line>) {
         (Some(text), _) => lines.push(label.and(hcl::quote(&cut(text, MAX_CHARACTERS)))),
         (None, Value::Map(map)) if !map.is_empty() => {
             lines.push(label);
-            map.iter()
-                .for_each(|(key, child)| raw(margin().and(hcl::key(key)).and(" = "), child, lines));
+            for (key, child) in map.iter() {
+                raw(margin().and(hcl::key(key)).and(" = "), child, lines);
+            }
         }
         (None, Value::List(items)) if !items.is_empty() => {
             lines.push(label);

@@ -63,7 +63,9 @@ impl Module {
             let Ok(body) = hcl_edit::parser::parse_body(text) else { continue };
             let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
             let lines = Lines { file: &file, start: file.text.len() - text.len(), breaks };
-            body.blocks().for_each(|block| module.add(block, &lines));
+            for block in body.blocks() {
+                module.add(block, &lines);
+            }
         }
         module
     }
@@ -82,7 +84,11 @@ impl Module {
             ("data", [_, _]) => resource(Mode::Data),
             ("ephemeral", [_, _]) => resource(Mode::Ephemeral),
             ("action", [_, _]) => resource(Mode::Action),
-            ("check", [_]) => block.body.get_blocks("data").for_each(|data| self.add(data, lines)),
+            ("check", [_]) => {
+                for data in block.body.get_blocks("data") {
+                    self.add(data, lines);
+                }
+            }
             ("module", [name]) => {
                 if let Some(source) = argument(&block.body, "source") {
                     self.calls.insert((*name).into(), local_path(source));

@@ -70,7 +70,9 @@ impl Visit for Collector {
         self.binding(names(node.intro.key_var.as_ref(), &node.intro.value_var), |this| {
             let condition = node.cond.as_ref().map(|clause| &clause.expr);
             let parts = [node.key_expr.as_ref(), Some(&node.value_expr), condition];
-            parts.into_iter().flatten().for_each(|part| this.visit_expr(part));
+            for part in parts.into_iter().flatten() {
+                this.visit_expr(part);
+            }
         });
     }
 
@@ -84,15 +86,21 @@ impl Visit for Collector {
         let Some(name) = dynamic_name(block) else { return self.visit_body(&block.body) };
         let (for_each, others): (Vec<&Attribute>, _) =
             block.body.attributes().partition(|attribute| attribute.has_key("for_each"));
-        for_each.iter().for_each(|attribute| self.visit_attr(attribute));
+        for attribute in for_each {
+            self.visit_attr(attribute);
+        }
         let renamed = block
             .body
             .get_attribute("iterator")
             .and_then(|attribute| attribute.value.as_variable());
         let iterator = renamed.map_or(name, |variable| variable.as_str());
         self.binding(vec![iterator.into()], |this| {
-            others.iter().for_each(|attribute| this.visit_attr(attribute));
-            block.body.blocks().for_each(|nested| this.visit_block(nested));
+            for attribute in others {
+                this.visit_attr(attribute);
+            }
+            for nested in block.body.blocks() {
+                this.visit_block(nested);
+            }
         });
     }
 }

@@ -132,7 +132,9 @@ impl Tree {
     fn add_aside(&mut self, aside: Aside, is_open: bool, nodes: Vec<Node>) {
         if !nodes.is_empty() {
             self.add(None, Node::Aside(aside), is_open, |tree, row| {
-                nodes.into_iter().for_each(|node| tree.add(Some(row), node, false, |_, _| {}));
+                for node in nodes {
+                    tree.add(Some(row), node, false, |_, _| {});
+                }
             });
         }
     }
@@ -203,7 +205,9 @@ impl Tree {
         };
         if !drift.is_empty() {
             self.add(None, Node::Aside(Aside::Drift), is_open, |tree, aside| {
-                review.outline().drift.iter().for_each(|members| add_row(tree, aside, members));
+                for members in &review.outline().drift {
+                    add_row(tree, aside, members);
+                }
             });
         }
     }
@@ -296,10 +300,10 @@ impl Tree {
     }
 
     pub fn unfold_to(&mut self, row: usize) {
-        self.ancestors(row)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|above| self.set_open(above, true));
+        let ancestors: Vec<usize> = self.ancestors(row).collect();
+        for ancestor in ancestors {
+            self.set_open(ancestor, true);
+        }
         self.refresh();
     }
 

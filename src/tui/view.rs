@@ -156,9 +156,10 @@ impl Painter<'_, '_> {
         }
         let tree = state.panes.tree;
         if !tree.is_empty() && tree.y == area.y {
-            Rect { x: tree.right(), width: 1, ..tree }
-                .rows()
-                .for_each(|row| self.line(row, &Line::plain("│")));
+            let divider = Rect { x: tree.right(), width: 1, ..tree };
+            for row in divider.rows() {
+                self.line(row, &Line::plain("│"));
+            }
         }
     }
 
@@ -239,6 +240,8 @@ impl Painter<'_, '_> {
         let inner = block.inner(area);
         self.frame.render_widget(Clear, area);
         self.frame.render_widget(block, area);
-        inner.rows().zip(lines).for_each(|(row, line)| self.line(row, line));
+        for (row, line) in inner.rows().zip(lines) {
+            self.line(row, line);
+        }
     }
 }

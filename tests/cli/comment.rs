@@ -62,10 +62,14 @@ fn render(comment: &str) -> Rendered {
             Event::End(TagEnd::CodeBlock) => is_in_block = false,
             Event::Start(Tag::TableRow) => rendered.table_rows.push(Vec::new()),
             Event::Start(Tag::TableCell) => {
-                rendered.table_rows.last_mut().into_iter().for_each(|row| row.push(String::new()));
+                if let Some(row) = rendered.table_rows.last_mut() {
+                    row.push(String::new());
+                }
             }
             Event::Code(text) => {
-                cell.into_iter().for_each(|cell| cell.push_str(&text));
+                if let Some(cell) = cell {
+                    cell.push_str(&text);
+                }
                 rendered.code += &text;
             }
             Event::Text(text) if is_in_block => rendered.code += &text,

@@ -153,7 +153,12 @@ fn die(mut state: MutexGuard<State>, signal: i32) {
 #[cfg(unix)]
 fn watch() -> io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new(HANDLED)?;
-    thread::Builder::new().spawn(move || signals.forever().for_each(react)).map(drop)
+    let watcher = move || {
+        for signal in signals.forever() {
+            react(signal);
+        }
+    };
+    thread::Builder::new().spawn(watcher).map(drop)
 }
 
 #[cfg(unix)]

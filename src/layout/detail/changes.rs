@@ -192,7 +192,9 @@ fn of_rebuilt(rebuilt: &Rebuilt, path: &Path, options: Options) -> Vec<Line> {
     let inside = super::unjudged(&rebuilt.changes, Options { reveal: None, ..options });
     let mut lines: Vec<Line> =
         [head].into_iter().chain(inside.into_iter().map(|line| line.indented(4))).collect();
-    lines.iter_mut().for_each(|line| line.change = Some(rebuilt.change));
+    for line in &mut lines {
+        line.change = Some(rebuilt.change);
+    }
     lines
 }
 
@@ -229,7 +231,9 @@ pub fn edit_lines(
         .into_iter()
         .chain(below.into_iter().map(|line| line.indented(6)))
         .collect();
-    lines.iter_mut().for_each(|line| line.change = index);
+    for line in &mut lines {
+        line.change = index;
+    }
     lines
 }
 

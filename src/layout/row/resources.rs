@@ -28,7 +28,9 @@ pub fn summary(review: &Review, members: &[usize], scope: Scope) -> Summary {
         if let Some(count) = item.map(|item| item.consequences).filter(|count| *count > 0) {
             summary.explain("  ", Line::of(Role::Heading, format!("forces {count} more")));
         }
-        notes(first).for_each(|note| summary.note(Line::plain(note)));
+        for note in notes(first) {
+            summary.note(Line::plain(note));
+        }
     }
     summary
 }
@@ -49,7 +51,9 @@ fn describe(
         trigger.as_ref().map(Brief::in_full).filter(|line| line.width() <= MAX_VALUE + 8);
     let leads_with_trigger = short_trigger.is_some() && then_and_now.is_none();
     summary.say(short_trigger.filter(|_| leads_with_trigger).unwrap_or_default());
-    risk::in_row(first).into_iter().for_each(|mark| summary.say(mark));
+    for mark in risk::in_row(first) {
+        summary.say(mark);
+    }
 
     // The rest of an update or a create has been read, but a destroy always gives its cause.
     let is_rest_read = then_and_now.is_some()

@@ -42,7 +42,9 @@ fn read(input: &str, repairs: &Repairs) -> Result<Reading> {
     }
     let mut account = Account { json: bare.plans, ..Account::default() };
     let mut streams = text::streams(input, &bare.read, &repairs.prefixes);
-    streams.iter_mut().for_each(|stream| account.take_json(stream));
+    for stream in &mut streams {
+        account.take_json(stream);
+    }
     let (mut log, mut unplaced) = (Log::default(), Vec::new());
     for stream in &streams {
         for leftover in log.add(stream, repairs)? {
@@ -134,7 +136,9 @@ impl Account {
     }
 
     fn add_json(&mut self, mut drafts: Vec<Draft>, stream: &Stream) {
-        drafts.iter_mut().for_each(|draft| draft.plan.name.clone_from(&stream.unit));
+        for draft in &mut drafts {
+            draft.plan.name.clone_from(&stream.unit);
+        }
         if stream.is_echo { &mut self.echoed } else { &mut self.json }.append(&mut drafts);
     }
 

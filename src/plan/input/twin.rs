@@ -103,15 +103,21 @@ fn balance([before, after]: [&Value; 2]) -> HashMap<(String, String), isize> {
 fn tally(value: &Value, keys: &str, weight: isize, counts: &mut HashMap<(String, String), isize>) {
     match value.opened() {
         Value::Map(map) => {
-            map.iter()
-                .for_each(|(key, child)| tally(child, &format!("{keys}.{key}"), weight, counts));
+            for (key, child) in map.iter() {
+                tally(child, &format!("{keys}.{key}"), weight, counts);
+            }
         }
-        Value::List(items) => items.iter().for_each(|item| tally(item, keys, weight, counts)),
+        Value::List(items) => {
+            for item in items.iter() {
+                tally(item, keys, weight, counts);
+            }
+        }
         // Text leaves out some zero values.
         leaf if leaf.is_zero() => {}
         leaf => {
-            lines(leaf)
-                .for_each(|line| *counts.entry((keys.into(), line.into())).or_default() += weight);
+            for line in lines(leaf) {
+                *counts.entry((keys.into(), line.into())).or_default() += weight;
+            }
         }
     }
 }

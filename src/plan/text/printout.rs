@@ -129,7 +129,9 @@ impl Printout {
         }
         // So far it holds all that was refreshed.
         let unchanged = &mut self.plan.unchanged.addresses;
-        self.plan.entries.iter().for_each(|entry| _ = unchanged.remove(entry.address.as_str()));
+        for entry in &self.plan.entries {
+            unchanged.remove(entry.address.as_str());
+        }
         if self.plan.problems.iter().any(Problem::loses_changes) {
             unchanged.clear();
         }

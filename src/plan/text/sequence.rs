@@ -36,7 +36,9 @@ impl Sequence {
 
     pub fn finish(mut self) -> Sides {
         cover_moved_secrets(&mut self.items);
-        self.items.split_mut(stays).for_each(set_twins_apart);
+        for run in self.items.split_mut(stays) {
+            set_twins_apart(run);
+        }
         let items = || self.items.iter();
         Sides {
             before: Some(items().filter_map(|item| item.before.clone()).collect()),

@@ -103,7 +103,9 @@ pub fn print(value: &Value) -> u64 {
     let mut hasher = FixedState::default().build_hasher();
     match value {
         Value::Map(map) => {
-            map.iter().for_each(|(key, child)| (key, print(child)).hash(&mut hasher))
+            for (key, child) in map.iter() {
+                (key, print(child)).hash(&mut hasher);
+            }
         }
         Value::List(items) => items.iter().map(print).collect::<Vec<_>>().hash(&mut hasher),
         leaf => leaf.hash(&mut hasher),

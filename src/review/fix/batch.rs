@@ -60,7 +60,9 @@ impl<'a> Batch<'a> {
             if chosen.is_empty() && best.is_none() && fixes.iter().any(is_manual) {
                 batch.manual_left += 1;
             }
-            chosen.into_iter().for_each(|fix| batch.add(Chosen { fix, members: members.to_vec() }));
+            for fix in chosen {
+                batch.add(Chosen { fix, members: members.to_vec() });
+            }
         }
         batch
     }
@@ -71,8 +73,9 @@ impl<'a> Batch<'a> {
         for members in families(review, row.iter().copied()) {
             let fixes = review.fixes(members[0]);
             let same = fixes.iter().find(|own| std::ptr::eq(*own, fix));
-            let alike = same.or_else(|| fixes.iter().find(|own| own.title == fix.title));
-            alike.into_iter().for_each(|fix| batch.add(Chosen { fix, members: members.to_vec() }));
+            if let Some(own) = same.or_else(|| fixes.iter().find(|own| own.title == fix.title)) {
+                batch.add(Chosen { fix: own, members: members.to_vec() });
+            }
         }
         batch
     }

@@ -52,7 +52,9 @@ impl Families {
         all.units.resize_with(review.units.len(), OfUnit::default);
         for members in review.groups.iter().flat_map(|group| by_block(review, group)) {
             for (chunk, named) in members.chunks(MAX_NAMED).enumerate() {
-                named.iter().for_each(|&member| all.of_resource[member] = all.families.len());
+                for &member in named {
+                    all.of_resource[member] = all.families.len();
+                }
                 let members = chunk * MAX_NAMED..chunk * MAX_NAMED + named.len();
                 all.families.push(Built {
                     block: all.blocks.len(),
@@ -189,7 +191,9 @@ impl<'a> Family<'a> {
         let blocks = (staying.map(|resource| locate(&resource.entry.address)))
             .chain(unchanged.map(|address| locate(&Address::parse(address)?)));
         let mut counts = HashMap::default();
-        blocks.flatten().for_each(|block| *counts.entry(block).or_default() += 1);
+        for block in blocks.flatten() {
+            *counts.entry(block).or_default() += 1;
+        }
         counts
     }
 

@@ -39,7 +39,9 @@ fn padded(text: &str, gaps: &[Gap]) -> String {
 
 fn before_equals_signs(text: &str, node: &Node, gaps: &mut Vec<Gap>) {
     if let Kind::Array(nodes) | Kind::Call(_, nodes) = &node.kind {
-        nodes.iter().for_each(|inner| before_equals_signs(text, inner, gaps));
+        for inner in nodes {
+            before_equals_signs(text, inner, gaps);
+        }
     }
     for item in node.items() {
         before_equals_signs(text, &item.value, gaps);

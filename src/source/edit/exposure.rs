@@ -72,7 +72,9 @@ impl Search<'_> {
             }
             _ if is_in_clear => {}
             (Kind::Array(nodes), Value::List(elements)) if !elements.is_empty() => {
-                nodes.iter().for_each(|node| self.element(node, elements));
+                for node in nodes {
+                    self.element(node, elements);
+                }
             }
             _ => match node.wrapped() {
                 Some(inner) => self.node(inner, value),
@@ -87,7 +89,11 @@ impl Search<'_> {
         let with_secret: Vec<_> = elements.iter().filter(|element| element.has_secret()).collect();
         match with_secret.len() {
             0 => self.node(node, &elements[super::matching::likeliest(node, elements)]),
-            1..=MAX_TRIED => with_secret.into_iter().for_each(|element| self.node(node, element)),
+            1..=MAX_TRIED => {
+                for element in with_secret {
+                    self.node(node, element);
+                }
+            }
             _ => self.hide(node, true),
         }
     }

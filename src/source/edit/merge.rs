@@ -70,7 +70,9 @@ fn merge_elements(text: &str, list: &Node, new: &[&str]) -> Result<String, Obsta
         Kind::Array(elements) => {
             let mut container = Container::new(text, list);
             let is_missing = |new: &&&str| elements.iter().all(|there| there.text(text) != **new);
-            new.iter().filter(is_missing).for_each(|new| container.push((*new).into()));
+            for new in new.iter().filter(is_missing) {
+                container.push((*new).into());
+            }
             Ok(container.finish())
         }
         Kind::Literal(value) if value.is_null() => Ok(format!("[{}]", new.join(", "))),

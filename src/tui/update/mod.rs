@@ -22,6 +22,8 @@ use crate::layout::detail::Depth;
 use crate::review::accept::Acceptance;
 use crate::source::Location;
 
+const LINES_PER_WHEEL_STEP: usize = 3;
+
 #[derive(Debug, PartialEq)]
 pub enum Effect {
     Copy { text: String, what: String },
@@ -194,7 +196,9 @@ fn point(state: &mut State, mouse: MouseEvent) -> Option<Effect> {
         (Some(motion), true) => scroll_page(state, motion),
         (None, true) => {}
         (Some(motion), _) if panes.detail.contains(at) => {
-            (0..3).for_each(|_| state.scroll_detail(motion))
+            for _ in 0..LINES_PER_WHEEL_STEP {
+                state.scroll_detail(motion);
+            }
         }
         (Some(motion), _) => state.move_in_tree(motion),
         (None, _) if panes.tree.contains(at) => {

@@ -60,7 +60,9 @@ impl State<'_> {
     }
 
     pub(super) fn set_all_open(&mut self, is_open: bool) {
-        (0..self.tree.rows.len()).for_each(|row| self.tree.set_open(row, is_open));
+        for row in 0..self.tree.rows.len() {
+            self.tree.set_open(row, is_open);
+        }
         self.tree.refresh();
     }
 
@@ -214,7 +216,9 @@ impl State<'_> {
         self.other_tree = Some(std::mem::replace(&mut self.tree, other));
         (self.cursor, self.top, self.detail) = (0, 0, Detail::default());
         self.filter();
-        resource.into_iter().for_each(|resource| self.go_to_resource(resource, Scope::Whole));
+        if let Some(resource) = resource {
+            self.go_to_resource(resource, Scope::Whole);
+        }
     }
 
     /// Applies the query, and leaves the cursor.

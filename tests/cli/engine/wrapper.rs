@@ -313,10 +313,14 @@ fn plan_all_reviews_a_tree_and_a_unit_that_fails_fails_the_gate() {
         let inputs = format!("inputs = {{ v = \"v{version}\" }}\n");
         sandbox.write(&format!("live/{unit}/terragrunt.hcl"), format!("{source}{inputs}"));
     };
-    ["dev", "prod", "stage"].into_iter().for_each(|unit| set(unit, 1));
+    for unit in ["dev", "prod", "stage"] {
+        set(unit, 1);
+    }
     let apply = ["run", "--all", "--non-interactive", "--working-dir", "live", "--", "apply"];
     succeed(sandbox.program("terragrunt").args(apply));
-    ["dev", "prod"].into_iter().for_each(|unit| set(unit, 2));
+    for unit in ["dev", "prod"] {
+        set(unit, 2);
+    }
     let all = ["plan", "--all", "--chdir", "live", "--fail-on", "destroy"];
     let report = succeed(&mut sandbox.command(&all));
     assert!(report.contains(r#"input "v1" -> "v2"  not in stage"#), "{report}");

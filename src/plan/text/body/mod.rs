@@ -246,7 +246,9 @@ impl<'a, 'l> Body<'a, 'l> {
                 Item::Comment(Comment::Hidden(count)) => {
                     let count = count.min(self.spare_elements);
                     self.spare_elements -= count;
-                    (0..count).for_each(|_| elements.push(Sides::hidden()));
+                    for _ in 0..count {
+                        elements.push(Sides::hidden());
+                    }
                 }
                 Item::Comment(warning) => self.warnings.push(warning),
                 Item::End(rest) => {
