@@ -39,8 +39,8 @@ impl Settings {
     pub fn accept(&self, review: &Review, acceptance: &Acceptance, reason: &str) -> Result<()> {
         let items = acceptance.taken.iter().map(|(index, diff)| {
             let resource = &review.resources[*index];
-            let (unit, address) =
-                (self.unit(review, resource.unit), resource.entry.address.to_string());
+            let unit = self.unit(review, resource.unit);
+            let address = resource.entry.address.to_string();
             Item { unit, address, diff: diff.clone() }
         });
         let text =
@@ -91,7 +91,7 @@ impl Addresses {
 }
 
 pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
-    let Accepting { plans, reason, address: patterns, prune, engine_args } = accepting;
+    let Accepting { reason, address: patterns, prune, .. } = accepting;
     ensure!(
         options.format.is_none() && options.fail_on.is_empty(),
         "accept makes no report, so it takes no --format or --fail-on"
@@ -102,15 +102,7 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
     );
     let settings = Settings::of(options)?;
     let rules = Rules::parse(&settings.name(), &settings.text()?)?;
-    let review = if plans.is_empty() && !input::has_piped_input() {
-        wrapper::review_new_plan(rules, engine_args, options)?
-    } else {
-        ensure!(
-            engine_args.is_empty(),
-            "a plan was given, so the arguments after `--` have no use"
-        );
-        progress::during(|| load::files(plans, rules, options))?
-    };
+    let review = review(accepting, rules, options)?;
     let addresses = Addresses::new(patterns);
     let chosen: Vec<usize> = (0..review.resources.len())
         .filter(|&index| addresses.has(review.resources[index].entry.address.as_str()))
@@ -128,20 +120,42 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
         lines.extend(pruned(&settings.prune(&review, &addresses)?, &settings));
     }
     if let Some(reason) = reason {
-        let acceptance = review.acceptance(chosen, Scope::Whole);
-        if acceptance.taken.is_empty() && acceptance.refused.is_empty() {
-            lines.push(Line::plain("Nothing was accepted: no diff is left that is not noise."));
-        } else if acceptance.taken.is_empty() {
-            lines.push(Line::plain("Nothing was accepted."));
-        } else {
-            settings.accept(&review, &acceptance, reason)?;
-            let text = format!("{}, in {}", layout::accept::size(&acceptance), settings.name());
-            lines.push(Line::labelled(Role::Noise, "ACCEPTED", text));
-            lines.extend(layout::accept::taken(&review, &acceptance));
-        }
-        lines.extend(layout::accept::refused(&review, &acceptance));
+        lines.extend(accept(&review, chosen, reason, &settings)?);
     }
     present::print_styled(|out| report::text::paint(&lines, out)).map(|()| 0)
+}
+
+/// Of the plans that were given, or else of a new one.
+fn review(accepting: &Accepting, rules: Rules, options: &Options) -> Result<Review> {
+    let Accepting { plans, engine_args, .. } = accepting;
+    if plans.is_empty() && !input::has_piped_input() {
+        return wrapper::review_new_plan(rules, engine_args, options);
+    }
+    ensure!(engine_args.is_empty(), "a plan was given, so the arguments after `--` have no use");
+    progress::during(|| load::files(plans, rules, options))
+}
+
+/// Records the diffs of the `chosen` resources, and says which were taken and which refused.
+fn accept(
+    review: &Review,
+    chosen: Vec<usize>,
+    reason: &str,
+    settings: &Settings,
+) -> Result<Vec<Line>> {
+    let acceptance = review.acceptance(chosen, Scope::Whole);
+    let mut lines = Vec::new();
+    if acceptance.taken.is_empty() && acceptance.refused.is_empty() {
+        lines.push(Line::plain("Nothing was accepted: no diff is left that is not noise."));
+    } else if acceptance.taken.is_empty() {
+        lines.push(Line::plain("Nothing was accepted."));
+    } else {
+        settings.accept(review, &acceptance, reason)?;
+        let text = format!("{}, in {}", layout::accept::size(&acceptance), settings.name());
+        lines.push(Line::labelled(Role::Noise, "ACCEPTED", text));
+        lines.extend(layout::accept::taken(review, &acceptance));
+    }
+    lines.extend(layout::accept::refused(review, &acceptance));
+    Ok(lines)
 }
 
 /// A diff that a plan cannot show is not thereby gone.

@@ -31,14 +31,15 @@ pub fn run(fixing: &Fixing, options: &Options) -> Result<u8> {
     }
 
     let patch = if fixing.write { None } else { Some(patch(&changes)?) };
-    let runner = fixing.check.then(|| runner(&review, options)).transpose()?;
+    let runner = if fixing.check { Some(runner(&review, options)?) } else { None };
     if fixing.write || fixing.check {
         edits::write(&changes).context("nothing is written")?;
     }
-    let outcomes = runner.map(|runner| check(&review, &batch, &runner, &fixing.engine_args));
-    let outcomes = match outcomes.transpose() {
-        Ok(outcomes) => outcomes,
-        Err(error) => {
+    let checked = runner.map(|runner| check(&review, &batch, &runner, &fixing.engine_args));
+    let outcomes = match checked {
+        None => None,
+        Some(Ok(outcomes)) => Some(outcomes),
+        Some(Err(error)) => {
             edits::undo(&changes).with_context(|| format!("{error:#}, and then"))?;
             bail!("{error:#}, so the files are put back");
         }

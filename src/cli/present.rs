@@ -3,6 +3,7 @@
 use std::env;
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 
 use anstream::AutoStream;
 use anyhow::{Context, Result};
@@ -54,10 +55,8 @@ pub fn show_for(purpose: Purpose, review: Review, options: &Options) -> Result<u
     let outcome = (!options.fail_on.is_empty()).then(|| gate::check(&review, &options.fail_on));
     let (gate, format) = (outcome.as_ref(), options.format.unwrap_or(Format::Text));
     if let Some(path) = &options.json_report {
-        let context = || format!("--json-report: {}", path.display());
-        let file = File::create(path).with_context(context)?;
-        finish(BufWriter::new(file), |out| report::json::write(&review, gate, out))
-            .with_context(context)?;
+        write_json_report(&review, gate, path)
+            .with_context(|| format!("--json-report: {}", path.display()))?;
     }
     match format {
         Format::Text => print_styled(|out| report::text::write(&review, gate, out)),
@@ -78,6 +77,10 @@ pub fn show_for(purpose: Purpose, review: Review, options: &Options) -> Result<u
         Outcome::Tripped(_) => TRIPPED,
         Outcome::Undecided(_) => FAILED,
     })
+}
+
+fn write_json_report(review: &Review, gate: Option<&Outcome>, path: &Path) -> Result<()> {
+    finish(BufWriter::new(File::create(path)?), |out| report::json::write(review, gate, out))
 }
 
 /// Where a review was to be a comment, the reason that there is none takes its place.
@@ -101,7 +104,8 @@ pub fn explore(
         Some(Err(error)) => {
             (Vec::new(), Some(format!("Earlier review marks are not used: {error:#}")))
         }
-        loaded => (loaded.and_then(Result::ok).unwrap_or_default(), None),
+        Some(Ok(marks)) => (marks, None),
+        None => (Vec::new(), None),
     };
     let setup = tui::Setup {
         purpose,
@@ -112,10 +116,10 @@ pub fn explore(
         now: jiff::Timestamp::now(),
     };
     let host = Host { store, options, signals: Deferral::for_explorer()? };
-    let (ending, farewell) =
+    let (ending, fix_to_print) =
         tui::explore(review, setup, &host).context("cannot use the terminal; try --format text")?;
     let mut lines: Vec<Line> =
-        farewell.iter().flat_map(|text| text.lines().chain([""])).map(Line::plain).collect();
+        fix_to_print.iter().flat_map(|text| text.lines().chain([""])).map(Line::plain).collect();
     lines.extend([summary::totals(review), summary::headline(review)]);
     lines.extend(against::headline(review));
     print_styled(|out| report::text::paint(&lines, out))?;

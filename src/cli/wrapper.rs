@@ -61,7 +61,8 @@ fn plan_and_review(planning: &Planning, options: &Options) -> Result<Round> {
         Planned::Complete(file, provenance) => {
             keep(&file, planning)?;
             let candidate = Candidate { runner, file, provenance };
-            (candidate.open(rules, &history, &planning.engine_args, options)?.0, false)
+            let (review, _) = candidate.open(rules, &history, &planning.engine_args, options)?;
+            (review, false)
         }
         Planned::Failed { failures, partial } => {
             let draft = failed(&runner, partial, failures, &planning.engine_args)?;
@@ -100,8 +101,7 @@ pub fn apply(applying: &Applying, options: &Options) -> Result<u8> {
     })
 }
 
-fn review_and_apply(applying: &Applying, options: &Options) -> Result<Round> {
-    let Applying { saved, recheck, planning } = *applying;
+fn check_apply_usage(saved: Option<&Path>, options: &Options) -> Result<()> {
     if let Some(folder) = saved.filter(|path| path.is_dir()) {
         let folder = folder.to_string_lossy();
         let word = shlex::try_quote(&folder)?;
@@ -115,6 +115,12 @@ fn review_and_apply(applying: &Applying, options: &Options) -> Result<Round> {
         "apply needs a terminal, to ask for approval; in CI, use `tfsift plan --out FILE --fail-on ...`"
     );
     ensure!(options.format.is_none(), "apply opens the explorer, so it takes no --format");
+    Ok(())
+}
+
+fn review_and_apply(applying: &Applying, options: &Options) -> Result<Round> {
+    let Applying { saved, recheck, planning } = *applying;
+    check_apply_usage(saved, options)?;
     let rules = load::rules(options)?;
     let candidate = match saved {
         Some(saved) => Candidate::copied(saved, options)?,

@@ -70,11 +70,11 @@ pub fn statements_of(policy: &Value) -> Option<Value> {
     fn with_lists(value: &Value, keys: &[&str]) -> Value {
         let member = |member: &Value| match member.as_map() {
             Some(map) => {
-                Value::map(map.iter().filter(|(key, value)| !is_blank(keys, key, value)).map(
-                    |(key, value)| {
-                        (key.clone(), with_lists(value, &[keys, &[key.as_str()]].concat()))
-                    },
-                ))
+                let written = map.iter().filter(|(key, value)| !is_blank(keys, key, value));
+                let entry = |(key, value): (&Text, &Value)| {
+                    (key.clone(), with_lists(value, &[keys, &[key.as_str()]].concat()))
+                };
+                Value::map(written.map(entry))
             }
             None if matches!(keys, ["Action" | "NotAction"]) => member.clone(),
             None => element(member, keys),
@@ -108,10 +108,8 @@ pub fn from_blocks(arguments: &Value) -> Option<Value> {
             "version" => policy.insert("Version".into(), value.clone()),
             "policy_id" => policy.insert("Id".into(), value.clone()),
             "statement" => {
-                policy.insert(
-                    STATEMENT.into(),
-                    value.children().map(statement).collect::<Option<_>>()?,
-                );
+                let statements = value.children().map(statement).collect::<Option<_>>()?;
+                policy.insert(STATEMENT.into(), statements);
             }
             _ => return None,
         }
@@ -127,8 +125,9 @@ pub fn outline(arguments: &Value) -> Option<Value> {
         match key.as_str() {
             "id" | "json" | "minified_json" | "version" | "policy_id" => {}
             "statement" => {
-                statements
-                    .extend(value.as_list()?.iter().map(statement).collect::<Option<Vec<_>>>()?);
+                for block in value.as_list()? {
+                    statements.push(statement(block)?);
+                }
             }
             "source_policy_documents" => {
                 for document in value.as_list()? {
@@ -171,10 +170,8 @@ fn with_variables(strings: &Value) -> Value {
 
 fn append(map: &mut Map, key: &str, values: &Value) {
     let known = map.get(key).cloned().unwrap_or_default();
-    map.insert(
-        key.into(),
-        known.children().chain(with_variables(values).children()).cloned().collect(),
-    );
+    let all = known.children().chain(with_variables(values).children()).cloned().collect();
+    map.insert(key.into(), all);
 }
 
 fn principals(blocks: &Value) -> Option<Value> {

@@ -3,32 +3,10 @@
 
 /// The tokens of SQL. A comment is one of them, since it may be a hint or hide the rest of its line.
 pub fn sql(text: &str) -> Option<Vec<&str>> {
-    let is_word = |c: char| c.is_alphanumeric() || "_$.".contains(c);
-    let is_operator = |c: char| "+-*/<>=~!@#%^&|`?:".contains(c);
     let mut tokens: Vec<&str> = Vec::new();
     let mut rest = text.trim_ascii_start();
     while let Some(first) = rest.chars().next() {
-        let length = if rest.starts_with("--") {
-            rest.lines().next()?.trim_end().len()
-        } else if rest.starts_with("/*") {
-            let end = rest.find("*/")? + 2;
-            // Dialects differ on whether comments nest.
-            if rest[1..end].contains("/*") {
-                return None;
-            }
-            end
-        } else if first == '\'' || first == '"' {
-            rest[1..].find(first)? + 2
-        } else if is_word(first) {
-            run(rest, is_word)
-        } else if is_operator(first) {
-            let operators = &rest[..run(rest, is_operator)];
-            let comment_starts = [operators.find("--"), operators.find("/*")];
-            comment_starts.into_iter().flatten().min().unwrap_or(operators.len())
-        } else {
-            first.len_utf8()
-        };
-        let (token, tail) = rest.split_at(length);
+        let (token, tail) = rest.split_at(sql_token_length(rest, first)?);
         // Escapes and dollar quotes differ between dialects.
         let is_quoted = token.starts_with(['\'', '"']);
         if token.contains('\\') || is_word(first) && token.matches('$').count() > 1 {
@@ -43,6 +21,39 @@ pub fn sql(text: &str) -> Option<Vec<&str>> {
         }
     }
     Some(tokens)
+}
+
+/// Of the token that `rest` starts with. `first` is its first character.
+fn sql_token_length(rest: &str, first: char) -> Option<usize> {
+    let length = if rest.starts_with("--") {
+        rest.lines().next()?.trim_end().len()
+    } else if rest.starts_with("/*") {
+        let end = rest.find("*/")? + 2;
+        // Dialects differ on whether comments nest.
+        if rest[1..end].contains("/*") {
+            return None;
+        }
+        end
+    } else if first == '\'' || first == '"' {
+        rest[1..].find(first)? + 2
+    } else if is_word(first) {
+        run(rest, is_word)
+    } else if is_operator(first) {
+        let operators = &rest[..run(rest, is_operator)];
+        let comment_starts = [operators.find("--"), operators.find("/*")];
+        comment_starts.into_iter().flatten().min().unwrap_or(operators.len())
+    } else {
+        first.len_utf8()
+    };
+    Some(length)
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || "_$.".contains(c)
+}
+
+fn is_operator(c: char) -> bool {
+    "+-*/<>=~!@#%^&|`?:".contains(c)
 }
 
 /// The tokens of JSON in which a `{{placeholder}}` may stand for any value.

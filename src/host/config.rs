@@ -13,23 +13,17 @@ const MAX_BYTES: u64 = 4 << 20;
 
 /// The nearest settings file, from `folder` upward, as a path from the working directory.
 pub fn find(folder: &Path) -> Option<PathBuf> {
-    let found = folder
-        .canonicalize()
-        .ok()?
-        .ancestors()
-        .map(|ancestor| ancestor.join(FILE_NAME))
-        .find(|file| file.exists())?;
+    let folder = folder.canonicalize().ok()?;
+    let found = folder.ancestors().map(|above| above.join(FILE_NAME)).find(|file| file.exists())?;
     let working = env::current_dir().ok()?.canonicalize().ok()?;
-    working
-        .ancestors()
-        .enumerate()
-        .find_map(|(up, base)| {
-            Some(
-                PathBuf::from_iter(std::iter::repeat_n("..", up))
-                    .join(found.strip_prefix(base).ok()?),
-            )
-        })
-        .or(Some(found))
+    let mut way_up = PathBuf::new();
+    for above in working.ancestors() {
+        if let Ok(way_down) = found.strip_prefix(above) {
+            return Some(way_up.join(way_down));
+        }
+        way_up.push("..");
+    }
+    Some(found)
 }
 
 pub fn nearest_or_new(folder: &Path) -> PathBuf {

@@ -25,10 +25,12 @@ pub fn write(changes: &[FileChange]) -> Result<()> {
 
 /// Puts back all that it can. A file that has been edited again is left as it is.
 pub fn undo(changes: &[FileChange]) -> Result<()> {
-    let undone = changes
-        .iter()
-        .map(|change| replace(&change.path, Some(&change.new), change.old.as_deref()));
-    Vec::from_iter(undone).into_iter().collect::<Result<()>>().context("cannot put a file back")
+    let mut outcome = Ok(());
+    for FileChange { path, old, new, .. } in changes {
+        let undone = replace(path, Some(new), old.as_deref());
+        outcome = outcome.and(undone);
+    }
+    outcome.context("cannot put a file back")
 }
 
 /// `None` is a file that does not exist.

@@ -15,24 +15,26 @@ pub fn find(folders: &[&Path], plan: &Plan) -> Sources {
     // The block of what is deleted is often gone.
     let staying = plan.entries.iter().filter(|entry| !entry.after.is_null());
     // A resource that is left unchanged tells the folder of a plan that only deletes.
-    let witness = match staying.clone().next() {
-        Some(_) => None,
-        None => plan.unchanged.addresses.iter().min().and_then(|address| Address::parse(address)),
+    let unchanged = if staying.clone().next().is_none() {
+        plan.unchanged.addresses.iter().min().and_then(|address| Address::parse(address))
+    } else {
+        None
     };
-    let mut best = (0, Sources::default());
+    let (mut best, mut most_declared) = (Sources::default(), 0);
     for root in folders.iter().filter_map(|folder| std::path::absolute(folder).ok()) {
         let sources = Sources::new(root.clone(), read_module);
-        let addresses = plan.entries.iter().map(|entry| &entry.address).chain(&witness);
+        let addresses = plan.entries.iter().map(|entry| &entry.address).chain(&unchanged);
         let declared = addresses.filter(|address| sources.declares(address)).count();
-        if declared > best.0 {
+        if declared > most_declared {
             let manifest = read(&data_folder(&root).join("modules/modules.json"));
-            best = (declared, sources.with_manifest(&manifest.unwrap_or_default()));
-            if staying.clone().all(|entry| best.1.declares(&entry.address)) {
+            best = sources.with_manifest(&manifest.unwrap_or_default());
+            most_declared = declared;
+            if staying.clone().all(|entry| best.declares(&entry.address)) {
                 break;
             }
         }
     }
-    best.1
+    best
 }
 
 /// Where `init` keeps what it knows of the root module in `folder`.
@@ -65,9 +67,10 @@ fn read_module(folder: &Path) -> Vec<File> {
 
 /// Only a regular file is opened, since a pipe could block for ever.
 fn read(path: &Path) -> Option<String> {
-    path.metadata()
-        .ok()
-        .filter(|metadata| metadata.is_file() && metadata.len() <= MAX_FILE_BYTES)?;
+    let metadata = path.metadata().ok()?;
+    if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
+        return None;
+    }
     Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
 }
 

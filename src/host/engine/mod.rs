@@ -150,7 +150,9 @@ impl Runner {
             progress.plans,
             terragrunt::FOR_MANY_UNITS
         );
-        report.map(|report| report.check(&self.folder)).transpose()?;
+        if let Some(report) = report {
+            report.check(&self.folder)?;
+        }
         ensure!(
             !progress.cannot_save,
             "this backend plans remotely and saves no plan; review its text with `{0} plan | tfsift`, \
@@ -243,10 +245,8 @@ fn kind_of(program: &Path) -> Kind {
 
 /// The workspace that is selected in a folder, found without running anything.
 pub fn workspace(folder: &Path) -> String {
-    workspace_of(
-        folder,
-        if folder::is_terragrunt_unit(folder) { Kind::Terragrunt } else { Kind::Direct },
-    )
+    let kind = if folder::is_terragrunt_unit(folder) { Kind::Terragrunt } else { Kind::Direct };
+    workspace_of(folder, kind)
 }
 
 fn workspace_of(folder: &Path, kind: Kind) -> String {

@@ -21,7 +21,9 @@ pub fn capture(child: &mut Child) -> Captured {
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
     thread::scope(|scope| {
         scope.spawn(|| err.map(|mut err| err.read_to_end(&mut stderr)));
-        out.map(|mut out| out.read_to_end(&mut stdout))
+        if let Some(mut out) = out {
+            _ = out.read_to_end(&mut stdout);
+        }
     });
     Captured { stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() }
 }
@@ -40,7 +42,9 @@ pub fn relay_progress(child: &mut Child) -> Progress {
     };
     thread::scope(|scope| {
         scope.spawn(|| err.map(|err| relay(err, keep)));
-        out.map(|out| relay(out, |line| progress.follow(line)))
+        if let Some(out) = out {
+            relay(out, |line| progress.follow(line));
+        }
     });
     progress.last_words = stderr::reason(&Vec::from(last_said).join("\n"));
     progress
