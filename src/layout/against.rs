@@ -111,15 +111,8 @@ pub fn explained(comparison: &Comparison, compared: &Compared) -> Vec<Line> {
             lines.push(Line::plain("  ").then(sign(edit)).and(format!(" {path:#}")).then(note));
             continue;
         }
-        lines.extend(edit_lines(
-            Line::plain("  "),
-            path,
-            edit,
-            column,
-            None,
-            Options::default(),
-            note,
-        ));
+        let margin = Line::plain("  ");
+        lines.extend(edit_lines(margin, path, edit, column, None, Options::default(), note));
     }
     if !compared.uncompared.is_empty() {
         let text = format!("with {name}: {}", uncompared(compared));
@@ -146,8 +139,8 @@ pub fn gone_heading(review: &Review) -> Line {
 
 pub fn seen_heading(review: &Review) -> Line {
     let resources = review.resources.iter().filter(|resource| resource.is_seen()).count();
-    let (resources, rows) =
-        (counted(resources, "resource"), counted(review.seen_items().count(), "row"));
+    let resources = counted(resources, "resource");
+    let rows = counted(review.seen_items().count(), "row");
     let at_stake = review
         .resources
         .iter()

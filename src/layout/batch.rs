@@ -34,8 +34,11 @@ pub fn notes(review: &Review, batch: &Batch) -> Vec<Line> {
     }
     for (chosen, obstacle) in &batch.refused {
         let details = chosen.fix.text().or(chosen.fix.caveat.as_deref()).unwrap_or_default();
-        let why = Some(obstacle.to_string()).filter(|why| !details.contains(why));
-        let text = subject(review, chosen) + &why.map_or(String::new(), |why| format!(": {why}"));
+        let why = obstacle.to_string();
+        let mut text = subject(review, chosen);
+        if !details.contains(&why) {
+            text += &format!(": {why}");
+        }
         lines.push(Line::labelled(Role::Update, "NOT WRITTEN", text));
         lines.extend(details.lines().map(|line| Line::plain(line).indented(4)));
     }

@@ -202,22 +202,27 @@ fn leaves(value: &Value, sign: &Line) -> Vec<Line> {
         match value::text(leaf).filter(|_| is_long(leaf)) {
             _ if leaf.is_null() && !path.is_empty() => empty += 1,
             Some(text) => {
-                lines.extend((!path.is_empty()).then_some(label));
-                lines.extend(
-                    text.lines()
-                        .map(|line| start().and("| ").and(value::cut(line, MAX_CHARACTERS))),
-                );
+                if !path.is_empty() {
+                    lines.push(label);
+                }
+                for line in text.lines() {
+                    lines.push(start().and("| ").and(value::cut(line, MAX_CHARACTERS)));
+                }
             }
             None if leaf.as_list().is_some() && is_long(leaf) => {
-                lines.extend((!path.is_empty()).then_some(label));
-                lines.extend(
-                    leaf.children().map(|item| start().and("  ").and(inline(item, MAX_CHARACTERS))),
-                );
+                if !path.is_empty() {
+                    lines.push(label);
+                }
+                for item in leaf.children() {
+                    lines.push(start().and("  ").and(inline(item, MAX_CHARACTERS)));
+                }
             }
             None => lines.push(label.and(inline(leaf, MAX_CHARACTERS))),
         }
     });
-    lines.extend((empty > 0).then(|| Line::plain(format!("  ({empty} null)"))));
+    if empty > 0 {
+        lines.push(Line::plain(format!("  ({empty} null)")));
+    }
     lines
 }
 
@@ -246,7 +251,12 @@ fn moved(reorder: &Reorder) -> Vec<(usize, usize)> {
     if displaced.len() == 2 {
         return displaced;
     }
-    // Those that stay are a longest increasing run of old indexes, found by patience sorting.
+    let stays = longest_increasing(pairs);
+    pairs.iter().zip(stays).filter(|(_, stays)| !stays).map(|(pair, _)| *pair).collect()
+}
+
+/// For each pair, whether it is in a longest increasing run of old indexes. Patience sorting finds it.
+fn longest_increasing(pairs: &[(usize, usize)]) -> Vec<bool> {
     let (mut ends, mut previous) = (Vec::<usize>::new(), Vec::new());
     for (at, pair) in pairs.iter().enumerate() {
         let length = ends.partition_point(|&end| pairs[end] < *pair);
@@ -257,7 +267,7 @@ fn moved(reorder: &Reorder) -> Vec<(usize, usize)> {
     for at in std::iter::successors(ends.last().copied(), |&at| previous[at]) {
         stays[at] = true;
     }
-    pairs.iter().zip(stays).filter(|(_, stays)| !stays).map(|(pair, _)| *pair).collect()
+    stays
 }
 
 fn moves_in_brief(reorder: &Reorder) -> String {
@@ -269,30 +279,26 @@ fn moves_in_brief(reorder: &Reorder) -> String {
 
 fn moves(reorder: &Reorder) -> Vec<Line> {
     let (moved, elements) = (moved(reorder), reorder.after.as_list().unwrap_or_default());
-    // Blocks are told apart by the fields that not all of them share, and best by scalars.
-    let telling = |element: &Value| match element.as_map() {
-        Some(block) => {
-            let is_shared = |key: &str, field| {
-                elements.iter().take(MAX_MOVES).all(|other| other.get(key) == Some(field))
-            };
-            let own =
-                block.iter().filter(|(key, field)| !field.is_empty() && !is_shared(key, field));
-            let has_scalar = own.clone().any(|(_, field)| !field.is_container());
-            let shown = own.filter(|(_, field)| !has_scalar || !field.is_container());
-            Value::map(shown.map(|(key, field)| (key.clone(), field.clone())))
-        }
-        None => element.clone(),
-    };
     let line = |(from, to): &(usize, usize)| {
         Line::plain(format!("[{from}] -> [{to}]  "))
             .hanging()
-            .and(inline(&telling(&elements[*to]), MAX_INLINE))
+            .and(inline(&distinguishing_fields(&elements[*to], elements), MAX_INLINE))
     };
-    let more = moved.len().saturating_sub(MAX_MOVES);
-    moved
-        .iter()
-        .take(MAX_MOVES)
-        .map(line)
-        .chain((more > 0).then(|| Line::plain(format!("and {more} more"))))
-        .collect()
+    let mut lines: Vec<Line> = moved.iter().take(MAX_MOVES).map(line).collect();
+    if moved.len() > MAX_MOVES {
+        lines.push(Line::plain(format!("and {} more", moved.len() - MAX_MOVES)));
+    }
+    lines
+}
+
+/// Blocks are told apart by the fields that not all of them share, and best by scalars.
+fn distinguishing_fields(element: &Value, elements: &[Value]) -> Value {
+    let Some(block) = element.as_map() else { return element.clone() };
+    let is_shared = |key: &str, field| {
+        elements.iter().take(MAX_MOVES).all(|other| other.get(key) == Some(field))
+    };
+    let own = block.iter().filter(|(key, field)| !field.is_empty() && !is_shared(key, field));
+    let has_scalar = own.clone().any(|(_, field)| !field.is_container());
+    let shown = own.filter(|(_, field)| !has_scalar || !field.is_container());
+    Value::map(shown.map(|(key, field)| (key.clone(), field.clone())))
 }

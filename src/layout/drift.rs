@@ -30,8 +30,8 @@ pub fn lines(review: &Review) -> Vec<Line> {
         places.sort_unstable();
         places.dedup();
         if !places.is_empty() {
-            let (size, kinds) =
-                (counted(objects().count(), "resource"), explanation::kinds(changes()));
+            let size = counted(objects().count(), "resource");
+            let kinds = explanation::kinds(changes());
             let line =
                 Line::plain(format!("> {size} of ")).with(verdict_role(verdict), verdict.name());
             lines.push(line.and(format!(" ({kinds}): {}", some_of(places, MAX_NAMED))));

@@ -3,7 +3,7 @@
 use super::row::{name_of, verdict_role};
 use super::value::inline;
 use super::{Line, Role, counted, risk, some_of};
-use crate::noise::{Finding, Hint, Judged, Verdict};
+use crate::noise::{Finding, Hint, Judged, Kind, Verdict};
 use crate::plan::{Action, Extent, Form, Replacement};
 use crate::review::{Chain, Needless, Rename, Resource, Review, TrailEnd};
 use crate::value::hcl;
@@ -20,11 +20,11 @@ fn said(label: &str, text: impl AsRef<str>) -> Line {
     labelled(Role::Heading, label, text)
 }
 
-/// What the engine does, and what that risks.
-pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
+/// The role, the label and the sentence for what the engine does.
+fn action_in_words(resource: &Resource) -> (Role, &'static str, &'static str) {
     let entry = &resource.entry;
     let replace = if resource.is_needless() { "NEEDLESS REPLACEMENT" } else { "REPLACE" };
-    let (role, label, text) = match &entry.action {
+    match &entry.action {
         Action::Delete => (Role::Danger, "DESTROY", "the object is deleted"),
         Action::Replace(Replacement::DestroyFirst) => (
             Role::Danger,
@@ -70,7 +70,13 @@ pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
         }
         Action::Move => (Role::Heading, "MOVE", "only its address in the state changes"),
         Action::Read => (Role::Heading, "READ", "the data source is read only during apply"),
-    };
+    }
+}
+
+/// What the engine does, and what that risks.
+pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
+    let entry = &resource.entry;
+    let (role, label, text) = action_in_words(resource);
     let opening = match resource.verdict() {
         Verdict::Real => labelled(role, label, text),
         verdict => labelled(
@@ -141,28 +147,9 @@ pub fn relations(review: &Review, index: usize) -> Vec<Line> {
 
 fn chain(review: &Review, index: usize) -> Option<String> {
     match &review.resources[index].chain {
-        Some(Chain::From { upstream, origin, .. }) => {
-            let next = |at: &usize| match review.resources[*at].chain {
-                Some(Chain::From { upstream, .. }) if at != origin => Some(upstream),
-                _ => None,
-            };
-            let mut walked: Vec<usize> =
-                std::iter::successors(Some(*upstream), next).take(MAX_LINKS).collect();
-            let gap = if walked.last() == Some(origin) {
-                walked.pop().map(|_| "")
-            } else {
-                Some("... > ")
-            };
-            let middle: String =
-                walked.iter().rev().map(|&at| format!("{} > ", link(review, at))).collect();
-            Some(format!("{} > {}{middle}here", link(review, *origin), gap.unwrap_or_default()))
-        }
+        Some(Chain::From { upstream, origin, .. }) => Some(links(review, *origin, *upstream)),
         Some(Chain::Ends { path, end, same_id }) => {
-            let end = match end {
-                TrailEnd::NoConfiguration => "this plan has no configuration to follow".into(),
-                TrailEnd::At(reference) => format!("it comes from {reference}, which only the .tf files can explain: see --source"),
-                TrailEnd::Unexplained => "the plan shows no changing resource behind it, as with a dynamic block or a function like timestamp()".into(),
-            };
+            let end = trail_end(end);
             let clue = same_id.map(|at| {
                 format!(". Its old value is the id of {}, which is replaced", name_of(review, at))
             });
@@ -172,6 +159,35 @@ fn chain(review: &Review, index: usize) -> Option<String> {
             0 => None,
             count => Some(format!("starts here, and forces {}", counted(count, "more change"))),
         },
+    }
+}
+
+/// `a > b > here`, from `origin` down to the resource that `upstream` forces.
+fn links(review: &Review, origin: usize, upstream: usize) -> String {
+    let next = |&at: &usize| match review.resources[at].chain {
+        Some(Chain::From { upstream, .. }) if at != origin => Some(upstream),
+        _ => None,
+    };
+    let mut walked: Vec<usize> =
+        std::iter::successors(Some(upstream), next).take(MAX_LINKS).collect();
+    let reaches_origin = walked.pop_if(|last| *last == origin).is_some();
+    let gap = if reaches_origin { "" } else { "... > " };
+    let middle: String =
+        walked.iter().rev().map(|&at| format!("{} > ", link(review, at))).collect();
+    format!("{} > {gap}{middle}here", link(review, origin))
+}
+
+fn trail_end(end: &TrailEnd) -> String {
+    match end {
+        TrailEnd::NoConfiguration => "this plan has no configuration to follow".into(),
+        TrailEnd::At(reference) => {
+            format!("it comes from {reference}, which only the .tf files can explain: see --source")
+        }
+        TrailEnd::Unexplained => {
+            let text = "the plan shows no changing resource behind it, \
+                        as with a dynamic block or a function like timestamp()";
+            text.into()
+        }
     }
 }
 
@@ -187,13 +203,23 @@ fn link(review: &Review, at: usize) -> String {
 
 fn rename(review: &Review, resource: &Resource) -> Option<Line> {
     let address = |at: &usize| &review.resources[*at].entry.address;
+    let ambiguous = |why: &str| format!("it is ambiguous: {why}, so no moved block is offered");
     let text = match resource.rename.as_ref()? {
-        Rename::To { create, differs } if differs.is_empty() => format!("{} is created with the same arguments", address(create)),
-        Rename::To { create, differs } => format!("{} is created with the same name, and differs in {}", address(create), differs.join(", ")),
-        Rename::From { delete } => format!("{} is destroyed, and seems to be this same object", address(delete)),
-        Rename::Ambiguous(1) => "it is ambiguous: another destroyed object fits the new one as well, so no moved block is offered".into(),
-        Rename::Ambiguous(count) => format!("it is ambiguous: {count} new objects fit it equally, so no moved block is offered"),
-        Rename::TooManyToPair => "not looked for: too many of this type are both created and destroyed".into(),
+        Rename::To { create, differs } if differs.is_empty() => {
+            format!("{} is created with the same arguments", address(create))
+        }
+        Rename::To { create, differs } => {
+            let differs = differs.join(", ");
+            format!("{} is created with the same name, and differs in {differs}", address(create))
+        }
+        Rename::From { delete } => {
+            format!("{} is destroyed, and seems to be this same object", address(delete))
+        }
+        Rename::Ambiguous(1) => ambiguous("another destroyed object fits the new one as well"),
+        Rename::Ambiguous(count) => ambiguous(&format!("{count} new objects fit it equally")),
+        Rename::TooManyToPair => {
+            "not looked for: too many of this type are both created and destroyed".into()
+        }
     };
     Some(said("RENAME?", text))
 }
@@ -216,42 +242,44 @@ fn shift(resource: &Resource) -> Option<Line> {
 /// Each distinct finding once, with its source and what it leaves open.
 pub fn evidence<'a>(changes: impl Iterator<Item = &'a Judged>, members: usize) -> Vec<Line> {
     let mut findings: Vec<(&Finding, bool)> = Vec::new();
-    for finding in
-        changes.filter_map(|judged| Some((judged.finding.as_ref()?, judged.overruled_by.is_some())))
-    {
+    for judged in changes {
+        let Some(finding) = &judged.finding else { continue };
+        let finding = (finding, judged.overruled_by.is_some());
         if !findings.contains(&finding) {
             findings.push(finding);
         }
     }
-    findings.sort_by_key(|(finding, _)| finding.kind == crate::noise::Kind::Computed);
+    if findings.is_empty() {
+        return Vec::new();
+    }
+    findings.sort_by_key(|(finding, _)| finding.kind == Kind::Computed);
     let checked =
         if members > 1 { format!("checked on each of the {members}") } else { String::new() };
-    let mut lines = Vec::from_iter((!findings.is_empty()).then(|| said("EVIDENCE", checked)));
+    let mut lines = vec![said("EVIDENCE", checked)];
     for (finding, is_of_project) in findings {
-        let by = finding
-            .rule
-            .as_ref()
-            .filter(|_| is_of_project)
-            .map(|rule| format!(" ({} by {})", finding.kind.name(), rule.place));
-        lines
-            .push(Line::plain("  * ").hanging().and(&finding.evidence).and(by.unwrap_or_default()));
-        lines.extend(
-            finding
-                .rule
-                .as_ref()
-                .and_then(|rule| rule.source.as_ref())
-                .map(|source| Line::plain(source).indented(4)),
-        );
-        lines.extend(finding.doubt.as_ref().map(|doubt| {
-            let is_of_its_rule =
-                finding.rule.as_ref().is_some_and(|rule| rule.doubt == finding.doubt);
-            let settles = if is_of_its_rule {
-                " Checking this object against the source would settle it."
-            } else {
-                ""
-            };
-            Line::of(Role::LikelyNoise, "NOT PROVED: ").and(doubt).and(settles).indented(4)
-        }));
+        add_finding(finding, is_of_project, &mut lines);
     }
     lines
+}
+
+/// `is_of_project` where the project's own settings gave the verdict.
+fn add_finding(finding: &Finding, is_of_project: bool, lines: &mut Vec<Line>) {
+    let rule = finding.rule.as_ref();
+    let mut evidence = Line::plain("  * ").hanging().and(&finding.evidence);
+    if let Some(rule) = rule
+        && is_of_project
+    {
+        evidence = evidence.and(format!(" ({} by {})", finding.kind.name(), rule.place));
+    }
+    lines.push(evidence);
+    if let Some(source) = rule.and_then(|rule| rule.source.as_ref()) {
+        lines.push(Line::plain(source).indented(4));
+    }
+    if let Some(doubt) = &finding.doubt {
+        let mut line = Line::of(Role::LikelyNoise, "NOT PROVED: ").and(doubt);
+        if rule.is_some_and(|rule| rule.doubt == finding.doubt) {
+            line = line.and(" Checking this object against the source would settle it.");
+        }
+        lines.push(line.indented(4));
+    }
 }

@@ -32,8 +32,8 @@ pub fn in_full(fix: &Fix, label: &str) -> Vec<Line> {
     let mut text: Vec<_> = fix.text().unwrap_or_default().lines().map(Line::plain).collect();
     // A whole block would bury the one leaf that changes in it.
     if (text.is_empty() || text.len() > SHORT)
-        && let Some(changed) =
-            changed_lines(fix).filter(|lines| text.is_empty() || lines.len() < text.len())
+        && let Some(changed) = changed_lines(fix)
+        && (text.is_empty() || changed.len() < text.len())
     {
         text = changed;
     }

@@ -48,7 +48,9 @@ fn came_back(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
     for members in rows {
         lines.push(Row::of(review, members, Scope::Whole).listed());
         if review.resources[members[0]].verdict() == Verdict::Real {
-            lines.push(Line::plain("It stays real: coming back clears no replacement, risk, secret, tag or label, nor what is new.").indented(6));
+            let why = "It stays real: coming back clears no replacement, risk, secret, tag or label, \
+                       nor what is new.";
+            lines.push(Line::plain(why).indented(6));
         }
         if let Some(cure) = review.fixes(members[0]).iter().find(|fix| fix.aim.is_cure()) {
             lines.extend(fix::in_full(cure, "FIX").into_iter().map(|line| line.indented(6)));
@@ -58,7 +60,9 @@ fn came_back(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
     let mut commands: Vec<&str> =
         fixes.filter(|fix| fix.aim == Aim::Fold).filter_map(Fix::text).collect();
     commands.dedup();
-    lines.push(Line::plain("  Make the configuration say what the server keeps, or see the other fixes in `tfsift plan`."));
+    let advice = "  Make the configuration say what the server keeps, \
+                  or see the other fixes in `tfsift plan`.";
+    lines.push(Line::plain(advice));
     if !commands.is_empty() {
         lines.push(Line::plain(
             "  Or, where it is harmless, accept it for the team with your reason:",

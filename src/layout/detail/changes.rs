@@ -25,11 +25,14 @@ impl Detail<'_> {
             let (varies, values) =
                 self.variation(&trigger.edit, |other| Some(&other.triggers.get(position)?.edit));
             let noise = trigger.change.and_then(|change| self.resource.changes[change].kind());
-            let notes = varies.with(Role::Danger, "   forces replacement").and(
-                noise.map(|kind| format!(", though noise ({})", kind.name())).unwrap_or_default(),
-            );
+            let mut notes = varies.with(Role::Danger, "   forces replacement");
+            if let Some(kind) = noise {
+                notes = notes.and(format!(", though noise ({})", kind.name()));
+            }
+            let margin =
+                Line::signed(Role::Danger, Sign::ForcesReplacement).with(Role::Danger, " ");
             lines.extend(edit_lines(
-                Line::signed(Role::Danger, Sign::ForcesReplacement).with(Role::Danger, " "),
+                margin,
                 &trigger.path,
                 &trigger.edit,
                 column,
@@ -67,26 +70,15 @@ impl Detail<'_> {
         (note, differing.map(value).collect())
     }
 
+    /// Every change that is not shown as a trigger.
     pub fn changes(&self) -> Vec<Line> {
-        let Resource { entry, changes, triggers, .. } = self.resource;
-        let trigger_paths: HashSet<&Path> = triggers.iter().map(|trigger| &trigger.path).collect();
-        let rest = changes
-            .iter()
-            .enumerate()
-            .filter(|(_, judged)| !trigger_paths.contains(&judged.change.path));
+        let Resource { entry, changes, .. } = self.resource;
         let copies = match self.options.depth {
             Depth::Changes => self.review.copies(self.resource),
             Depth::Context | Depth::Raw => Copies::default(),
         };
-        let also = also_in(changes, &copies);
-        // The copy of a trigger has no other line to be named on.
-        let is_named = |index: usize| {
-            copies
-                .original_of(index)
-                .is_some_and(|original| !trigger_paths.contains(&changes[original].change.path))
-        };
-        let (folded, mut shown): (Vec<_>, Vec<_>) = rest
-            .filter(|(index, _)| !is_named(*index))
+        let (folded, mut shown): (Vec<_>, Vec<_>) = self
+            .own_changes(&copies)
             .partition(|(index, judged)| self.folding.is_folded(*index, judged));
         shown.sort_by_key(|(_, judged)| (judged.verdict(), judged.change.edit.turns_unknown()));
 
@@ -94,9 +86,33 @@ impl Detail<'_> {
         if entry.action.is_replace() && !shown.is_empty() {
             lines.push(Line::of(Role::Heading, "ALSO CHANGES"));
         }
-        let listing = Listing::of(&shown, self.options);
+        lines.extend(self.listed(&shown, &also_in(changes, &copies)));
+        lines.extend(self.limits());
+        lines.extend(folding::lines(folded.into_iter().map(|(_, judged)| judged).collect()));
+        if self.options.depth == Depth::Context && entry.action != Action::Forget {
+            lines.extend(context::unchanged(self.resource));
+        }
+        lines
+    }
+
+    /// The changes that are neither triggers nor copies that another line names.
+    fn own_changes(&self, copies: &Copies) -> impl Iterator<Item = (usize, &Judged)> {
+        let Resource { changes, triggers, .. } = self.resource;
+        let trigger_paths: HashSet<&Path> = triggers.iter().map(|trigger| &trigger.path).collect();
+        changes.iter().enumerate().filter(move |&(index, _)| {
+            let is_trigger = |index: usize| trigger_paths.contains(&changes[index].change.path);
+            // The copy of a trigger has no other line to be named on.
+            !is_trigger(index) && copies.original_of(index).is_none_or(is_trigger)
+        })
+    }
+
+    /// `also` has a note for each change that has copies.
+    fn listed(&self, shown: &[(usize, &Judged)], also: &HashMap<usize, Line>) -> Vec<Line> {
+        let entry = &self.resource.entry;
+        let listing = Listing::of(shown, self.options);
+        let mut lines = Vec::new();
         let (mut last_document, mut last_text) = (None, None);
-        for (index, judged) in shown {
+        for &(index, judged) in shown {
             let Change { path, edit } = &judged.change;
             if let Some(rebuilt) = self.resource.rebuilt_at(index) {
                 lines.extend(of_rebuilt(rebuilt, path, self.options));
@@ -106,40 +122,49 @@ impl Detail<'_> {
                 Some(all) => (variation::note(all, &entry.action, path.attribute()), Vec::new()),
                 None => self.variation(edit, |other| Some(&other.changes.get(index)?.change.edit)),
             };
-            let document = document_around(entry, path).filter(|document| {
-                last_document.replace(document.clone()).as_ref() != Some(document)
-            });
-            let notes = Line::plain(
-                document.map(|(_, format)| format!("   (in {format})")).unwrap_or_default(),
-            )
-            .then(also.get(&index).cloned().unwrap_or_default())
-            .then(varies);
+            let mut notes = Line::default();
+            if let Some(document) = document_around(entry, path)
+                && last_document.as_ref() != Some(&document)
+            {
+                let (_, format) = document;
+                notes = Line::plain(format!("   (in {format})"));
+                last_document = Some(document);
+            }
+            let notes = notes.then(also.get(&index).cloned().unwrap_or_default()).then(varies);
             lines.extend(listing.change(index, judged, notes));
-            lines.extend(values.into_iter().filter(|_| judged.is_real()));
-            let is_text_shown = matches!(edit, Edit::Respelled(Respelling::Comments, ..))
-                && (self.options.depth == Depth::Context
-                    || change::changed_comments(edit).is_none());
-            let text = judged.text_depth.filter(|_| judged.is_real() && !is_text_shown);
-            let text = text.map(|depth| path.prefix(depth));
-            if let Some(text) = text.filter(|text| last_text.as_ref() != Some(text)) {
+            if judged.is_real() {
+                lines.extend(values);
+            }
+            if let Some(text) = self.string_to_diff(judged)
+                && last_text.as_ref() != Some(&text)
+            {
                 lines.extend(as_text(entry, &text, self.options));
                 last_text = Some(text);
             }
         }
-        let unread = |line: &Value| {
-            Line::of(Role::Danger, "  not understood: ")
-                .hanging()
-                .and(value::inline(line, MAX_CHARACTERS))
-        };
-        lines.extend(entry.unread.iter().map(unread));
+        lines
+    }
+
+    /// The path of the string around a change, where its line-by-line diff is to be shown as well.
+    fn string_to_diff(&self, judged: &Judged) -> Option<Path> {
+        let Change { path, edit } = &judged.change;
+        let depth = judged.text_depth?;
+        let is_already_shown = matches!(edit, Edit::Respelled(Respelling::Comments, ..))
+            && (self.options.depth == Depth::Context || change::changed_comments(edit).is_none());
+        (judged.is_real() && !is_already_shown).then(|| path.prefix(depth))
+    }
+
+    /// What could not be read, or not paired.
+    fn limits(&self) -> Vec<Line> {
+        let mut lines = Vec::new();
+        for unread in &self.resource.entry.unread {
+            let label = Line::of(Role::Danger, "  not understood: ").hanging();
+            lines.push(label.and(value::inline(unread, MAX_CHARACTERS)));
+        }
         if self.resource.has_unpaired {
             lines.push(Line::plain(
                 "  A list is too large to pair, so its changed elements read as removed and added.",
             ));
-        }
-        lines.extend(folding::lines(folded.into_iter().map(|(_, judged)| judged).collect()));
-        if self.options.depth == Depth::Context && entry.action != Action::Forget {
-            lines.extend(context::unchanged(self.resource));
         }
         lines
     }

@@ -78,9 +78,13 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
         members.iter().filter(|&&member| review.resources[member].group == resource.group).count();
     let evidence = explanation::evidence(explained.map(|(_, judged)| judged), alike);
     let mut fixes = detail.fixes(review.fixes(shown));
-    fixes.extend(detail.owner_of(review.fixes(shown)).filter(|_| !fixes.is_empty()));
+    if !fixes.is_empty() {
+        fixes.extend(detail.owner_of(review.fixes(shown)));
+    }
     for part in [evidence, fixes] {
-        lines.extend((!part.is_empty() && !options.is_report).then(Line::default));
+        if !part.is_empty() && !options.is_report {
+            lines.push(Line::default());
+        }
         lines.extend(part);
     }
     lines
@@ -169,13 +173,11 @@ impl Detail<'_> {
     fn owner_of(&self, fixes: &[Fix]) -> Option<Line> {
         let texts = |fixes: &[Fix]| fixes.first().and_then(Fix::text).map(String::from);
         let (last, _) = self.others().last()?;
-        let whose = || {
-            format!(
-                "  These are for {}. Others in this row have their own.",
-                self.resource.entry.address
-            )
-        };
-        (texts(self.review.fixes(last)) != texts(fixes)).then(|| Line::plain(whose()))
+        if texts(self.review.fixes(last)) == texts(fixes) {
+            return None;
+        }
+        let address = &self.resource.entry.address;
+        Some(Line::plain(format!("  These are for {address}. Others in this row have their own.")))
     }
 
     /// A row that destroys or has a risk names every member, as a report does for every real row.
@@ -190,10 +192,8 @@ impl Detail<'_> {
             Some(from) => format!("{} (from {from})", name_of(self.review, member)),
             None => name_of(self.review, member),
         };
-        let names = some_of(
-            self.members.iter().map(name),
-            if is_real { usize::MAX } else { MAX_NOISE_NAMED },
-        );
+        let most = if is_real { usize::MAX } else { MAX_NOISE_NAMED };
+        let names = some_of(self.members.iter().map(name), most);
         vec![Line::labelled(Role::Heading, &format!("ALL {}", self.members.len()), names)]
     }
 }

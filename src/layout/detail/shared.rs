@@ -36,8 +36,9 @@ pub fn lines(review: &Review, item: &Item, options: Options) -> Vec<Line> {
         some_of(members.iter().map(|&member| name_of(review, member)), usize::MAX)
     };
     for (label, members) in [("ONLY THIS", alone), ("WITH MORE", with_more)] {
-        lines
-            .extend((!members.is_empty()).then(|| labelled(Role::Heading, label, names(&members))));
+        if !members.is_empty() {
+            lines.push(labelled(Role::Heading, label, names(&members)));
+        }
     }
     lines
 }

@@ -51,14 +51,7 @@ impl Weight {
 /// `members` make the same real changes in `scope`.
 pub fn real(review: &Review, members: &[usize], scope: Scope, summary: &mut Summary) {
     let first = &review.resources[members[0]];
-    if !first.entry.unread.is_empty() {
-        let lines = counted(first.entry.unread.len(), "line");
-        summary.note(Line::plain(format!("({lines} not understood)")));
-    } else if first.entry.extent == Extent::Abridged {
-        summary.note(Line::plain("(abridged)"));
-    } else if first.entry.extent == Extent::Fragment {
-        summary.note(Line::plain("(action not shown)"));
-    }
+    note_gaps(&first.entry, summary);
     if first.changes.is_empty() {
         let cause = if first.entry.is_all_read() { ": perhaps a write-only argument" } else { "" };
         return summary.say(Line::plain(format!("no change shows{cause}")));
@@ -88,6 +81,18 @@ pub fn real(review: &Review, members: &[usize], scope: Scope, summary: &mut Summ
     }
 }
 
+/// Says where a text plan does not show all of a resource.
+fn note_gaps(entry: &Entry, summary: &mut Summary) {
+    if !entry.unread.is_empty() {
+        let lines = counted(entry.unread.len(), "line");
+        summary.note(Line::plain(format!("({lines} not understood)")));
+    } else if entry.extent == Extent::Abridged {
+        summary.note(Line::plain("(abridged)"));
+    } else if entry.extent == Extent::Fragment {
+        summary.note(Line::plain("(action not shown)"));
+    }
+}
+
 pub fn of_observed(review: &Review, observed: &Observed, summary: &mut Summary) {
     let changes = &observed.changes;
     let real = changes.iter().enumerate().filter(|(_, judged)| judged.is_real());
@@ -108,10 +113,8 @@ fn originals<'a>(
         let also =
             some_of(unsure.map(|copy| all[copy.change].change.path.attribute()), MAX_CHANGES);
         let note = (!also.is_empty()).then(|| format!("also in {also}"));
-        (
-            index,
-            Told { change: &judged.change, weight: Weight::of(&judged.change, judged.hint), note },
-        )
+        let weight = Weight::of(&judged.change, judged.hint);
+        (index, Told { change: &judged.change, weight, note })
     };
     chosen.filter(|(index, _)| !copies.has(*index)).map(told).collect()
 }
@@ -131,9 +134,8 @@ fn list(mut told: Vec<Told>, entries: &[&Entry], summary: &mut Summary) {
         } else {
             Brief::of(changes[0])
         };
-        let mut each = entries.iter().map(|entry| siblings::identifying(entry, &changes[0].path));
-        let siblings =
-            each.next().flatten().filter(|first| each.all(|other| other.as_ref() == Some(first)));
+        let of_each = entries.iter().map(|entry| siblings::identifying(entry, &changes[0].path));
+        let siblings = common(of_each);
         let is_repeated = std::mem::replace(&mut last_siblings, siblings.clone()) == siblings;
         brief.noting(siblings.filter(|_| !is_repeated)).noting(run[0].note.clone())
     };
@@ -142,8 +144,8 @@ fn list(mut told: Vec<Told>, entries: &[&Entry], summary: &mut Summary) {
 }
 
 fn is_scalar_element(Change { path, edit }: &Change) -> bool {
-    matches!(path.last(), Some(Step::Element(_)))
-        && matches!(edit, Edit::Added(value) | Edit::Removed(value) if !value.opened().is_container())
+    let (Edit::Added(value) | Edit::Removed(value)) = edit else { return false };
+    matches!(path.last(), Some(Step::Element(_))) && !value.opened().is_container()
 }
 
 fn are_of_one_list(a: &Change, b: &Change) -> bool {
@@ -155,9 +157,14 @@ fn are_of_one_list(a: &Change, b: &Change) -> bool {
 
 /// A hint can reassure, so a row has one only if it is true of every real change in it.
 fn common_hint<'a>(real: impl Iterator<Item = &'a Judged>) -> Line {
-    let mut hints = real.map(|judged| judged.hint);
-    let common = hints.next().flatten().filter(|first| hints.all(|hint| hint == Some(*first)));
-    common.map(|hint| Line::plain(format!("({})", hint.text()))).unwrap_or_default()
+    let hint = common(real.map(|judged| judged.hint));
+    hint.map(|hint| Line::plain(format!("({})", hint.text()))).unwrap_or_default()
+}
+
+/// The value that every item has. `None` where one lacks it, or has another.
+fn common<T: PartialEq>(mut items: impl Iterator<Item = Option<T>>) -> Option<T> {
+    let first = items.next()??;
+    items.all(|other| other.as_ref() == Some(&first)).then_some(first)
 }
 
 /// The first place with its sign, and how many more there are.

@@ -46,8 +46,9 @@ impl Label {
         if address.mode == Mode::Opaque && objects.len() == 1 {
             return Self::plain(full_name(unit, address.as_str(), deposed));
         }
-        let (kind, name, mode) =
-            (&address.resource_type, shared_name(objects), address.mode.prefix());
+        let kind = &address.resource_type;
+        let name = shared_name(objects);
+        let mode = address.mode.prefix();
         let calls = shared_calls(objects);
         let modules = |keyword: &str| match &calls {
             Some(calls) => calls.iter().map(|call| format!("{keyword}{call}.")).collect(),
@@ -95,7 +96,8 @@ fn only_keys(modules: &str) -> &str {
 
 /// `None` where they are in different modules.
 fn shared_calls(objects: &[&Entry]) -> Option<Vec<String>> {
-    let (first, addresses) = (&objects[0].address, || objects.iter().map(|entry| &entry.address));
+    let first = &objects[0].address;
+    let addresses = || objects.iter().map(|entry| &entry.address);
     if !addresses().all(|address| address.module.len() == first.module.len()) {
         return None;
     }
@@ -112,7 +114,8 @@ fn shared_calls(objects: &[&Entry]) -> Option<Vec<String>> {
 }
 
 fn shared_name(objects: &[&Entry]) -> String {
-    let (first, addresses) = (&objects[0].address, || objects.iter().map(|entry| &entry.address));
+    let first = &objects[0].address;
+    let addresses = || objects.iter().map(|entry| &entry.address);
     match &first.key {
         _ if !addresses().all(|address| address.name == first.name) => "*".into(),
         key if !addresses().all(|address| address.key == *key) => format!("{}[*]", first.name),

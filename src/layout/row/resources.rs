@@ -50,7 +50,11 @@ fn describe(
     let short_trigger =
         trigger.as_ref().map(Brief::in_full).filter(|line| line.width() <= MAX_VALUE + 8);
     let leads_with_trigger = short_trigger.is_some() && then_and_now.is_none();
-    summary.say(short_trigger.filter(|_| leads_with_trigger).unwrap_or_default());
+    if let Some(trigger) = short_trigger
+        && leads_with_trigger
+    {
+        summary.say(trigger);
+    }
     for mark in risk::in_row(first) {
         summary.say(mark);
     }
@@ -61,9 +65,10 @@ fn describe(
         && compared.is_some_and(|compared| compared.earlier_action.is_none());
     let is_risky = !first.risks().is_empty();
     let odd_values = naming::odd_values(review, members);
-    if let Some((count, among)) =
-        item.and_then(|item| Some((item.members.len(), item.outlier_among?)))
+    if let Some(item) = item
+        && let Some(among) = item.outlier_among
     {
+        let count = item.members.len();
         let text = format!("{count} of {among} {}", if count == 1 { "differs" } else { "differ" });
         match action {
             Action::Update if is_risky => {}

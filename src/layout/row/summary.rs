@@ -116,14 +116,20 @@ impl Summary {
         body.then(more).then(self.explanation.clone()).then(notes)
     }
 
+    /// The longest form that fits, or else the shortest. One that leaves room for the whole
+    /// explanation is preferred.
+    fn longest_within(&self, room: usize) -> Parts {
+        let explained = self.whole(room.saturating_sub(self.explanation.width()));
+        if explained.width() + self.explanation.width() <= room {
+            return explained;
+        }
+        let mut all = FORMS.into_iter().map(|form| self.parts(form));
+        all.find(|parts| parts.width() <= room).unwrap_or_else(|| self.parts(SHORTEST))
+    }
+
     /// In `room` columns at most.
     pub fn within(&self, room: usize) -> Line {
-        let all = FORMS.into_iter().map(|form| self.parts(form));
-        let explained = self.whole(room.saturating_sub(self.explanation.width()));
-        let explained =
-            Some(explained).filter(|parts| parts.width() + self.explanation.width() <= room);
-        let fitting = explained.into_iter().chain(all).find(|parts| parts.width() <= room);
-        let parts = fitting.unwrap_or_else(|| self.parts(SHORTEST));
+        let parts = self.longest_within(room);
         let spare = room.saturating_sub(parts.width());
         let is_worth_it = spare >= MIN_EXPLANATION.min(self.explanation.width());
         let explanation = self.explanation.clone().clipped(if is_worth_it { spare } else { 0 });
