@@ -8,6 +8,7 @@ mod trace;
 mod twin;
 
 use anyhow::{Result, anyhow, bail};
+use foldhash::HashSet;
 
 use super::json::{self, Events, Start};
 use super::text::{self, Leftover, Log, Place, Prefixes, Repairs, Stream};
@@ -66,6 +67,27 @@ fn read(input: &str, repairs: &Repairs) -> Result<Reading> {
     Ok(Reading { drafts, repairs })
 }
 
+/// The earliest trace of a plan that none of `drafts` accounts for, and its line. `stated` are the
+/// totals of the "Plan:" lines that were read.
+fn first_unexplained(
+    sightings: Vec<(Trace, usize)>,
+    events: &Events,
+    stated: &HashSet<Totals>,
+    drafts: &[Draft],
+) -> Option<(Trace, usize)> {
+    let plans: Vec<&Plan> = drafts.iter().map(|draft| &draft.plan).collect();
+    let has_error = plans.iter().any(|plan| plan.has_errored());
+    let destroys = plans.iter().flat_map(|plan| &plan.entries).any(|entry| entry.action.destroys());
+    let is_unexplained = |(trace, _): &(Trace, usize)| match trace {
+        Trace::Summary(totals) => *totals != Totals::default() && !stated.contains(totals),
+        Trace::Destruction => !destroys,
+        Trace::Error => !has_error,
+        _ => true,
+    };
+    let of_events = events.unexplained(&plans).map(|line| (Trace::Stream, line));
+    sightings.into_iter().chain(of_events).filter(is_unexplained).min_by_key(|(_, line)| *line)
+}
+
 fn reads_more(repaired: &[Draft], plain: &[Draft]) -> bool {
     let size =
         |drafts: &[Draft]| drafts.iter().map(|draft| draft.plan.entries.len()).sum::<usize>();
@@ -109,18 +131,7 @@ impl Account {
             }));
         }
 
-        let plans: Vec<&Plan> = drafts.iter().map(|draft| &draft.plan).collect();
-        let has_error = plans.iter().any(|plan| plan.has_errored());
-        let destroys =
-            plans.iter().flat_map(|plan| &plan.entries).any(|entry| entry.action.destroys());
-        let unexplained = events.unexplained(&plans).map(|line| (Trace::Stream, line));
-        let unread = sightings.into_iter().chain(unexplained).filter(|(trace, _)| match trace {
-            Trace::Summary(totals) => *totals != Totals::default() && !stated.contains(totals),
-            Trace::Destruction => !destroys,
-            Trace::Error => !has_error,
-            _ => true,
-        });
-        if let Some((trace, line)) = unread.min_by_key(|(_, line)| *line) {
+        if let Some((trace, line)) = first_unexplained(sightings, &events, &stated, &drafts) {
             drafts[0].plan.problems.push(Problem::Unread { trace, line });
         }
         Ok(drafts)
@@ -139,7 +150,8 @@ impl Account {
         for draft in &mut drafts {
             draft.plan.name.clone_from(&stream.unit);
         }
-        if stream.is_echo { &mut self.echoed } else { &mut self.json }.append(&mut drafts);
+        let plans = if stream.is_echo { &mut self.echoed } else { &mut self.json };
+        plans.append(&mut drafts);
     }
 
     fn add_leftover(&mut self, stream: &Stream, leftover: &Leftover, prefixes: &Prefixes) {

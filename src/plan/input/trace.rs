@@ -84,7 +84,9 @@ pub fn find(leftover: &Leftover) -> Vec<Trace> {
     let mut traces: Vec<Trace> =
         matches.iter().filter_map(|pattern| Some(PATTERNS.get(pattern)?.0)).collect();
     let summary = text.rfind("Plan: ").and_then(|at| text::summary(&text[at..]));
-    traces.extend(has_error_layout(leftover).then_some(Trace::Error));
+    if has_error_layout(leftover) {
+        traces.push(Trace::Error);
+    }
     traces.retain(|trace| match trace {
         Trace::Heading | Trace::Fragment | Trace::Error
             if is_mention && place != Place::Failure =>

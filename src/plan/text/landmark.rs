@@ -63,6 +63,10 @@ impl<'a> Landmark<'a> {
         }
     }
 
+    pub fn is_error(&self) -> bool {
+        matches!(self, Self::Diagnostic(diagnostic) if diagnostic.is_error())
+    }
+
     /// Whether it cannot stand inside a resource, which must then have been cut off.
     pub fn interrupts(&self) -> bool {
         match self {

@@ -33,8 +33,8 @@ impl Members {
 
     /// Whether a member of this name would overwrite another, as in a mangled excerpt.
     pub fn has(&self, name: &Name) -> bool {
-        let (is_value, is_block) =
-            (|key| self.values.contains_key(key), |key| self.blocks.contains_key(key));
+        let is_value = |key| self.values.contains_key(key);
+        let is_block = |key| self.blocks.contains_key(key);
         match name {
             Name::Attribute(name) | Name::Key(name) => {
                 is_value(name) || is_block(name) || self.labelled.contains_key(name)

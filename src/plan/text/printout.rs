@@ -43,7 +43,9 @@ impl Printout {
     }
 
     pub fn add_entry(&mut self, entry: Entry) {
-        self.reads.extend((entry.action == Action::Read).then(|| entry.address.as_str().into()));
+        if entry.action == Action::Read {
+            self.reads.insert(entry.address.as_str().into());
+        }
         self.plan.entries.push(entry);
     }
 

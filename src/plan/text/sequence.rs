@@ -79,7 +79,10 @@ fn set_twins_apart(run: &mut [Sides]) {
     }
     let removed: HashSet<u64> =
         run.iter().filter_map(|item| item.before.as_ref().map(print)).collect();
-    for item in run.iter_mut().filter(|_| !removed.is_empty()) {
+    if removed.is_empty() {
+        return;
+    }
+    for item in run {
         if let Some(twin) = item.after.take_if(|added| removed.contains(&print(added))) {
             item.after = Some(set_apart(twin));
         }

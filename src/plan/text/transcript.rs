@@ -70,12 +70,8 @@ impl<'a> Transcript<'a> {
             lines.next();
             match Landmark::of(&line) {
                 Some(landmark) => {
-                    let is_error = matches!(&landmark, Landmark::Diagnostic(diagnostic) if diagnostic.is_error());
-                    let place = if is_error && stream.has_failure {
-                        Place::Failure
-                    } else {
-                        Place::Landmark
-                    };
+                    let is_failure = stream.has_failure && landmark.is_error();
+                    let place = if is_failure { Place::Failure } else { Place::Landmark };
                     transcript.leave(line.body, place, &lines);
                     transcript.pass(landmark, line, &mut lines)?;
                 }
@@ -205,8 +201,13 @@ impl<'a> Transcript<'a> {
             Stage::Actions => &mut plan.entries,
             _ => return false,
         };
-        let entry = entries.last_mut().filter(|_| line.is_edit());
-        entry.map(|entry| entry.unread.push(line.text.trim().into())).is_some()
+        match entries.last_mut() {
+            Some(entry) if line.is_edit() => {
+                entry.unread.push(line.text.trim().into());
+                true
+            }
+            _ => false,
+        }
     }
 
     fn leave(&mut self, text: &'a str, place: Place, lines: &Lines<'a>) {
@@ -216,9 +217,9 @@ impl<'a> Transcript<'a> {
 
     /// False where the header was some other comment.
     fn resource(&mut self, header: &Header, lines: &mut Lines<'a>) -> Result<bool> {
-        let parsed = resource::below_header(header, lines)?;
-        let section = header.section().unwrap_or(Section::Planned);
-        Ok(parsed.map(|parsed| self.add(parsed, section)).is_some())
+        let Some(parsed) = resource::below_header(header, lines)? else { return Ok(false) };
+        self.add(parsed, header.section().unwrap_or(Section::Planned));
+        Ok(true)
     }
 
     fn take_in(&mut self, Parsed { entry, unread }: Parsed<'a>) -> Entry {
@@ -284,8 +285,8 @@ impl<'a> Transcript<'a> {
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic, lines: &Lines) {
         let Some(problem) = diagnostic.problem(lines.clone()) else { return };
-        let (has_begun, is_from_engine) =
-            (self.current.is_some(), diagnostic.is_from_engine(lines.clone()));
+        let has_begun = self.current.is_some();
+        let is_from_engine = diagnostic.is_from_engine(lines.clone());
         let printout = self.printout();
         printout.has_engine_error |= diagnostic.is_error() && (has_begun || is_from_engine);
         // A wrapper and then the CI each say that the engine failed.
