@@ -70,20 +70,21 @@ impl Module {
         module
     }
 
+    fn add_resource(&mut self, mode: Mode, labels: &[&str], block: &Block, lines: &Lines) {
+        let address = format!("{}{}", mode.prefix(), labels.join("."));
+        let new = || Resource::at(lines.locate(&block.ident));
+        let resource = self.resources.entry(address).or_insert_with(new);
+        resource.definitions.push(lines.define(block));
+        resource.merge(&block.body, lines);
+    }
+
     fn add(&mut self, block: &Block, lines: &Lines) {
         let labels: Vec<&str> = block.labels.iter().map(|label| label.as_str()).collect();
-        let mut resource = |mode: Mode| {
-            let address = format!("{}{}", mode.prefix(), labels.join("."));
-            let new = || Resource::at(lines.locate(&block.ident));
-            let resource = self.resources.entry(address).or_insert_with(new);
-            resource.definitions.push(lines.define(block));
-            resource.merge(&block.body, lines);
-        };
         match (block.ident.as_str(), labels.as_slice()) {
-            ("resource", [_, _]) => resource(Mode::Managed),
-            ("data", [_, _]) => resource(Mode::Data),
-            ("ephemeral", [_, _]) => resource(Mode::Ephemeral),
-            ("action", [_, _]) => resource(Mode::Action),
+            ("resource", [_, _]) => self.add_resource(Mode::Managed, &labels, block, lines),
+            ("data", [_, _]) => self.add_resource(Mode::Data, &labels, block, lines),
+            ("ephemeral", [_, _]) => self.add_resource(Mode::Ephemeral, &labels, block, lines),
+            ("action", [_, _]) => self.add_resource(Mode::Action, &labels, block, lines),
             ("check", [_]) => {
                 for data in block.body.get_blocks("data") {
                     self.add(data, lines);
@@ -95,9 +96,10 @@ impl Module {
                 }
             }
             ("locals", []) => {
-                self.locals.extend(block.body.attributes().map(|local| {
-                    (local.key.as_str().into(), references::in_expression(&local.value))
-                }))
+                for local in block.body.attributes() {
+                    let references = references::in_expression(&local.value);
+                    self.locals.insert(local.key.as_str().into(), references);
+                }
             }
             ("variable", [_]) => {
                 let ephemeral = argument(&block.body, "ephemeral");

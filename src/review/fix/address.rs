@@ -57,6 +57,13 @@ fn commands<'a>(
     Some(Body::Command(lines.into_iter().map(line).collect::<Option<Vec<_>>>()?.join("\n")))
 }
 
+/// `tofu VERB ADDRESS`, one line for each member.
+fn command_for_each_member(family: &Family, verb: &str) -> Option<Body> {
+    let addresses = family.members().map(|member| member.entry.address.to_hcl());
+    let addresses: Vec<String> = addresses.collect::<Option<_>>()?;
+    commands(family, verb, addresses.iter().map(|address| vec![address.as_str()]))
+}
+
 fn state_mv(family: &Family, moves: &[(String, String)]) -> Option<Body> {
     commands(family, "state mv", moves.iter().map(|(from, to)| vec![from.as_str(), to]))
 }
@@ -70,7 +77,10 @@ fn moved(family: &Family, moves: &[&Move]) -> Option<Fix> {
             differs.join(", ")
         ),
         _ if is_sure => String::new(),
-        _ => "It takes along objects that differ from their new blocks. The next plan updates or replaces those.".into(),
+        _ => String::from(
+            "It takes along objects that differ from their new blocks. \
+             The next plan updates or replaces those.",
+        ),
     };
     let blocks: Vec<_> = moves.iter().map(|statement| statement.block()).collect();
     let body = Body::Paste(Paste::TopLevel, blocks.join("\n\n"));
@@ -94,10 +104,13 @@ fn write_move(family: &Family, statement: &Move) -> Result<Edit, Obstacle> {
 }
 
 fn moved_in_state(family: &Family, moves: &[&Move]) -> Option<Fix> {
+    if moves.is_empty() {
+        return None;
+    }
     let caveat = "It changes the state at once, with no plan, and in this workspace only.";
     let ends: Vec<_> =
         moves.iter().map(|statement| (statement.from.within(0), statement.to.within(0))).collect();
-    let body = state_mv(family, &ends).filter(|_| !moves.is_empty())?;
+    let body = state_mv(family, &ends)?;
     Some(Fix::new("Or move it in the state", body, caveat))
 }
 
@@ -122,33 +135,25 @@ fn by_name(family: &Family, shift: &Shift) -> Option<Fix> {
         names.join(", "),
         shift.path
     );
-    Some(Fix::new(
-        title,
-        Body::Paste(Paste::TopLevel, moved_blocks(&moves.collect::<Option<Vec<_>>>()?)),
-        caveat,
-    ))
+    let moves: Vec<_> = moves.collect::<Option<_>>()?;
+    Some(Fix::new(title, Body::Paste(Paste::TopLevel, moved_blocks(&moves)), caveat))
 }
 
 /// Each object steps aside first, past the end of the list. One that is dropped stays there.
 fn reindexed(family: &Family, shift: &Shift) -> Option<Fix> {
     let address = &family.first.entry.address;
-    let end = shift
-        .objects
-        .iter()
-        .map(|(from, _, to)| to.unwrap_or(0).max(*from))
-        .max()?
-        .saturating_add(1);
+    let last = shift.objects.iter().map(|(from, _, to)| to.unwrap_or(0).max(*from)).max()?;
+    let end = last.saturating_add(1);
     let moving: Vec<_> = shift.objects.iter().filter(|(from, _, to)| *to != Some(*from)).collect();
+    if moving.len() > MAX_NAMED {
+        return None;
+    }
     let spare = |from: usize| end.max(shift.planned.len()).saturating_add(from);
     let aside = moving.iter().map(|(from, ..)| (*from, spare(*from)));
     let back = moving.iter().filter_map(|(from, _, to)| Some((spare(*from), (*to)?)));
     let spell =
         |(from, to)| instance(address, Key::Index(from)).zip(instance(address, Key::Index(to)));
-    let moves: Vec<_> = aside
-        .chain(back)
-        .map(spell)
-        .collect::<Option<_>>()
-        .filter(|_| moving.len() <= MAX_NAMED)?;
+    let moves: Vec<_> = aside.chain(back).map(spell).collect::<Option<_>>()?;
     let caveat = "It changes the state at once, and the next edit of the list shifts it again.";
     Some(Fix::new(
         "Or keep count, and renumber the objects in the state",
@@ -161,9 +166,7 @@ fn untainted(family: &Family) -> Option<Fix> {
     if family.first.entry.reason != Some(Reason::Tainted) {
         return None;
     }
-    let addresses: Vec<_> =
-        family.members().map(|member| member.entry.address.to_hcl()).collect::<Option<_>>()?;
-    let body = commands(family, "untaint", addresses.iter().map(|address| vec![address.as_str()]))?;
+    let body = command_for_each_member(family, "untaint")?;
     let caveat = "Check first that it is healthy: a half-built object stays. If its creation timed out, raise the timeout too.";
     Some(Fix::new("If the object works, remove the taint", body, caveat))
 }
@@ -184,27 +187,24 @@ fn kept(family: &Family) -> Option<Fix> {
         None => entry.reason == Some(Reason::NoResource),
     };
     if is_gone {
-        // A `removed` block takes no instance keys.
-        let modules: String =
-            entry.address.module_names().map(|name| format!("module.{name}.")).collect();
-        let from = modules + &entry.address.block();
-        let text =
-            format!("removed {{\n  from = {from}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}");
-        let site = family.unit.sources.statement_site(&[], Statement::Removed, &from);
-        let edits =
-            site.map(|site| vec![Edit { site, operation: Operation::Append(text.clone()) }]);
-        let caveat = "Nothing manages it afterwards. It needs Terraform 1.7 or OpenTofu 1.10.";
-        let fix = Fix::new(title, Body::Paste(Paste::TopLevel, text), caveat);
-        return Some(fix.with_edits(Applicability::Manual, edits, Cures::Delete));
+        return Some(removed_block(family, title));
     }
     entry.reason.as_ref()?;
-    let addresses: Vec<_> =
-        family.members().map(|member| member.entry.address.to_hcl()).collect::<Option<_>>()?;
-    let body =
-        commands(family, "state rm", addresses.iter().map(|address| vec![address.as_str()]))?;
-    Some(Fix::new(
-        title,
-        body,
-        "It changes the state at once, and nothing manages the object afterwards.",
-    ))
+    let caveat = "It changes the state at once, and nothing manages the object afterwards.";
+    Some(Fix::new(title, command_for_each_member(family, "state rm")?, caveat))
+}
+
+fn removed_block(family: &Family, title: &str) -> Fix {
+    let entry = &family.first.entry;
+    // A `removed` block takes no instance keys.
+    let modules: String =
+        entry.address.module_names().map(|name| format!("module.{name}.")).collect();
+    let from = modules + &entry.address.block();
+    let text =
+        format!("removed {{\n  from = {from}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}");
+    let site = family.unit.sources.statement_site(&[], Statement::Removed, &from);
+    let edits = site.map(|site| vec![Edit { site, operation: Operation::Append(text.clone()) }]);
+    let caveat = "Nothing manages it afterwards. It needs Terraform 1.7 or OpenTofu 1.10.";
+    let fix = Fix::new(title, Body::Paste(Paste::TopLevel, text), caveat);
+    fix.with_edits(Applicability::Manual, edits, Cures::Delete)
 }

@@ -6,7 +6,7 @@ use super::cause;
 use super::family::Family;
 use super::{Applicability, Body, Cures, Fix};
 use crate::noise::{Hint, Judged, Kind};
-use crate::plan::{Action, Reason};
+use crate::plan::{Action, Entry, Reason};
 use crate::rules::{Advice, Effect, Paste, Rule};
 use crate::source::edit::{Edit, Obstacle, Operation};
 use crate::value::{Step, Text, hcl};
@@ -36,6 +36,12 @@ pub(super) fn from_cause(family: &Family) -> Option<Fix> {
     if first.rebuilt.iter().any(|rebuilt| !rebuilt.changes.is_empty()) {
         return None;
     }
+    let title = read_while_planning(family, origin)?;
+    advice(title, "The order of creation must then come from references.")
+}
+
+/// How to have the data source `origin` read during the plan, and not during the apply.
+fn read_while_planning(family: &Family, origin: &Entry) -> Option<String> {
     let module = &origin.address.module;
     let configuration = family.unit.plan.configuration.as_ref()?;
     let waits = |depth: &usize| {
@@ -52,7 +58,7 @@ pub(super) fn from_cause(family: &Family) -> Option<Fix> {
             origin.address
         ),
     };
-    advice(title, "The order of creation must then come from references.")
+    Some(title)
 }
 
 /// The provider's own switch or version.

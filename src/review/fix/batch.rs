@@ -49,8 +49,8 @@ impl<'a> Batch<'a> {
                     fix.edits.as_ref().is_some_and(|edits| edits.applicability == applicability)
                 })
             };
-            let (mut chosen, best) =
-                (Vec::from_iter(of(Applicability::Safe)), of(Applicability::Unsafe).next());
+            let mut chosen: Vec<&Fix> = of(Applicability::Safe).collect();
+            let best = of(Applicability::Unsafe).next();
             if limit >= Applicability::Unsafe {
                 chosen.extend(best);
             } else if best.is_some_and(|fix| fix.writable().is_some()) {
@@ -86,8 +86,10 @@ impl<'a> Batch<'a> {
             chosen.fix.text().is_some()
                 && (&other.fix.title, &other.fix.body) == (&chosen.fix.title, &chosen.fix.body)
         };
-        let applied =
-            edits.list.as_ref().map_err(Clone::clone).and_then(|list| self.draft.apply(list));
+        let applied = match &edits.list {
+            Ok(list) => self.draft.apply(list),
+            Err(obstacle) => Err(obstacle.clone()),
+        };
         match (applied, self.taken.last_mut()) {
             (Err(obstacle), _) => self.refused.push((chosen, obstacle)),
             (Ok(()), Some(last)) if is_same(last) => last.members.extend(chosen.members),

@@ -62,46 +62,15 @@ fn fix(family: &Family, paths: &[&Path], title: &str) -> Option<Fix> {
     names.dedup();
     let names = names.join(", ");
 
-    let old = |path: &Path| entry.before.at(path, Side::Before);
-    let holds = |test: fn(&Value) -> bool| {
-        ignored
-            .iter()
-            .any(|path| old(path).into_iter().chain(entry.after.at(path, Side::After)).any(test))
-    };
-    let mut caveat = format!("It hides every later edit to {names}");
-    if ignored.iter().zip(paths).any(|(ignored, path)| ignored.len() < path.len()) {
-        caveat += ", all of it, since it cannot reach into a string or a set";
-    }
-    caveat += ". ";
-    let is_unplaced =
-        |step: &Step| matches!(step, Step::Element(element) if element.placing != Placing::Known);
-    let costs = [
-        (holds(Value::has_secret), "It swallows rotations of the secret. "),
-        (
-            holds(Value::is_unknown) && entry.action.is_replace(),
-            "It may be left pointing at something that is gone. ",
-        ),
-        (
-            names.contains("[\""),
-            "Where the key is in an object and not a map, the engine ignores that whole object. ",
-        ),
-        (
-            names.contains("[0]") && schema.is_none(),
-            "If the engine says that the block is a set, cut the path before [0]. ",
-        ),
-        (
-            ignored.iter().any(|path| path.iter().any(is_unplaced)),
-            "The text hides other blocks, so [0] is right only if there is one of that name. ",
-        ),
-    ];
-    caveat.extend(costs.iter().filter(|(applies, _)| *applies).map(|(_, cost)| *cost));
+    let mut caveat = caveat(entry, paths, &ignored, &names, schema);
     let text = format!("lifecycle {{\n  ignore_changes = [{names}]\n}}");
     let (edit, merged) = Edit::tried(family.site(), Operation::Merge(text.clone()));
     if merged.is_none() {
         caveat += "Merge it into any lifecycle block that is there.";
     }
     // A report may show no more than the title.
-    let danger = if holds(Value::has_secret) { ", which swallows rotations" } else { "" };
+    let has_secret = any_side(entry, &ignored, Value::has_secret);
+    let danger = if has_secret { ", which swallows rotations" } else { "" };
     let body = Body::Paste(Paste::Resource, merged.unwrap_or(text));
     let fix = Fix {
         aim: Aim::Ignore,
@@ -109,6 +78,50 @@ fn fix(family: &Family, paths: &[&Path], title: &str) -> Option<Fix> {
     };
     let (edits, cures) = (edit.map(|edit| vec![edit]), Cures::Changes(ignored, Clears::AtOnce));
     Some(fix.with_edits(Applicability::Manual, edits, cures))
+}
+
+/// What it costs to ignore `ignored`, which are as much of `paths` as the engine can follow, and
+/// are spelt as `names`.
+fn caveat(
+    entry: &Entry,
+    paths: &[&Path],
+    ignored: &[Path],
+    names: &str,
+    schema: Option<&Schema>,
+) -> String {
+    let mut caveat = format!("It hides every later edit to {names}");
+    if ignored.iter().zip(paths).any(|(ignored, path)| ignored.len() < path.len()) {
+        caveat += ", all of it, since it cannot reach into a string or a set";
+    }
+    caveat += ". ";
+    if any_side(entry, ignored, Value::has_secret) {
+        caveat += "It swallows rotations of the secret. ";
+    }
+    if entry.action.is_replace() && any_side(entry, ignored, Value::is_unknown) {
+        caveat += "It may be left pointing at something that is gone. ";
+    }
+    if names.contains("[\"") {
+        caveat +=
+            "Where the key is in an object and not a map, the engine ignores that whole object. ";
+    }
+    if names.contains("[0]") && schema.is_none() {
+        caveat += "If the engine says that the block is a set, cut the path before [0]. ";
+    }
+    let is_unplaced =
+        |step: &Step| matches!(step, Step::Element(element) if element.placing != Placing::Known);
+    if ignored.iter().any(|path| path.iter().any(is_unplaced)) {
+        caveat +=
+            "The text hides other blocks, so [0] is right only if there is one of that name. ";
+    }
+    caveat
+}
+
+/// Whether the old or the new value at any of `paths` passes `test`.
+fn any_side(entry: &Entry, paths: &[Path], test: fn(&Value) -> bool) -> bool {
+    paths.iter().any(|path| {
+        entry.before.at(path, Side::Before).is_some_and(test)
+            || entry.after.at(path, Side::After).is_some_and(test)
+    })
 }
 
 /// What forces a replacement, or what an update changes though nobody seems to have asked.
@@ -131,10 +144,8 @@ fn unwanted(resource: &Resource) -> Vec<&Path> {
 /// always in a list; any other element may be in a set, which has no indexes.
 fn reach(entry: &Entry, path: &Path, schema: Option<&Schema>) -> usize {
     let can_enter = |depth: &usize| {
-        let (old, new) = (
-            entry.before.at(&path[..*depth], Side::Before),
-            entry.after.at(&path[..*depth], Side::After),
-        );
+        let old = entry.before.at(&path[..*depth], Side::Before);
+        let new = entry.after.at(&path[..*depth], Side::After);
         match (&path[*depth], old, new) {
             (Step::Key(_), Some(Value::Map(_)), Some(Value::Map(_))) => true,
             (Step::Element(_), Some(Value::List(old)), Some(new @ Value::List(items))) => {

@@ -82,11 +82,12 @@ impl Endpoint {
     }
 
     fn holds(&self, address: &Address) -> bool {
-        address.module.starts_with(&self.parents) && {
-            let step = Self::at(address, self.parents.len());
-            step.name == self.name
-                && (self.instances == Instances::All || self.instances == step.instances)
+        if !address.module.starts_with(&self.parents) {
+            return false;
         }
+        let step = Self::at(address, self.parents.len());
+        step.name == self.name
+            && (self.instances == Instances::All || self.instances == step.instances)
     }
 
     /// What is left of an address that it holds.
@@ -155,7 +156,9 @@ fn candidates(old: &Address, new: &Address) -> Vec<(Endpoint, Endpoint)> {
         if !has_same_key || from.instances != Instances::One(None) {
             narrowest_first.push((from, to));
         }
-        narrowest_first.extend(has_same_key.then_some(whole));
+        if has_same_key {
+            narrowest_first.push(whole);
+        }
         if !has_same_name || !has_same_key {
             break;
         }
@@ -234,16 +237,18 @@ impl<'a> Surroundings<'a> {
     /// The engine refuses to move all of something that the configuration still has.
     fn is_still_declared(&self, from: &Endpoint, delete: &Resource) -> bool {
         let (address, sources) = (&delete.entry.address, &self.unit.sources);
+        if from.instances != Instances::All {
+            return false;
+        }
         let calls = address.module.get(..=from.parents.len());
-        from.instances == Instances::All
-            && match (&self.unit.plan.configuration, calls) {
-                (Some(configuration), Some(calls)) => configuration.call(calls).is_some(),
-                (Some(configuration), None) => configuration.block(address).is_some(),
-                (None, Some(calls)) => sources.has_call(calls),
-                (None, None) => {
-                    address.key.is_some() && delete.entry.reason != Some(Reason::NoResource)
-                }
+        match (&self.unit.plan.configuration, calls) {
+            (Some(configuration), Some(calls)) => configuration.call(calls).is_some(),
+            (Some(configuration), None) => configuration.block(address).is_some(),
+            (None, Some(calls)) => sources.has_call(calls),
+            (None, None) => {
+                address.key.is_some() && delete.entry.reason != Some(Reason::NoResource)
             }
+        }
     }
 }
 
@@ -251,8 +256,11 @@ impl<'a> Surroundings<'a> {
 fn ranges_inside<T>(end: &Endpoint, sorted: &[T], address: fn(&T) -> &str) -> Vec<Range<usize>> {
     let text = end.within(0);
     let first_from = |bound: &str| sorted.partition_point(|item| address(item) < bound);
+    // Each pair is a suffix, and the first suffix that sorts after all that start with it.
     let mut bounds = vec![("", "\0"), (".", "/")];
-    bounds.extend((end.instances == Instances::All).then_some(("[", "\\")));
+    if end.instances == Instances::All {
+        bounds.push(("[", "\\"));
+    }
     let range =
         |(low, high)| first_from(&format!("{text}{low}"))..first_from(&format!("{text}{high}"));
     bounds.into_iter().map(range).collect()

@@ -26,28 +26,25 @@ pub fn project_rule(resource: &Resource) -> Option<String> {
     }
     let mut by_kind: BTreeMap<Option<&str>, BTreeSet<String>> = BTreeMap::new();
     for judged in unproved(resource) {
-        by_kind
-            .entry(rule_kind(judged).map(Kind::name))
-            .or_default()
-            .insert(quote(&pattern(&judged.change.path)?));
+        let path = quote(&pattern(&judged.change.path)?);
+        by_kind.entry(rule_kind(judged).map(Kind::name)).or_default().insert(path);
     }
-    let tables: Vec<_> = by_kind
-        .into_iter()
-        .map(|(kind, paths)| {
-            let paths = Vec::from_iter(paths);
-            let path = if let [only] = paths.as_slice() {
-                only.clone()
-            } else {
-                format!("[{}]", paths.join(", "))
-            };
-            let scope = format!("type = {}\npath = {path}", quote(&address.resource_type));
-            match kind {
-                Some(kind) => format!("[[rule]]\n{scope}\nkind = \"{kind}\""),
-                None => format!("[[mute]]\n{scope}"),
-            }
-        })
-        .collect();
+    let table = |(kind, paths)| rule_table(&address.resource_type, kind, Vec::from_iter(paths));
+    let tables: Vec<String> = by_kind.into_iter().map(table).collect();
     (!tables.is_empty()).then(|| tables.join("\n\n"))
+}
+
+/// A `[[rule]]` of that kind, or without one a `[[mute]]`. `paths` are already quoted.
+fn rule_table(resource_type: &str, kind: Option<&str>, paths: Vec<String>) -> String {
+    let path = match paths.as_slice() {
+        [only] => only.clone(),
+        _ => format!("[{}]", paths.join(", ")),
+    };
+    let scope = format!("type = {}\npath = {path}", quote(resource_type));
+    match kind {
+        Some(kind) => format!("[[rule]]\n{scope}\nkind = \"{kind}\""),
+        None => format!("[[mute]]\n{scope}"),
+    }
 }
 
 /// Its reason is left empty, so the file is refused until somebody gives one.
@@ -72,17 +69,21 @@ fn rule_kind(judged: &Judged) -> Option<Kind> {
 
 /// `None` where a key such as `*.example.com` would act as a wildcard, and fold its siblings too.
 fn pattern(path: &Path) -> Option<String> {
-    let is_wildcard =
-        |step: &Step| matches!(step, Step::Key(key) if key.contains(Pattern::WILDCARDS));
-    let spell = |(depth, step): (usize, &Step)| match (
-        step,
-        Path::from(std::slice::from_ref(step)).to_string(),
-    ) {
-        (Step::Element(_), _) => "[*]".to_owned(),
-        (Step::Key(_), key) if depth > 0 && !key.starts_with('[') => format!(".{key}"),
-        (Step::Key(_), key) => key,
-    };
-    (!path.iter().any(is_wildcard)).then(|| path.iter().enumerate().map(spell).collect())
+    let mut pattern = String::new();
+    for (depth, step) in path.iter().enumerate() {
+        match step {
+            Step::Element(_) => pattern += "[*]",
+            Step::Key(key) if key.contains(Pattern::WILDCARDS) => return None,
+            Step::Key(_) => {
+                let key = Path::from(std::slice::from_ref(step)).to_string();
+                if depth > 0 && !key.starts_with('[') {
+                    pattern.push('.');
+                }
+                pattern += &key;
+            }
+        }
+    }
+    Some(pattern)
 }
 
 fn quote(text: &str) -> String {

@@ -187,8 +187,10 @@ impl<'a> Container<'a> {
             if index > 0 {
                 result += separators.next().unwrap_or(", ");
             }
-            result +=
-                &if origin.is_some() { item.into() } else { syntax::indented(item, self.margin()) };
+            match origin {
+                Some(_) => result += item,
+                None => result += &syntax::indented(item, self.margin()),
+            }
         }
         result + close
     }

@@ -23,7 +23,6 @@ impl Fit {
         if value.is_secret() {
             return value.inspect(|value| Self::of(node, value));
         }
-        let value_of = |name: &str| value.get(name).unwrap_or(&Value::Null);
         match &node.kind {
             _ if value.is_unknown() || matches!(value, Value::Elided(_)) => Self::default(),
             Kind::Literal(literal) => Self::when(is_same(literal, value)),
@@ -31,22 +30,7 @@ impl Fit {
                 Self::when(false)
             }
             Kind::Array(nodes) => Self::of_elements(&Vec::from_iter(nodes), value),
-            Kind::Object(items) | Kind::Body(items) => {
-                let is_partial = value.opened().as_map().is_some_and(|map| map.elided().is_some());
-                let fits = items.iter().filter_map(|item| {
-                    let name = item.name.as_deref()?;
-                    match (item.form, value_of(name)) {
-                        (_, Value::Null) if is_partial => None,
-                        (Form::Argument, _) if value.get(name).is_none() => Some(Self::when(false)),
-                        (Form::Argument, field) | (Form::Block, field @ Value::Map(_)) => {
-                            Some(Self::of(&item.value, field))
-                        }
-                        (Form::Block, blocks) => Some(Self::of_best(&item.value, blocks)),
-                        (Form::Dynamic, _) => None,
-                    }
-                });
-                fits.sum()
-            }
+            Kind::Object(items) | Kind::Body(items) => Self::of_items(items, value),
             Kind::Call(..) => node.wrapped().map_or(Self::default(), |inner| {
                 match (node.call_of("base64encode"), value) {
                     (None, _) => Self::of(inner, value),
@@ -64,6 +48,23 @@ impl Fit {
 
     fn when(agrees: bool) -> Self {
         Self { agreeing: agrees.into(), differing: (!agrees).into() }
+    }
+
+    fn of_items(items: &[Item], value: &Value) -> Self {
+        let is_partial = value.opened().as_map().is_some_and(|map| map.elided().is_some());
+        let fit = |item: &Item| {
+            let field = value.get(item.name.as_deref()?);
+            match (item.form, field.unwrap_or(&Value::Null)) {
+                (_, Value::Null) if is_partial => None,
+                (Form::Argument, _) if field.is_none() => Some(Self::when(false)),
+                (Form::Argument, field) | (Form::Block, field @ Value::Map(_)) => {
+                    Some(Self::of(&item.value, field))
+                }
+                (Form::Block, blocks) => Some(Self::of_best(&item.value, blocks)),
+                (Form::Dynamic, _) => None,
+            }
+        };
+        items.iter().filter_map(fit).sum()
     }
 
     fn of_elements(nodes: &[&Node], list: &Value) -> Self {
@@ -126,7 +127,10 @@ fn is_of_another_type(container: &Node, value: &Value) -> bool {
 /// The engine converts between strings, numbers and booleans.
 fn is_same(literal: &Value, value: &Value) -> bool {
     let is_converted = literal.as_scalar().is_some_and(|text| value.as_scalar() == Some(text));
-    let is_its_tree = matches!(value, Value::Document(document) if document.is_elided() && document.tree() == literal.opened());
+    let is_its_tree = match value {
+        Value::Document(document) => document.is_elided() && document.tree() == literal.opened(),
+        _ => false,
+    };
     literal == value || is_converted || is_its_tree
 }
 

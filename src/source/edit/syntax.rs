@@ -217,8 +217,11 @@ pub fn starts_line(text: &str, offset: usize) -> bool {
 /// With `margin` before each line but the first, which goes on from wherever it is put.
 pub fn indented(new: &str, margin: &str) -> String {
     let mut lines = new.split('\n');
-    let first = lines.next().unwrap_or_default().to_owned();
-    lines.fold(first, |all, line| all + "\n" + if line.is_empty() { "" } else { margin } + line)
+    let mut all = lines.next().unwrap_or_default().to_owned();
+    for line in lines {
+        all.extend(["\n", if line.is_empty() { "" } else { margin }, line]);
+    }
+    all
 }
 
 /// `replacements` do not overlap.

@@ -86,7 +86,10 @@ impl Attribute {
             (Latitude::Literals, true),
             (Latitude::OverExpressions, family.first.entry.action.is_replace() && others == 0),
         ];
-        for (latitude, _) in latitudes.into_iter().filter(|(_, is_tried)| *is_tried) {
+        for (latitude, is_worth_trying) in latitudes {
+            if !is_worth_trying {
+                continue;
+            }
             let operation = Operation::Reverse(reversals.clone(), latitude);
             (self.edit, self.hcl) = Edit::tried(Ok(site.clone()), operation);
             if self.edit.is_err() {
@@ -182,27 +185,34 @@ fn by_hand(name: &str, obstacle: &Obstacle, reversals: &[Reversal]) -> String {
         [only] if !why.is_empty() => &format!("{:#}", only.path),
         _ => name,
     };
-    let step = |(index, Change { path, edit }): (usize, &Change)| {
-        let mut edits = reversals.iter().map(|reversal| Some(&reversal.changes.get(index)?.edit));
-        let function = |edit: &Difference| match edit {
-            Difference::Reordered(order) => Function::for_order(&order.after, &order.before),
-            _ => Function::between(edit.after()?, edit.before()?),
-        };
-        match function(edit) {
-            Some(own) if edits.clone().all(|other| other.and_then(function) == Some(own)) => {
-                Some(format!("give {path:#} as {}", own.around("...")))
-            }
-            _ if !edits.all(|other| other == Some(edit)) => None,
-            _ => {
-                let value = literal::expression(edit.before()?)?;
-                let is_short = value.len() <= MAX_VALUE && !value.contains('\n');
-                is_short.then(|| format!("make {path:#} {value}"))
-            }
-        }
+    let steps: Option<Vec<String>> = if changes.len() <= MAX_SPELT {
+        (0..changes.len()).map(|index| step_by_hand(reversals, index)).collect()
+    } else {
+        None
     };
-    let steps: Option<Vec<_>> = changes.iter().enumerate().take(MAX_SPELT).map(step).collect();
-    match steps.filter(|_| changes.len() <= MAX_SPELT) {
+    match steps {
         Some(steps) => format!("Edit {name} by hand{why}: {}.", steps.join(", and ")),
         None => format!("Edit {name} by hand{why}."),
+    }
+}
+
+/// How to undo the change at `index`. `None` where no one short instruction suits every instance.
+fn step_by_hand(reversals: &[Reversal], index: usize) -> Option<String> {
+    let Change { path, edit } = &reversals[0].changes[index];
+    let mut edits = reversals.iter().map(|reversal| Some(&reversal.changes.get(index)?.edit));
+    let function = |edit: &Difference| match edit {
+        Difference::Reordered(order) => Function::for_order(&order.after, &order.before),
+        _ => Function::between(edit.after()?, edit.before()?),
+    };
+    match function(edit) {
+        Some(own) if edits.clone().all(|other| other.and_then(function) == Some(own)) => {
+            Some(format!("give {path:#} as {}", own.around("...")))
+        }
+        _ if !edits.all(|other| other == Some(edit)) => None,
+        _ => {
+            let value = literal::expression(edit.before()?)?;
+            let is_short = value.len() <= MAX_VALUE && !value.contains('\n');
+            is_short.then(|| format!("make {path:#} {value}"))
+        }
     }
 }

@@ -49,6 +49,16 @@ fn writable_and_left(family: &Family, choices: &[Choice]) -> Vec<Attribute> {
     }
 }
 
+/// What the user gives up by writing the old values down.
+fn costs(cause: Cause, choices: &[Choice]) -> Vec<&'static str> {
+    let mut costs = vec![cause.cost()];
+    let may_be_meant = choices.iter().any(|choice| !choice.is_servers_doing);
+    if may_be_meant && !matches!(cause, Cause::Edited | Cause::ChangedOutside) {
+        costs.push("If the change is your own edit, this undoes it.");
+    }
+    costs
+}
+
 fn fix(family: &Family, choices: &[Choice]) -> Option<Fix> {
     let cause = choices.iter().map(|choice| choice.cause).min()?;
     let path = |choice: &Choice| &family.first.changes[choice.change].change.path;
@@ -67,16 +77,12 @@ fn fix(family: &Family, choices: &[Choice]) -> Option<Fix> {
     if texts.is_empty() && written.is_empty() && choices.iter().all(is_layout) {
         return None;
     }
-    let mut caveats: Vec<&str> = Vec::new();
-    if !texts.is_empty() || !written.is_empty() {
-        caveats.push(cause.cost());
-        let may_be_meant = choices.iter().any(|choice| !choice.is_servers_doing);
-        if may_be_meant && !matches!(cause, Cause::Edited | Cause::ChangedOutside) {
-            caveats.push("If the change is your own edit, this undoes it.");
-        }
-    }
+    let offers_something = !texts.is_empty() || !written.is_empty();
+    let mut caveats = if offers_something { costs(cause, choices) } else { Vec::new() };
     for caveat in attributes.iter().flat_map(|attribute| &attribute.caveats) {
-        caveats.extend((!caveats.contains(&caveat.as_str())).then_some(caveat.as_str()));
+        if !caveats.contains(&caveat.as_str()) {
+            caveats.push(caveat);
+        }
     }
     let body = if texts.is_empty() {
         Body::Advice
