@@ -30,31 +30,48 @@ pub fn lines(review: &Review, marks: &Marks) -> Vec<Line> {
     lines.extend(summary::all_clear(review));
     let noise = review.resources.len() - review.counts().of(Verdict::Real);
     lines.push(Line::plain(format!("{} will also be applied.", counted(noise, "noise update"))));
-    let is_destroyed = |&index: &usize| review.resources[index].entry.action.is_destructive();
-    let destroyed: Vec<_> = review.in_reading_order().filter(is_destroyed).collect();
-    if review.risk_count() > 0 {
-        let count = counted(review.risk_count(), "risk").to_uppercase();
-        lines.extend([Line::default(), Line::of(Role::Danger, count)]);
-        lines.extend(risk::each(review).map(|line| line.indented(2)));
+    lines.extend(risks(review));
+    lines.extend(destroyed(review));
+    lines.extend(unreviewed(review, marks));
+    lines
+}
+
+fn risks(review: &Review) -> Vec<Line> {
+    if review.risk_count() == 0 {
+        return Vec::new();
     }
-    lines.push(Line::default());
-    lines.push(match destroyed.len() {
+    let count = counted(review.risk_count(), "risk").to_uppercase();
+    let mut lines = vec![Line::default(), Line::of(Role::Danger, count)];
+    lines.extend(risk::each(review).map(|line| line.indented(2)));
+    lines
+}
+
+fn destroyed(review: &Review) -> Vec<Line> {
+    let is_destroyed = |&index: &usize| review.resources[index].entry.action.is_destructive();
+    let destroyed: Vec<usize> = review.in_reading_order().filter(is_destroyed).collect();
+    let heading = match destroyed.len() {
         0 => Line::plain("Nothing is destroyed or replaced."),
         count => Line::of(Role::Danger, format!("{count} DESTROYED OR REPLACED")),
-    });
-    lines.extend(
-        destroyed.into_iter().map(|member| Row::of(review, &[member], Scope::Whole).listed()),
-    );
-    let open: Vec<_> = marks.open_rows().collect();
-    if !open.is_empty() {
-        lines.extend([
-            Line::default(),
-            Line::labelled(Role::Heading, "NOT MARKED REVIEWED", counted(open.len(), "row")),
-        ]);
-        lines.extend(open.into_iter().map(|item| match item.topic {
+    };
+    let mut lines = vec![Line::default(), heading];
+    for index in destroyed {
+        lines.push(Row::of(review, &[index], Scope::Whole).listed());
+    }
+    lines
+}
+
+fn unreviewed(review: &Review, marks: &Marks) -> Vec<Line> {
+    let items: Vec<_> = marks.open_rows().collect();
+    if items.is_empty() {
+        return Vec::new();
+    }
+    let heading = Line::labelled(Role::Heading, "NOT MARKED REVIEWED", counted(items.len(), "row"));
+    let mut lines = vec![Line::default(), heading];
+    for item in items {
+        lines.push(match item.topic {
             Topic::Resources => Row::title_of(review, &item.members).indented(2),
             Topic::SharedEdits => Row::of_item(review, item).listed(),
-        }));
+        });
     }
     lines
 }

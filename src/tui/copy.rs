@@ -54,13 +54,9 @@ impl Item {
                     Some(item) => detail::shared::lines(review, item, options),
                     None => detail::lines(review, members, shown?, options),
                 };
-                let lines = [Row::title_of(review, members)]
-                    .into_iter()
-                    .chain(detail.into_iter().map(|line| line.indented(4)));
-                Some(fenced(
-                    Language::Diff,
-                    &lines.map(|line| diff_line(&line)).collect::<Vec<_>>(),
-                ))
+                let mut lines = vec![diff_line(&Row::title_of(review, members))];
+                lines.extend(detail.into_iter().map(|line| diff_line(&line.indented(4))));
+                Some(fenced(Language::Diff, &lines))
             }
         }
     }

@@ -19,7 +19,10 @@ impl<'a> Marks<'a> {
     pub fn new(review: &'a Review, stored: Vec<String>) -> Self {
         let known: HashSet<&String> = stored.iter().collect();
         let mut ticked = HashSet::default();
-        for resource in (0..review.resources.len()).filter(|_| !known.is_empty()) {
+        if known.is_empty() {
+            return Self { review, ticked, stored };
+        }
+        for resource in 0..review.resources.len() {
             let was_ticked =
                 |scope| review.mark_of(resource, scope).is_some_and(|mark| known.contains(&mark));
             for scope in scopes(review, resource).filter(|scope| was_ticked(*scope)) {
@@ -37,7 +40,11 @@ impl<'a> Marks<'a> {
     pub fn set(&mut self, resources: &[usize], scope: Scope, is_ticked: bool) -> bool {
         let review = self.review;
         for part in review.outline().parts(resources, scope) {
-            _ = if is_ticked { self.ticked.insert(part) } else { self.ticked.remove(&part) };
+            if is_ticked {
+                self.ticked.insert(part);
+            } else {
+                self.ticked.remove(&part);
+            }
         }
         let (mut touched, mut kept) = (HashSet::default(), Vec::new());
         for &resource in resources {

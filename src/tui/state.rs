@@ -172,6 +172,11 @@ impl<'a> State<'a> {
         }
     }
 
+    /// Shows a message in place of the footer, until the next key.
+    pub fn say(&mut self, status: impl Into<String>) {
+        self.status = Some(status.into());
+    }
+
     pub fn select(&mut self, row: usize) {
         if row != self.cursor {
             self.cursor = row;

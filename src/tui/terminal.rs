@@ -75,46 +75,60 @@ fn run(state: &mut State, host: &dyn Host) -> Result<Ending> {
             continue;
         }
         is_stale = true;
-        match update(state, &event) {
-            Some(Effect::End(ending)) => return Ok(ending),
-            Some(Effect::Copy { text, what }) => state.status = Some(clipboard.copy(&text, &what)?),
-            Some(Effect::CaptureMouse(true)) => execute!(io::stdout(), EnableMouseCapture)?,
-            Some(Effect::CaptureMouse(false)) => execute!(io::stdout(), DisableMouseCapture)?,
-            Some(Effect::Accept { .. } | Effect::Write(_)) if state.purpose == Purpose::Demo => {
-                state.status = Some("This is only a sample, so nothing is written.".into());
-            }
-            Some(Effect::Accept { acceptance, reason }) => {
-                match host.accept(state.review, &acceptance, &reason) {
-                    Ok(file) => state.show_accepted(&acceptance, &file),
-                    Err(error) => state.status = Some(format!("Nothing is accepted: {error:#}")),
-                }
-            }
-            Some(Effect::Write(proposal)) => match host.write(&proposal.changes) {
-                Ok(()) => state.show_written(&proposal),
-                Err(error) => state.status = Some(format!("Nothing is written: {error:#}")),
-            },
-            Some(Effect::SaveMarks) => {
-                let problem = host.save_marks(state.marks.stored()).err();
-                state.status = problem
-                    .map(|error| format!("Marks are not saved: {error:#}"))
-                    .or(state.status.take());
-            }
-            Some(effect @ (Effect::Edit(_) | Effect::Suspend)) => {
-                leave();
-                let outcome =
-                    if let Effect::Edit(location) = effect { edit(&location) } else { suspend() };
-                state.status = outcome.err().map(|error| format!("{error:#}"));
-                // A Ctrl-C in the editor was meant for the editor.
-                if let Some(number) = host.take_signal()
-                    && i32::from(number) != SIGINT
-                {
-                    return Ok(Ending::Signal(number));
-                }
-                terminal = enter(state)?;
-            }
-            None => {}
+        if let Some(effect) = update(state, &event)
+            && let Some(ending) = perform(effect, state, host, &mut terminal, &mut clipboard)?
+        {
+            return Ok(ending);
         }
     }
+}
+
+/// Gives an ending where the effect ends the explorer.
+fn perform(
+    effect: Effect,
+    state: &mut State,
+    host: &dyn Host,
+    terminal: &mut Terminal,
+    clipboard: &mut Clipboard,
+) -> Result<Option<Ending>> {
+    match effect {
+        Effect::End(ending) => return Ok(Some(ending)),
+        Effect::Copy { text, what } => state.say(clipboard.copy(&text, &what)?),
+        Effect::CaptureMouse(true) => execute!(io::stdout(), EnableMouseCapture)?,
+        Effect::CaptureMouse(false) => execute!(io::stdout(), DisableMouseCapture)?,
+        Effect::Accept { .. } | Effect::Write(_) if state.purpose == Purpose::Demo => {
+            state.say("This is only a sample, so nothing is written.");
+        }
+        Effect::Accept { acceptance, reason } => {
+            match host.accept(state.review, &acceptance, &reason) {
+                Ok(file) => state.show_accepted(&acceptance, &file),
+                Err(error) => state.say(format!("Nothing is accepted: {error:#}")),
+            }
+        }
+        Effect::Write(proposal) => match host.write(&proposal.changes) {
+            Ok(()) => state.show_written(&proposal),
+            Err(error) => state.say(format!("Nothing is written: {error:#}")),
+        },
+        Effect::SaveMarks => {
+            if let Err(error) = host.save_marks(state.marks.stored()) {
+                state.say(format!("Marks are not saved: {error:#}"));
+            }
+        }
+        Effect::Edit(_) | Effect::Suspend => {
+            leave();
+            let outcome =
+                if let Effect::Edit(location) = effect { edit(&location) } else { suspend() };
+            state.status = outcome.err().map(|error| format!("{error:#}"));
+            // A Ctrl-C in the editor was meant for the editor.
+            if let Some(number) = host.take_signal()
+                && i32::from(number) != SIGINT
+            {
+                return Ok(Some(Ending::Signal(number)));
+            }
+            *terminal = enter(state)?;
+        }
+    }
+    Ok(None)
 }
 
 static IS_ENTERED: AtomicBool = AtomicBool::new(false);

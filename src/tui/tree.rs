@@ -133,7 +133,7 @@ impl Tree {
         if !nodes.is_empty() {
             self.add(None, Node::Aside(aside), is_open, |tree, row| {
                 for node in nodes {
-                    tree.add(Some(row), node, false, |_, _| {});
+                    tree.add_leaf(row, node);
                 }
             });
         }
@@ -172,6 +172,10 @@ impl Tree {
         self.rows[index].end = self.rows.len();
     }
 
+    fn add_leaf(&mut self, parent: usize, node: Node) {
+        self.add(Some(parent), node, false, |_, _| {});
+    }
+
     fn add_alike(
         &mut self,
         review: &Review,
@@ -184,8 +188,10 @@ impl Tree {
         let is_open = !consequences.is_empty()
             || node.is_at_stake(review) && members.len() <= MAX_LISTED_MEMBERS;
         self.add(Some(parent), node, is_open, |tree, row| {
-            for &member in members.iter().filter(|_| members.len() > 1) {
-                tree.add(Some(row), Node::Member(member, scope), false, |_, _| {});
+            if members.len() > 1 {
+                for &member in &members {
+                    tree.add_leaf(row, Node::Member(member, scope));
+                }
             }
             for item in consequences {
                 tree.add_alike(review, row, item.members.clone(), Scope::Item(item.index), &[]);
@@ -198,8 +204,10 @@ impl Tree {
         let is_open = review.resources.is_empty() || drift.iter().any(Observed::is_unseen);
         let add_row = |tree: &mut Self, aside, members: &Vec<usize>| {
             tree.add(Some(aside), Node::Drift(members.clone()), false, |tree, row| {
-                for &member in members.iter().filter(|_| members.len() > 1) {
-                    tree.add(Some(row), Node::Drift(vec![member]), false, |_, _| {});
+                if members.len() > 1 {
+                    for &member in members {
+                        tree.add_leaf(row, Node::Drift(vec![member]));
+                    }
                 }
             });
         };
@@ -226,13 +234,9 @@ impl Tree {
             resources.iter().map(|&index| review.resources[index].verdict()).collect();
         let is_open = parent.is_none() && review.units.len() == 1 || counts.of(Verdict::Real) > 0;
         self.add(parent, Node::Branch { label, counts }, is_open, |tree, row| {
-            let call = |resource: &usize| {
-                review.resources[*resource]
-                    .entry
-                    .address
-                    .module
-                    .get(depth)
-                    .filter(|_| depth < MAX_DEPTH)
+            let call = |&resource: &usize| {
+                let module = &review.resources[resource].entry.address.module;
+                if depth < MAX_DEPTH { module.get(depth) } else { None }
             };
             for part in resources.chunk_by(|a, b| call(a) == call(b)) {
                 if let Some(call) = call(&part[0]) {
@@ -334,7 +338,9 @@ impl Tree {
         let mut index = 0;
         while let Some(row) = self.rows.get(index) {
             let is_shown = row.filtered != Some(Filtered::Hidden);
-            self.visible.extend(is_shown.then_some(index));
+            if is_shown {
+                self.visible.push(index);
+            }
             index = if is_shown && self.is_open(index) { index + 1 } else { row.end };
         }
     }

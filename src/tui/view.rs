@@ -26,30 +26,9 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
     for (row, line) in header.rows().zip(header_lines) {
         painter.line(row, &line.indented(1));
     }
-    match &state.overlay {
-        Some(Overlay::Help { top }) => painter.page(state, "KEYS", &page_lines(state), *top),
-        Some(Overlay::Units { top }) => painter.page(state, "BY UNIT", &page_lines(state), *top),
-        Some(Overlay::Accept { top, .. }) => {
-            painter.page(state, "ACCEPT FOR THE TEAM?", &page_lines(state), *top)
-        }
-        Some(Overlay::Approval { top, .. }) => {
-            painter.page(state, "APPLY THIS PLAN?", &page_lines(state), *top)
-        }
-        Some(Overlay::Write { top, .. }) => {
-            painter.page(state, "WRITE THIS FIX?", &page_lines(state), *top)
-        }
-        _ => {
-            if let Some(row) = header.rows().next_back() {
-                let progress =
-                    if state.is_narrow() { content::progress(state) } else { Line::default() };
-                painter.rule(row, Line::default(), progress);
-            }
-            painter.tree(state);
-            painter.detail(state);
-            if let Some(row) = footer.rows().next() {
-                painter.rule(row, Line::default(), Line::plain(below(state)));
-            }
-        }
+    match state.overlay.as_ref().and_then(page_title_and_top) {
+        Some((title, top)) => painter.page(state, title, &page_lines(state), top),
+        None => painter.panes(state),
     }
     if let Some(row) = footer.rows().nth(1) {
         painter.footer(state, row);
@@ -60,6 +39,18 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
             painter.menu(state.panes.body, "Plan again?", &content::plan_again(state))
         }
         _ => {}
+    }
+}
+
+/// Of an overlay that takes the whole body: its title, and its first line on the screen.
+fn page_title_and_top(overlay: &Overlay) -> Option<(&'static str, usize)> {
+    match *overlay {
+        Overlay::Help { top } => Some(("KEYS", top)),
+        Overlay::Units { top } => Some(("BY UNIT", top)),
+        Overlay::Accept { top, .. } => Some(("ACCEPT FOR THE TEAM?", top)),
+        Overlay::Approval { top, .. } => Some(("APPLY THIS PLAN?", top)),
+        Overlay::Write { top, .. } => Some(("WRITE THIS FIX?", top)),
+        Overlay::Search | Overlay::CopyMenu | Overlay::PlanAgain => None,
     }
 }
 
@@ -121,6 +112,20 @@ impl Painter<'_, '_> {
         self.line(row, &left.and(gap).then(right));
     }
 
+    /// The tree and the detail, between their two rules.
+    fn panes(&mut self, state: &State) {
+        if let Some(row) = state.panes.header.rows().next_back() {
+            let progress =
+                if state.is_narrow() { content::progress(state) } else { Line::default() };
+            self.rule(row, Line::default(), progress);
+        }
+        self.tree(state);
+        self.detail(state);
+        if let Some(row) = state.panes.footer.rows().next() {
+            self.rule(row, Line::default(), Line::plain(below(state)));
+        }
+    }
+
     fn tree(&mut self, state: &State) {
         let (area, window) = (state.panes.tree, state.window());
         let width = usize::from(area.width).saturating_sub(2);
@@ -133,7 +138,9 @@ impl Painter<'_, '_> {
                 self.cursor_line(area, line, cursor, state.focus == Focus::Tree);
             }
         }
-        if let (true, Some(row)) = (state.tree.visible.is_empty(), area.rows().next()) {
+        if state.tree.visible.is_empty()
+            && let Some(row) = area.rows().next()
+        {
             self.line(row, &Line::plain(" Nothing matches."));
         }
     }
@@ -141,16 +148,17 @@ impl Painter<'_, '_> {
     fn detail(&mut self, state: &State) {
         let (area, detail) = (state.panes.detail, &state.detail);
         let Some(title) = area.rows().next() else { return };
-        let alike = (state.members().len() > 1 && state.resource().is_some())
-            .then(|| format!("{} of {} alike", detail.member + 1, state.members().len()));
-        let rows = Some(more_rows(state))
-            .filter(|rows| !rows.is_empty())
-            .map(|rows| format!("{rows} in the tree"));
-        let notes: Vec<_> = alike.into_iter().chain(rows).collect();
+        let mut notes = Vec::new();
+        if state.members().len() > 1 && state.resource().is_some() {
+            notes.push(format!("{} of {} alike", detail.member + 1, state.members().len()));
+        }
+        let rows = more_rows(state);
+        if !rows.is_empty() {
+            notes.push(format!("{rows} in the tree"));
+        }
         self.rule(title, content::detail_title(state), Line::plain(notes.join("   ")));
-        for (row, (index, line)) in
-            area.rows().skip(1).zip(detail.lines.iter().enumerate().skip(detail.top))
-        {
+        let lines = detail.lines.iter().enumerate().skip(detail.top);
+        for (row, (index, line)) in area.rows().skip(1).zip(lines) {
             let cursor = (state.focus != Focus::Tree && index == detail.cursor).then_some(">");
             self.cursor_line(row, content::highlighted(state, line.clone()), cursor, false);
         }

@@ -10,26 +10,33 @@ use crate::tui::tree::MAX_BANNERS;
 pub fn header(state: &State) -> Vec<Line> {
     let (review, width) = (state.review, usize::from(state.screen.width).saturating_sub(2));
     let totals = summary::totals(review);
-    let (title, room) = (summary::title(review), width.saturating_sub(totals.width() + 2));
-    let dated = title.clone().and(age(state).unwrap_or_default());
-    let name = title.spans().next().map(|(role, name)| Line::of(role, name).shortened(room));
-    let title =
-        [dated, title].into_iter().find(|line| line.width() <= room).or(name).unwrap_or_default();
+    let title = title_within(state, width.saturating_sub(totals.width() + 2));
     let mut lines = vec![spread(title, totals, width)];
-
-    let banners = review
-        .warnings
-        .iter()
-        .filter(|warning| warning.severity != Severity::FailedCheck)
-        .take(MAX_BANNERS);
-    lines.extend(banners.flat_map(|warning| {
-        summary::banner(warning).clipped(3 * width.saturating_sub(20)).wrapped(width)
-    }));
+    let banners =
+        review.warnings.iter().filter(|warning| warning.severity != Severity::FailedCheck);
+    for warning in banners.take(MAX_BANNERS) {
+        let banner = summary::banner(warning).clipped(3 * width.saturating_sub(20));
+        lines.extend(banner.wrapped(width));
+    }
     let progress = if state.is_narrow() { Line::default() } else { progress(state) };
     lines.push(spread(summary::headline(review), progress, width));
     lines.extend(against::headline(review).into_iter().flat_map(|line| line.wrapped(width)));
     lines.extend(summary::all_clear(review).into_iter().flat_map(|line| line.wrapped(width)));
     lines
+}
+
+/// With the plan's age if that fits, else without it, else only the plan's name.
+fn title_within(state: &State, room: usize) -> Line {
+    let title = summary::title(state.review);
+    let dated = title.clone().and(age(state).unwrap_or_default());
+    if dated.width() <= room {
+        return dated;
+    }
+    if title.width() <= room {
+        return title;
+    }
+    let name = title.spans().next();
+    name.map(|(role, name)| Line::of(role, name).shortened(room)).unwrap_or_default()
 }
 
 /// On a narrow screen it goes in the header's rule.

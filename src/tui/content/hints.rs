@@ -7,9 +7,9 @@ use crate::tui::panes::Focus;
 use crate::tui::state::State;
 use crate::tui::{PlanOrigin, Purpose, copy, marks};
 
-/// The keys that do something here, as many as fit.
-pub fn footer(state: &State, width: usize) -> Line {
-    let is_useful = |binding: &&Binding| match binding.keys[0].1 {
+/// Whether a command would do something in this state.
+fn is_useful(state: &State, command: Command) -> bool {
+    match command {
         Command::Approve => state.purpose == Purpose::Approve && state.written.is_none(),
         Command::PlanAgain => state.origin == PlanOrigin::Made && state.written.is_some(),
         Command::WriteFix => state.fix().is_some_and(|(_, fix)| fix.writable().is_some()),
@@ -35,13 +35,18 @@ pub fn footer(state: &State, width: usize) -> Line {
         Command::CopyFix => state.fix().is_some_and(|(_, fix)| fix.text().is_some()),
         Command::Context => state.resource().is_some() && !state.panes.detail.is_empty(),
         _ => true,
-    };
+    }
+}
+
+/// The keys that do something here, as many as fit.
+pub fn footer(state: &State, width: usize) -> Line {
     let hint = |binding: &Binding| {
         binding.footer.map(|(word, rank)| {
             (rank, Line::of(Role::Heading, binding.main_keys()).and(format!(" {word}")))
         })
     };
-    let mut hints: Vec<_> = BINDINGS.iter().filter(is_useful).filter_map(hint).collect();
+    let useful = BINDINGS.iter().filter(|binding| is_useful(state, binding.keys[0].1));
+    let mut hints: Vec<_> = useful.filter_map(hint).collect();
     let gap = if state.is_narrow() { "  " } else { "   " };
     while hints.iter().map(|(_, hint)| hint.width() + gap.len()).sum::<usize>() > width + gap.len()
     {
@@ -64,11 +69,8 @@ pub fn help(width: usize) -> Vec<Line> {
         })
         .collect();
     let column = entries.iter().map(Line::width).max().unwrap_or(0) + 2;
-    let (left, right) = entries.split_at(if width >= 2 * column {
-        entries.len().div_ceil(2)
-    } else {
-        entries.len()
-    });
+    let height = if width >= 2 * column { entries.len().div_ceil(2) } else { entries.len() };
+    let (left, right) = entries.split_at(height);
     let mut right = right.iter().cloned();
     let mut lines: Vec<Line> = left
         .iter()
@@ -82,11 +84,9 @@ pub fn help(width: usize) -> Vec<Line> {
         ),
     ];
     lines.push(Line::default());
-    lines.extend(
-        notes
-            .into_iter()
-            .flat_map(|(label, text)| Line::labelled(Role::Heading, label, text).wrapped(width)),
-    );
+    for (label, text) in notes {
+        lines.extend(Line::labelled(Role::Heading, label, text).wrapped(width));
+    }
     lines
 }
 

@@ -93,16 +93,6 @@ impl Index {
     /// Every term must match, and none that starts with `-`. A word that is nowhere whole is
     /// matched fuzzily instead, but never to exclude.
     pub fn find(&self, review: &Review, marks: &Marks, query: &str) -> Found {
-        let has_facet = |subject: Subject, wanted: &str| {
-            let names = match subject {
-                Subject::Part(index, item) => {
-                    facet::of_part(review, marks, index, Scope::Item(item))
-                }
-                Subject::Drift(index) => facet::of_drift(&review.drift[index]),
-                Subject::Output(_) | Subject::Gone(_) => Vec::new(),
-            };
-            names.iter().any(|name| name.starts_with(wanted))
-        };
         let mut hits: Vec<&(Subject, Texts)> = self.0.iter().collect();
         let mut words = Vec::new();
         for typed in query.split_whitespace() {
@@ -113,27 +103,44 @@ impl Index {
                 (Term::Word(word), true) => hits.retain(|(_, texts)| !texts.has(word)),
                 (Term::Word(word), false) => words.push(word),
                 (Term::Facet(name), is_excluded) => {
-                    hits.retain(|(subject, _)| has_facet(*subject, name) != is_excluded);
+                    hits.retain(|(subject, _)| {
+                        subject.has_facet(review, marks, name) != is_excluded
+                    });
                 }
             }
         }
-        let terms = words.into_iter().map(|word| (word.into(), narrow(&mut hits, word))).collect();
-        let subjects = hits.iter().map(|(subject, _)| *subject).collect();
-        let mut found = Found { hits: subjects, terms, best: None };
-
-        let matcher = SkimMatcherV2::default();
-        let score = |texts: &Texts| -> i64 {
-            let name = texts.exact.lines().next().unwrap_or_default();
-            let fuzzy = found.terms.iter().filter(|(_, matching)| *matching == Matching::Fuzzy);
-            fuzzy.filter_map(|(word, _)| matcher.fuzzy_match(name, word)).sum()
-        };
-        let parts = hits.iter().take(MAX_SCORED).filter_map(|(subject, texts)| match *subject {
-            Subject::Part(resource, item) => Some((-score(texts), item, resource)),
-            _ => None,
-        });
-        found.best = parts.min().map(|(_, item, resource)| (resource, Scope::Item(item)));
-        found
+        let terms: Vec<_> =
+            words.into_iter().map(|word| (word.into(), narrow(&mut hits, word))).collect();
+        let best = best_hit(&hits, &terms);
+        Found { hits: hits.iter().map(|(subject, _)| *subject).collect(), terms, best }
     }
+}
+
+impl Subject {
+    /// Whether `is:` names it by a word that starts with `typed`.
+    fn has_facet(self, review: &Review, marks: &Marks, typed: &str) -> bool {
+        let names = match self {
+            Self::Part(index, item) => facet::of_part(review, marks, index, Scope::Item(item)),
+            Self::Drift(index) => facet::of_drift(&review.drift[index]),
+            Self::Output(_) | Self::Gone(_) => Vec::new(),
+        };
+        names.iter().any(|name| name.starts_with(typed))
+    }
+}
+
+/// The resource whose name best fits the fuzzy words, and among equals the first in reading order.
+fn best_hit(hits: &[&(Subject, Texts)], terms: &[(String, Matching)]) -> Option<(usize, Scope)> {
+    let matcher = SkimMatcherV2::default();
+    let score = |texts: &Texts| -> i64 {
+        let name = texts.exact.lines().next().unwrap_or_default();
+        let fuzzy = terms.iter().filter(|(_, matching)| *matching == Matching::Fuzzy);
+        fuzzy.filter_map(|(word, _)| matcher.fuzzy_match(name, word)).sum()
+    };
+    let parts = hits.iter().take(MAX_SCORED).filter_map(|(subject, texts)| match *subject {
+        Subject::Part(resource, item) => Some((-score(texts), item, resource)),
+        _ => None,
+    });
+    parts.min().map(|(_, item, resource)| (resource, Scope::Item(item)))
 }
 
 impl<'a> Term<'a> {
@@ -172,7 +179,10 @@ impl Texts {
         let mut exact = name.replace('\n', " ");
         for Change { path, edit } in changes {
             _ = write!(exact, "\n{path:#}");
-            for side in edit.values().filter(|_| !edit.turns_unknown()) {
+            if edit.turns_unknown() {
+                continue;
+            }
+            for side in edit.values() {
                 side.for_each_leaf(&Path::default(), &mut |path, leaf| {
                     for part in leaf.as_list().unwrap_or(std::slice::from_ref(leaf)) {
                         let text = value::text(part).or(part.as_scalar()).unwrap_or_default();
@@ -252,12 +262,8 @@ impl Found {
                     positions.extend(start..start + word.chars().count());
                 }
             } else if is_name {
-                positions.extend(
-                    SkimMatcherV2::default()
-                        .fuzzy_indices(text, word)
-                        .into_iter()
-                        .flat_map(|(_, at)| at),
-                );
+                let found = SkimMatcherV2::default().fuzzy_indices(text, word);
+                positions.extend(found.into_iter().flat_map(|(_, at)| at));
             }
         }
         positions

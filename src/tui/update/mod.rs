@@ -58,35 +58,25 @@ fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
         return Some(Effect::End(Ending::Cancelled));
     }
     let command = keys::command(key);
-    // While text is typed, only keys that are not characters keep their meaning.
-    let motion = match command {
-        Some(Command::Move(motion))
-            if !matches!(key.code, KeyCode::Char(_) | KeyCode::Home | KeyCode::End) =>
-        {
-            Some(motion)
-        }
-        _ => None,
-    };
+    let motion = motion_while_typing(key, command);
     match (&mut state.overlay, key.code) {
         (None, _) => return run(state, command?),
         (Some(Overlay::Search), KeyCode::Esc) => state.clear_search(),
         (Some(_), KeyCode::Esc) | (Some(Overlay::Search), KeyCode::Enter) => state.overlay = None,
         (Some(Overlay::Search), _) => match motion {
             Some(motion) => state.move_in_tree(motion),
-            None if state
-                .query
-                .handle_event(&Event::Key(key))
-                .is_some_and(|changed| changed.value) =>
-            {
-                state.search()
+            None => {
+                let changed = state.query.handle_event(&Event::Key(key));
+                if changed.is_some_and(|changed| changed.value) {
+                    state.search();
+                }
             }
-            None => {}
         },
         (Some(Overlay::Approval { typed, .. }), KeyCode::Enter) => {
             if typed.value_and_reset().trim() == approval::answer(state.review) {
                 return Some(Effect::End(Ending::Approved));
             }
-            state.status = Some("That is not it.".into());
+            state.say("That is not it.");
         }
         (Some(Overlay::Accept { acceptance, reason, .. }), KeyCode::Enter) => {
             if !reason.value().trim().is_empty() {
@@ -97,7 +87,7 @@ fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
                 state.overlay = None;
                 return Some(effect);
             }
-            state.status = Some("Your teammates need a reason.".into());
+            state.say("Your teammates need a reason.");
         }
         (Some(Overlay::Approval { typed, .. } | Overlay::Accept { reason: typed, .. }), _) => {
             match motion {
@@ -126,6 +116,15 @@ fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
         }
     }
     None
+}
+
+/// While text is typed, only keys that are not characters, and do not move in the text, still scroll.
+fn motion_while_typing(key: KeyEvent, command: Option<Command>) -> Option<Motion> {
+    let edits_text = matches!(key.code, KeyCode::Char(_) | KeyCode::Home | KeyCode::End);
+    match command {
+        Some(Command::Move(motion)) if !edits_text => Some(motion),
+        _ => None,
+    }
 }
 
 fn run(state: &mut State, command: Command) -> Option<Effect> {
@@ -205,7 +204,7 @@ fn point(state: &mut State, mouse: MouseEvent) -> Option<Effect> {
             return state.click(usize::from(at.y - panes.tree.y), at.x - panes.tree.x);
         }
         (None, _) if panes.detail.contains(at) => {
-            state.focus = if state.focus == Focus::Tree { Focus::Detail } else { state.focus };
+            state.focus_detail();
             state.detail.cursor =
                 state.detail.top + usize::from(at.y - panes.detail.y).saturating_sub(1);
         }

@@ -84,6 +84,13 @@ impl State<'_> {
         self.show_detail();
     }
 
+    /// A detail that fills the screen stays so.
+    pub(super) fn focus_detail(&mut self) {
+        if self.focus == Focus::Tree {
+            self.focus = Focus::Detail;
+        }
+    }
+
     /// On a small screen too, what happens in the detail must be seen to happen.
     pub(super) fn show_detail(&mut self) {
         if self.panes.is_small && self.focus == Focus::Tree {
@@ -158,7 +165,7 @@ impl State<'_> {
         };
         match self.tree.rows.iter().position(is_of_verdict) {
             Some(row) => self.go_to_row(row),
-            None => self.status = Some(format!("Nothing here is {}.", verdict.name())),
+            None => self.say(format!("Nothing here is {}.", verdict.name())),
         }
     }
 
@@ -167,8 +174,8 @@ impl State<'_> {
             |state: &Self, row: usize| state.tree.rows[row].node.is_at_stake(state.review);
         match self.next_row(Direction::Forward, is_at_stake) {
             Some(row) if row != self.cursor => self.go_to_row(row),
-            Some(_) => self.status = Some("No other row is marked, destroyed or replaced.".into()),
-            None => self.status = Some("No row is marked, destroyed or replaced.".into()),
+            Some(_) => self.say("No other row is marked, destroyed or replaced."),
+            None => self.say("No row is marked, destroyed or replaced."),
         }
     }
 
@@ -186,14 +193,14 @@ impl State<'_> {
                 self.detail.member = around(self.detail.member, self.members().len());
                 self.show_detail();
             }
-            _ => self.status = Some("This row has no other members.".into()),
+            _ => self.say("This row has no other members."),
         }
     }
 
     pub(super) fn go_to_origin(&mut self) {
         match self.resource().and_then(|resource| self.review.resources[resource].origin()) {
             Some(origin) => self.go_to_resource(origin, Scope::Whole),
-            None => self.status = Some("No chain leads here from another resource.".into()),
+            None => self.say("No chain leads here from another resource."),
         }
     }
 
@@ -206,7 +213,7 @@ impl State<'_> {
         };
         match self.next_row(direction, is_hit).filter(|_| self.found.is_some()) {
             Some(row) => self.select(row),
-            None => self.status = Some("There is no match to go to. / searches.".into()),
+            None => self.say("There is no match to go to. / searches."),
         }
     }
 

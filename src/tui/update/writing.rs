@@ -23,7 +23,7 @@ impl State<'_> {
             Ok(proposal) => {
                 self.overlay = Some(Overlay::Write { top: 0, proposal: Rc::new(proposal) })
             }
-            Err(why) => self.status = Some(why),
+            Err(why) => self.say(why),
         }
     }
 
@@ -50,7 +50,7 @@ impl State<'_> {
     pub fn show_written(&mut self, proposal: &Proposal) {
         self.written = Some(proposal.draft.clone());
         let written = layout::batch::written(&proposal.changes);
-        self.status = Some(format!("{written} This plan is now out of date."));
+        self.say(format!("{written} This plan is now out of date."));
         self.overlay = (self.origin == PlanOrigin::Made).then_some(Overlay::PlanAgain);
     }
 
@@ -59,14 +59,12 @@ impl State<'_> {
         match (self.origin, self.purpose) {
             (PlanOrigin::Made, _) => self.overlay = Some(Overlay::PlanAgain),
             (PlanOrigin::Given, Purpose::Approve) if self.written.is_some() => {
-                self.status = Some(
-                    "A fix was written, so this plan cannot be applied. Quit, and plan again."
-                        .into(),
+                self.say(
+                    "A fix was written, so this plan cannot be applied. Quit, and plan again.",
                 );
             }
             (PlanOrigin::Given, _) => {
-                self.status =
-                    Some("This plan was given to tfsift. `tfsift plan` makes its own.".into());
+                self.say("This plan was given to tfsift. `tfsift plan` makes its own.");
             }
         }
     }
@@ -76,7 +74,7 @@ impl State<'_> {
         let unit = self.members().first().map_or(0, |&member| self.review.resources[member].unit);
         let blocks = self.review.moved_blocks(unit);
         if blocks.is_empty() {
-            self.status = Some("No rename was found, so there is no moved block.".into());
+            self.say("No rename was found, so there is no moved block.");
             return None;
         }
         Some(Effect::Copy { text: blocks.join("\n\n"), what: counted(blocks.len(), "moved block") })
