@@ -1,78 +1,19 @@
-//! `tfsift accept`, and the settings file that it and the explorer write to.
-
-use std::path::{Path, PathBuf};
+//! `tfsift accept`: records exact diffs as harmless, and prunes those that are gone.
 
 use anyhow::{Context, Result, bail, ensure};
 use wildmatch::WildMatch;
 
 use super::args::{Accepting, Options};
-use super::{load, present, progress, wrapper};
-use crate::host::{config, input};
+use super::{load, memory, present, progress, wrapper};
+use crate::host::input;
+use crate::host::settings::Settings;
 use crate::layout::{self, Line, Role, counted};
 use crate::plan::{Action, Form, PlanningMode};
 use crate::report;
-use crate::review::accept::Acceptance;
 use crate::review::outline::Scope;
 use crate::review::{Resource, Review, Unit};
 use crate::rules::Rules;
-use crate::rules::accept::edit::{self, Item};
-
-/// The project's settings, which need not exist yet.
-pub struct Settings {
-    file: PathBuf,
-    /// The working folder, from that of the file.
-    folder: PathBuf,
-}
-
-impl Settings {
-    pub fn of(options: &Options) -> Result<Self> {
-        ensure!(!options.no_config, "with --no-config there are no settings to accept diffs in");
-        let working = options.working_folder();
-        let file = options.config.clone().unwrap_or_else(|| config::nearest_or_new(working));
-        Ok(Self { folder: config::path_from(&file, working), file })
-    }
-
-    pub fn name(&self) -> String {
-        self.file.display().to_string()
-    }
-
-    pub fn accept(&self, review: &Review, acceptance: &Acceptance, reason: &str) -> Result<()> {
-        let items = acceptance.taken.iter().map(|(index, diff)| {
-            let resource = &review.resources[*index];
-            let unit = self.unit(review, resource.unit);
-            let address = resource.entry.address.to_string();
-            Item { unit, address, diff: diff.clone() }
-        });
-        let text =
-            edit::append(&self.name(), &self.text()?, reason.trim(), &Vec::from_iter(items))?;
-        config::write(&self.file, &text)
-    }
-
-    /// Entries of other units are left alone: this plan says nothing of them.
-    fn prune(&self, review: &Review, addresses: &Addresses) -> Result<Vec<Item>> {
-        let units: Vec<String> =
-            (0..review.units.len()).map(|unit| self.unit(review, unit)).collect();
-        let live = review.exact_diffs();
-        let (text, removed) = edit::prune(&self.name(), &self.text()?, |item| {
-            units.contains(&item.unit)
-                && addresses.has(&item.address)
-                && !live.contains(&(item.address.as_str(), item.diff.clone()))
-        })?;
-        if !removed.is_empty() {
-            config::write(&self.file, &text)?;
-        }
-        Ok(removed)
-    }
-
-    fn text(&self) -> Result<String> {
-        if self.file.exists() { config::read(&self.file) } else { Ok(String::new()) }
-    }
-
-    fn unit(&self, review: &Review, unit: usize) -> String {
-        let folder = self.folder.join(review.unit_name(unit).map_or(Path::new(""), Path::new));
-        folder.to_string_lossy().replace('\\', "/").trim_end_matches('/').into()
-    }
-}
+use crate::rules::accept::edit::Item;
 
 /// `--address`. As with the engine's `-target`, a block stands for its instances and a module for all in it.
 struct Addresses(Vec<WildMatch>);
@@ -100,7 +41,7 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
         reason.as_ref().is_none_or(|reason| !reason.trim().is_empty()),
         "--reason is empty: say why these diffs are harmless"
     );
-    let settings = Settings::of(options)?;
+    let settings = memory::settings(options)?;
     let rules = Rules::parse(&settings.name(), &settings.text()?)?;
     let review = review(accepting, rules, options)?;
     let addresses = Addresses::new(patterns);
@@ -117,7 +58,8 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
         for unit in &review.units {
             ensure_whole(&review, unit).context("--prune takes a whole plan")?;
         }
-        lines.extend(pruned(&settings.prune(&review, &addresses)?, &settings));
+        let removed = settings.prune(&review, |address| addresses.has(address))?;
+        lines.extend(pruned(&removed, &settings));
     }
     if let Some(reason) = reason {
         lines.extend(accept(&review, chosen, reason, &settings)?);

@@ -1,12 +1,14 @@
-//! What tfsift remembers between runs: the last apply and recheck in a folder, and review marks.
+//! What tfsift remembers between runs: the last apply and recheck in a folder, review marks,
+//! and accepted diffs.
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::args::Options;
 use crate::fingerprint::Fingerprint;
 use crate::host::engine;
+use crate::host::settings::Settings;
 use crate::host::state::{Kind, Store};
 use crate::noise::{Applied, Perpetual};
 use crate::plan::Plan;
@@ -105,6 +107,11 @@ impl History {
 
 pub fn marks(options: &Options) -> Option<Store> {
     Store::new(Kind::Marks, &[&scope(options.working_folder())?]).ok()
+}
+
+pub fn settings(options: &Options) -> Result<Settings> {
+    ensure!(!options.no_config, "with --no-config there are no settings to accept diffs in");
+    Ok(Settings::new(options.config.clone(), options.working_folder()))
 }
 
 fn scope(folder: &Path) -> Option<String> {

@@ -8,7 +8,6 @@ use std::path::Path;
 use anstream::AutoStream;
 use anyhow::{Context, Result};
 
-use super::accept::Settings;
 use super::args::{Format, Options};
 use super::{FAILED, TRIPPED, complain, memory, signalled};
 use crate::host::edits;
@@ -134,7 +133,7 @@ struct Host<'a> {
 
 impl tui::Host for Host<'_> {
     fn accept(&self, review: &Review, acceptance: &Acceptance, reason: &str) -> Result<String> {
-        let settings = Settings::of(self.options)?;
+        let settings = memory::settings(self.options)?;
         settings.accept(review, acceptance, reason)?;
         Ok(settings.name())
     }

@@ -8,6 +8,7 @@ pub mod input;
 mod private;
 mod project_file;
 pub mod schemas;
+pub mod settings;
 pub mod signals;
 pub mod source;
 pub mod state;
