@@ -2,7 +2,7 @@
 
 use super::detail::{self, Options};
 use super::row::{Row, name, verdict_role};
-use super::{Line, Role, counted, explanation, some_of};
+use super::{Line, Role, counted, noise_kind_names, some_of};
 use crate::noise::Verdict;
 use crate::plan::PlanningMode;
 use crate::review::{Counts, Observed, Review};
@@ -31,7 +31,7 @@ pub fn lines(review: &Review) -> Vec<Line> {
         places.dedup();
         if !places.is_empty() {
             let size = counted(objects().count(), "resource");
-            let kinds = explanation::kinds(changes());
+            let kinds = noise_kind_names(changes());
             let line =
                 Line::plain(format!("> {size} of ")).with(verdict_role(verdict), verdict.name());
             lines.push(line.and(format!(" ({kinds}): {}", some_of(places, MAX_NAMED))));

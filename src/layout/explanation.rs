@@ -2,7 +2,7 @@
 
 use super::row::{name_of, verdict_role};
 use super::value::inline;
-use super::{Line, Role, counted, risk, some_of};
+use super::{Line, Role, counted, noise_kind_names, risk, some_of};
 use crate::noise::{Finding, Hint, Judged, Kind, Verdict};
 use crate::plan::{Action, Extent, Form, Replacement};
 use crate::review::{Chain, Needless, Rename, Resource, Review, TrailEnd};
@@ -11,13 +11,8 @@ use crate::value::hcl;
 /// Links of a chain that are spelt out.
 const MAX_LINKS: usize = 8;
 
-/// The usual labels share a column.
-pub(super) fn labelled(role: Role, label: &str, text: impl AsRef<str>) -> Line {
-    Line::of(role, label).padded("UNPROTECTS".len()).and("  ").hanging().and(text)
-}
-
 fn said(label: &str, text: impl AsRef<str>) -> Line {
-    labelled(Role::Heading, label, text)
+    Line::aligned_label(Role::Heading, label, text)
 }
 
 /// The role, the label and the sentence for what the engine does.
@@ -78,11 +73,11 @@ pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
     let entry = &resource.entry;
     let (role, label, text) = action_in_words(resource);
     let opening = match resource.verdict() {
-        Verdict::Real => labelled(role, label, text),
-        verdict => labelled(
+        Verdict::Real => Line::aligned_label(role, label, text),
+        verdict => Line::aligned_label(
             verdict_role(verdict),
             &verdict.name().to_uppercase(),
-            kinds(&resource.changes),
+            noise_kind_names(&resource.changes),
         ),
     };
     let place = review.location(resource).map(|place| format!("   at {place}")).unwrap_or_default();
@@ -105,14 +100,6 @@ pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
     ];
     let opening = [opening.and(place)].into_iter().chain(risk::explained(resource));
     opening.chain(lines.into_iter().flatten()).collect()
-}
-
-pub fn kinds<'a>(changes: impl IntoIterator<Item = &'a Judged>) -> String {
-    let mut names: Vec<_> =
-        changes.into_iter().filter_map(|judged| Some(judged.kind()?.name())).collect();
-    names.sort_unstable_by_key(|name| (*name == "computed", *name));
-    names.dedup();
-    names.join(", ")
 }
 
 fn forced(resource: &Resource) -> Option<String> {

@@ -85,6 +85,11 @@ impl Line {
         Self::of(role, label).and("   ").hanging().and(text)
     }
 
+    /// Like [`Line::labelled`], but the texts of a detail's usual labels start in one column.
+    pub(super) fn aligned_label(role: Role, label: &str, text: impl AsRef<str>) -> Self {
+        Self::of(role, label).padded("UNPROTECTS".len()).and("  ").hanging().and(text)
+    }
+
     pub fn with(mut self, role: Role, text: impl AsRef<str>) -> Self {
         let text = visible(text.as_ref());
         match self.spans.last_mut() {

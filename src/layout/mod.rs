@@ -23,6 +23,7 @@ mod text_diff;
 pub mod units;
 pub mod value;
 
+use crate::noise::Judged;
 pub use line::{Line, Role, Sign};
 
 /// `1 row`, `2 rows`.
@@ -39,4 +40,13 @@ pub fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -
         0 => first,
         more => format!("{first} and {more} more"),
     }
+}
+
+/// `reorder, computed`: the kinds of noise among some changes. `computed` only follows, so it is last.
+fn noise_kind_names<'a>(changes: impl IntoIterator<Item = &'a Judged>) -> String {
+    let mut names: Vec<_> =
+        changes.into_iter().filter_map(|judged| Some(judged.kind()?.name())).collect();
+    names.sort_unstable_by_key(|name| (*name == "computed", *name));
+    names.dedup();
+    names.join(", ")
 }

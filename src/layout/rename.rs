@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::row::{action_sign, full_name, name_of, signed_name};
-use super::{Line, Role, Sign, against, counted, risk, some_of};
+use super::row::{action_sign, compared, full_name, name_of, risks, signed_name};
+use super::{Line, Role, Sign, counted, some_of};
 use crate::plan::Action;
 use crate::review::fix::Renaming;
 use crate::review::{Rename, Review};
@@ -17,14 +17,14 @@ pub fn row(review: &Review, renaming: &Renaming) -> Vec<Line> {
     let old_name = full_name(review.unit_name(*unit), from, None);
     let mut line = action_sign(&Action::Delete).and(" ").with(Role::Heading, old_name);
     let compared = deletes.iter().filter_map(|&at| review.resources[at].compared.as_deref());
-    if let Some(tag) = compared.filter_map(against::tag).next() {
+    if let Some(tag) = compared.filter_map(compared::tag).next() {
         line = line.and("  ").with(Role::Heading, tag);
     }
     if deletes.len() > 1 {
         line = line.and(format!("  ({})", counted(deletes.len(), "resource")));
     }
     line = line.and(format!("  looks renamed to {to}"));
-    for (mark, count) in risks(review, deletes) {
+    for (mark, count) in risk_counts(review, deletes) {
         let count = if count > 1 { format!(" x{count}") } else { String::new() };
         line = line.and("  ").with(Role::Danger, mark).and(count);
     }
@@ -32,10 +32,10 @@ pub fn row(review: &Review, renaming: &Renaming) -> Vec<Line> {
     [line].into_iter().chain(differences).collect()
 }
 
-fn risks(review: &Review, deletes: &[usize]) -> BTreeMap<String, usize> {
+fn risk_counts(review: &Review, deletes: &[usize]) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     for risk in deletes.iter().flat_map(|&delete| review.resources[delete].risks()) {
-        *counts.entry(risk::mark(risk).to_string()).or_default() += 1;
+        *counts.entry(risks::mark(risk).to_string()).or_default() += 1;
     }
     counts
 }

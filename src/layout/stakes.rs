@@ -1,7 +1,7 @@
 //! The rows that destroy or have a risk, with every member and every risk named.
 
-use super::row::{Row, action_sign, name_of, signed_name};
-use super::{Line, risk};
+use super::Line;
+use super::row::{Row, action_sign, name_of, risks, signed_name};
 use crate::review::Review;
 use crate::review::outline::Item;
 
@@ -15,13 +15,13 @@ pub fn row(review: &Review, item: &Item) -> Vec<Line> {
                 action_sign(&resource.entry.action).and("     ").and(name_of(review, member)),
             );
         }
-        lines.extend(risk::beyond_row(first, resource).map(|mark| mark.indented(8)));
+        lines.extend(risks::beyond_row(first, resource).map(|mark| mark.indented(8)));
     }
     lines
 }
 
 /// Only its action, its name and its risks.
 pub fn in_brief(review: &Review, index: usize) -> Line {
-    let marks = review.resources[index].risks().iter().map(risk::mark);
+    let marks = review.resources[index].risks().iter().map(risks::mark);
     marks.fold(signed_name(review, index), |line, mark| line.and("  ").then(mark))
 }

@@ -1,7 +1,7 @@
 //! What is said of a review as a whole.
 
-use super::row::{name_of, verdict_role};
-use super::{Line, Role, against, counted, some_of};
+use super::row::{compared, name_of, verdict_role};
+use super::{Line, Role, counted, some_of};
 use crate::noise::Verdict;
 use crate::plan::Action;
 use crate::review::gate::{Doubt, Outcome, Trip};
@@ -129,7 +129,7 @@ pub fn gate(review: &Review, outcome: &Outcome) -> Vec<Line> {
     let tripped = |Trip { gate, resources, outputs, recorded_drift, gone }: &Trip| {
         let names = resources.iter().map(|&resource| name_of(review, resource));
         let gone = gone.iter().map(|&at| &review.gone()[at]);
-        let names = names.chain(gone.map(|gone| format!("{} (gone)", against::gone_name(gone))));
+        let names = names.chain(gone.map(|gone| format!("{} (gone)", compared::gone_name(gone))));
         let others = [(*outputs, "changed output"), (*recorded_drift, "drifted resource")];
         let others = others.into_iter().filter(|(count, _)| *count > 0);
         let causes =

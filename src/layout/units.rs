@@ -2,11 +2,9 @@
 
 use super::row::Row;
 use super::{Line, Role, counted, some_of};
-use crate::plan::Action;
 use crate::review::Review;
 use crate::review::outline::{Item, Presence};
 
-const MAX_NAMED: usize = 3;
 /// Units in one block of the table.
 const MAX_COLUMNS: usize = 8;
 /// Past this, names are in a legend and their numbers head the columns.
@@ -14,27 +12,6 @@ const MAX_HEADINGS: usize = 44;
 const CELL: usize = 4;
 const LEGEND: &str = "yes: made. NO: the unit has the resource, and not this change. some: not on all \
     of them. diff: another change there. Blank: no such resource is known.";
-
-/// `not in stage/app; differs in prod/app`, or nothing.
-pub fn in_row(review: &Review, item: &Item) -> Line {
-    let spread = review.outline().spread(item);
-    let is_created = review.resources[item.members[0]].entry.action == Action::Create;
-    let wordings = [
-        (Presence::Lacking, if is_created { "already in" } else { "not in" }),
-        (Presence::Partial, "only partly in"),
-        (Presence::Different, "differs in"),
-    ];
-    let said = wordings.into_iter().filter_map(|(presence, words)| {
-        let units = spread.iter().filter(|(_, known)| **known == presence);
-        let names: Vec<&str> = units.map(|(unit, _)| review.units[*unit].name.as_str()).collect();
-        match names.len() {
-            0 => None,
-            1..=MAX_NAMED => Some(format!("{words} {}", names.join(", "))),
-            count => Some(format!("{words} {count} other units")),
-        }
-    });
-    Line::of(Role::Heading, said.collect::<Vec<_>>().join("; "))
-}
 
 /// The real rows whose resources are in more than one unit.
 fn compared(review: &Review) -> impl Iterator<Item = &Item> {

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::{Depth, Options};
 use crate::diff::{Change, Edit};
-use crate::layout::{Line, counted, explanation, some_of};
+use crate::layout::{Line, counted, noise_kind_names, some_of};
 use crate::noise::{Hint, Judged, Kind, Verdict};
 use crate::review::Resource;
 use crate::value::Value;
@@ -79,7 +79,7 @@ pub fn lines(folded: Vec<&Judged>) -> Vec<Line> {
         .iter()
         .find_map(|judged| judged.overruled_by.as_ref())
         .map(|rule| format!(" by {}", rule.place));
-    let kinds = explanation::kinds(noise.iter().copied()) + &by.unwrap_or_default();
+    let kinds = noise_kind_names(noise.iter().copied()) + &by.unwrap_or_default();
     let parts = [
         (format!("{} removed, not in the configuration", counted(blocks.len(), "block")), blocks),
         (format!("{} of noise ({kinds})", counted(noise.len(), "change")), noise),

@@ -1,6 +1,7 @@
 //! All that there is to say of one resource, which may stand for others like it.
 
 mod changes;
+mod compared;
 mod context;
 mod folding;
 pub mod shared;
@@ -8,16 +9,15 @@ mod variation;
 
 use super::row::name_of;
 use super::text_diff::Reformatting;
-use super::{Line, Role, against, explanation, fix, some_of};
+use super::{Line, Role, explanation, fix, some_of};
 use crate::diff::Change;
 use crate::noise::Verdict;
 use crate::plan::Action;
-use crate::review::against::Compared;
 use crate::review::fix::Fix;
 use crate::review::{Copies, Observed, Resource, Review};
 use crate::value::secret::Reveal;
-use changes::Listing;
-pub(super) use changes::{column, edit_lines};
+use changes::{Listing, column, edit_lines};
+use compared::then_and_now;
 use folding::Folding;
 
 /// A row that destroys or has a risk lists this many members below it. Past that its detail does.
@@ -108,7 +108,7 @@ pub fn observed(review: &Review, observed: &Observed, options: Options) -> Vec<L
     lines.extend(folding::lines(folded.into_iter().map(|(_, judged)| judged).collect()));
     let evidence = explanation::evidence(shown.into_iter().map(|(_, judged)| judged), 1);
     if let [_heading, findings @ ..] = evidence.as_slice() {
-        lines.push(explanation::labelled(
+        lines.push(Line::aligned_label(
             Role::Heading,
             "EVIDENCE",
             "of the update that would undo it",
@@ -128,13 +128,6 @@ pub fn unjudged(changes: &[Change], options: Options) -> Vec<Line> {
         edit_lines(Line::plain("  "), path, edit, column, Some(index), options, Line::default())
     });
     lines.collect()
-}
-
-fn then_and_now(review: &Review, compared: Option<&Compared>) -> Vec<Line> {
-    match review.comparison.as_ref().zip(compared) {
-        Some((comparison, compared)) => against::explained(comparison, compared),
-        None => Vec::new(),
-    }
 }
 
 struct Detail<'a> {

@@ -2,7 +2,6 @@
 
 use super::changes::{Listing, also_in};
 use super::{Options, folding};
-use crate::layout::explanation::labelled;
 use crate::layout::row::name_of;
 use crate::layout::{Line, Role, counted, some_of};
 use crate::noise::{Judged, Kind};
@@ -18,7 +17,7 @@ pub fn lines(review: &Review, item: &Item, options: Options) -> Vec<Line> {
         count => format!("; {count} also in other rows"),
     };
     let text = format!("in place, the same in {}{more}", counted(item.members.len(), "resource"));
-    let mut lines = vec![labelled(Role::Heading, "UPDATE", text)];
+    let mut lines = vec![Line::aligned_label(Role::Heading, "UPDATE", text)];
 
     let copies = review.copies(first);
     let changes = review.changes_in(Scope::Item(item.index), item.members[0]);
@@ -37,7 +36,7 @@ pub fn lines(review: &Review, item: &Item, options: Options) -> Vec<Line> {
     };
     for (label, members) in [("ONLY THIS", alone), ("WITH MORE", with_more)] {
         if !members.is_empty() {
-            lines.push(labelled(Role::Heading, label, names(&members)));
+            lines.push(Line::aligned_label(Role::Heading, label, names(&members)));
         }
     }
     lines

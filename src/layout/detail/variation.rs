@@ -1,7 +1,6 @@
 //! A small table of only the values in which instances of one block differ.
 
 use super::{Depth, Options};
-use crate::layout::explanation::labelled;
 use crate::layout::row::{gist, keys};
 use crate::layout::value::{self, MAX_CHARACTERS};
 use crate::layout::{Line, Role, counted, some_of, table};
@@ -49,9 +48,13 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
     let place = if within.is_empty() { String::new() } else { format!(", in {within:#}") };
     let heading = format!("among the {}{place}", variation.members.len());
     let whose = members.iter().position(|&member| member == shown).unwrap_or(0);
-    let mut lines = vec![labelled(Role::Heading, "VARIES", heading)];
+    let mut lines = vec![Line::aligned_label(Role::Heading, "VARIES", heading)];
     lines.extend(body.into_iter().map(|line| line.indented(4)));
-    lines.push(labelled(Role::Heading, "VALUES", format!("of {}", comparison.keys[whose])));
+    lines.push(Line::aligned_label(
+        Role::Heading,
+        "VALUES",
+        format!("of {}", comparison.keys[whose]),
+    ));
     lines
 }
 

@@ -5,7 +5,7 @@ use super::summary::{MAX_CHANGES, Summary};
 use super::{siblings, verdict_role};
 use crate::diff::{Change, Edit, Respelling};
 use crate::layout::change::sign;
-use crate::layout::{Line, counted, explanation, some_of};
+use crate::layout::{Line, counted, noise_kind_names, some_of};
 use crate::names::Role;
 use crate::noise::{Hint, Judged, Verdict};
 use crate::plan::{Entry, Extent};
@@ -194,6 +194,6 @@ pub fn noise(resource: &Resource, summary: &mut Summary) {
 
 /// For drift, whose evidence is worded for the update that would undo it.
 pub fn noise_kinds(changes: &[Judged], verdict: Verdict) -> Line {
-    let kinds = format!(" ({})", explanation::kinds(changes));
+    let kinds = format!(" ({})", noise_kind_names(changes));
     places(changes.iter()).with(verdict_role(verdict), verdict.name()).and(kinds)
 }

@@ -1,21 +1,23 @@
 //! The one line that stands for some resources that are alike.
 
 mod brief;
+pub(super) mod compared;
 mod edits;
 mod gist;
 mod label;
 mod naming;
 mod resources;
+pub(super) mod risks;
 mod siblings;
 mod summary;
+mod units;
 
-use super::{Line, Role, Sign, against, units};
+use super::{Line, Role, Sign};
 use crate::noise::Verdict;
 use crate::plan::{Action, Entry, Replacement};
 use crate::review::against::Gone;
 use crate::review::outline::{Item, Scope};
 use crate::review::{Observed, Review};
-pub(super) use brief::{Brief, MAX_VALUE};
 pub(super) use gist::gist;
 pub use label::{Label, keys};
 pub(super) use summary::MAX_CHANGES;
@@ -60,7 +62,7 @@ impl Row {
         let first = &all[members[0]];
         let objects: Vec<_> = members.iter().map(|&at| (all[at].unit, &all[at].entry)).collect();
         let mut summary = Summary::default();
-        if let Some(tag) = first.compared.as_deref().and_then(against::tag) {
+        if let Some(tag) = first.compared.as_deref().and_then(compared::tag) {
             summary.say(Line::of(Role::Heading, tag));
         }
         match first.changes.as_slice() {
@@ -78,8 +80,8 @@ impl Row {
 
     pub fn gone(gone: &Gone) -> Self {
         let mut summary = Summary::default();
-        summary.say(against::gone_summary(gone));
-        Self { sign: Line::default(), label: Label::plain(against::gone_name(gone)), summary }
+        summary.say(compared::gone_summary(gone));
+        Self { sign: Line::default(), label: Label::plain(compared::gone_name(gone)), summary }
     }
 
     /// As an item of a list that has no columns.

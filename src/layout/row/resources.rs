@@ -2,9 +2,9 @@
 
 use super::brief::{Brief, MAX_VALUE};
 use super::summary::Summary;
-use super::{edits, naming};
+use super::{compared, edits, naming, risks};
 use crate::diff::Change;
-use crate::layout::{Line, Role, against, risk};
+use crate::layout::{Line, Role};
 use crate::noise::Verdict;
 use crate::plan::{Action, Entry, Reason};
 use crate::review::outline::{Item, Scope, Topic};
@@ -18,7 +18,7 @@ pub fn summary(review: &Review, members: &[usize], scope: Scope) -> Summary {
     };
     let mut summary = Summary::default();
     let compared = first.compared.as_deref();
-    if let Some(tag) = compared.map_or(first.is_new.then_some("NEW"), against::tag) {
+    if let Some(tag) = compared.map_or(first.is_new.then_some("NEW"), compared::tag) {
         summary.say(Line::of(Role::Heading, tag));
     }
     if item.is_some_and(|item| item.topic == Topic::SharedEdits) {
@@ -45,7 +45,7 @@ fn describe(
 ) {
     let first = &review.resources[members[0]];
     let (action, compared) = (&first.entry.action, first.compared.as_deref());
-    let then_and_now = compared.and_then(against::in_row);
+    let then_and_now = compared.and_then(compared::in_row);
     let trigger = trigger(first, members);
     let short_trigger =
         trigger.as_ref().map(Brief::in_full).filter(|line| line.width() <= MAX_VALUE + 8);
@@ -55,7 +55,7 @@ fn describe(
     {
         summary.say(trigger);
     }
-    for mark in risk::in_row(first) {
+    for mark in risks::in_row(first) {
         summary.say(mark);
     }
 
