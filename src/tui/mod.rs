@@ -10,6 +10,7 @@ mod copy;
 mod keys;
 mod marks;
 mod panes;
+mod proposal;
 mod search;
 mod state;
 mod terminal;

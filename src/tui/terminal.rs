@@ -18,7 +18,7 @@ use signal_hook::consts::SIGINT;
 use super::clipboard::Clipboard;
 use super::state::State;
 use super::theme::Theme;
-use super::update::{Effect, update};
+use super::update::{Effect, start, update};
 use super::view::view;
 use super::{Ending, Host, Purpose, Setup};
 use crate::review::Review;
@@ -39,7 +39,7 @@ pub fn explore(review: &Review, setup: Setup, host: &dyn Host) -> Result<(Ending
         previous_hook(info);
     }));
     let (width, height) = terminal::size()?;
-    let mut state = State::new(review, setup, Rect::new(0, 0, width, height));
+    let mut state = start(review, setup, Rect::new(0, 0, width, height));
     let ending = run(&mut state, host);
     leave();
     Ok((ending?, state.to_print))

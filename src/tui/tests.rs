@@ -11,7 +11,7 @@ use ratatui::layout::Rect;
 use super::keys::{BINDINGS, Key};
 use super::state::State;
 use super::theme::Theme;
-use super::update::{Effect, update};
+use super::update::{Effect, start, update};
 use super::view::view;
 use super::{Ending, PlanOrigin, Purpose, Setup};
 use crate::review::Review;
@@ -41,7 +41,7 @@ fn setup() -> Setup {
 }
 
 fn open(review: &Review, setup: Setup, width: u16, height: u16) -> State<'_> {
-    State::new(review, setup, Rect::new(0, 0, width, height))
+    start(review, setup, Rect::new(0, 0, width, height))
 }
 
 /// `\n` is Enter, and `\x1b` is Esc. Gives the last effect.

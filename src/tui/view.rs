@@ -10,7 +10,7 @@ use super::panes::Focus;
 use super::state::{Overlay, State};
 use super::theme::Theme;
 use super::{approval, content};
-use crate::layout::{Line, Role, accept, counted, units};
+use crate::layout::{Line, Role, counted};
 
 const RULE: &str = "─";
 
@@ -26,8 +26,8 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
     for (row, line) in header.rows().zip(header_lines) {
         painter.line(row, &line.indented(1));
     }
-    match state.overlay.as_ref().and_then(page_title_and_top) {
-        Some((title, top)) => painter.page(state, title, &page_lines(state), top),
+    match state.overlay.as_ref().and_then(content::page_title_and_top) {
+        Some((title, top)) => painter.page(state, title, &content::page_lines(state), top),
         None => painter.panes(state),
     }
     if let Some(row) = footer.rows().nth(1) {
@@ -40,31 +40,6 @@ pub fn view(state: &State, theme: Theme, frame: &mut Frame) {
         }
         _ => {}
     }
-}
-
-/// Of an overlay that takes the whole body: its title, and its first line on the screen.
-fn page_title_and_top(overlay: &Overlay) -> Option<(&'static str, usize)> {
-    match *overlay {
-        Overlay::Help { top } => Some(("KEYS", top)),
-        Overlay::Units { top } => Some(("BY UNIT", top)),
-        Overlay::Accept { top, .. } => Some(("ACCEPT FOR THE TEAM?", top)),
-        Overlay::Approval { top, .. } => Some(("APPLY THIS PLAN?", top)),
-        Overlay::Write { top, .. } => Some(("WRITE THIS FIX?", top)),
-        Overlay::Search | Overlay::CopyMenu | Overlay::PlanAgain => None,
-    }
-}
-
-/// The lines of an overlay that takes the whole body, wrapped to it.
-pub fn page_lines(state: &State) -> Vec<Line> {
-    let width = usize::from(state.panes.body.width).saturating_sub(2);
-    let lines = match &state.overlay {
-        Some(Overlay::Approval { .. }) => approval::lines(state.review, &state.marks),
-        Some(Overlay::Accept { acceptance, .. }) => accept::proposal(state.review, acceptance),
-        Some(Overlay::Write { proposal, .. }) => proposal.lines.clone(),
-        Some(Overlay::Units { .. }) => units::table(state.review, Some(width)),
-        _ => return content::help(width),
-    };
-    lines.into_iter().flat_map(|line| line.wrapped(width)).collect()
 }
 
 /// Whatever the panes' edges hide is counted.

@@ -3,11 +3,13 @@
 mod detail;
 mod header;
 mod hints;
+mod page;
 mod tree_row;
 
 pub use detail::{detail, detail_title};
 pub use header::{header, progress};
-pub use hints::{copy_menu, footer, help, plan_again};
+pub use hints::{copy_menu, footer, plan_again};
+pub use page::{page_lines, page_title_and_top};
 pub use tree_row::{summary_column, tree_row};
 
 use super::state::State;

@@ -2,6 +2,7 @@
 
 mod acting;
 mod navigation;
+mod refresh;
 mod writing;
 
 use std::rc::Rc;
@@ -12,13 +13,13 @@ use crossterm::event::{
 use ratatui::layout::{Position, Rect};
 use tui_input::backend::crossterm::EventHandler;
 
-pub use writing::Proposal;
-
 use super::keys::{self, Command, Direction, Motion};
 use super::panes::Focus;
+use super::proposal::Proposal;
 use super::state::{Overlay, State};
-use super::{Ending, approval, copy, view};
+use super::{Ending, Setup, approval, content, copy};
 use crate::layout::detail::Depth;
+use crate::review::Review;
 use crate::review::accept::Acceptance;
 use crate::source::Location;
 
@@ -34,6 +35,13 @@ pub enum Effect {
     CaptureMouse(bool),
     Suspend,
     End(Ending),
+}
+
+/// The state for the first frame.
+pub fn start(review: &Review, setup: Setup, screen: Rect) -> State<'_> {
+    let mut state = State::new(review, setup, screen);
+    state.settle();
+    state
 }
 
 pub fn update(state: &mut State, event: &Event) -> Option<Effect> {
@@ -175,7 +183,7 @@ fn run(state: &mut State, command: Command) -> Option<Effect> {
 
 fn scroll_page(state: &mut State, motion: Motion) {
     let height = usize::from(state.panes.body.height);
-    let tops = view::page_lines(state).len().saturating_sub(height) + 1;
+    let tops = content::page_lines(state).len().saturating_sub(height) + 1;
     if let Some(top) = state.overlay.as_mut().and_then(Overlay::top_mut) {
         *top = motion.from(*top, tops, height);
     }

@@ -3,19 +3,11 @@
 use std::rc::Rc;
 
 use super::Effect;
-use crate::layout::{self, Line, counted};
+use crate::layout::{self, counted};
 use crate::review::fix::batch::Batch;
-use crate::source::edit::{Draft, FileChange};
+use crate::tui::proposal::Proposal;
 use crate::tui::state::{Overlay, State};
 use crate::tui::{PlanOrigin, Purpose};
-
-/// A fix as it would be written, for the user to confirm.
-pub struct Proposal {
-    /// With all that was written before.
-    draft: Draft,
-    pub changes: Vec<FileChange>,
-    pub lines: Vec<Line>,
-}
 
 impl State<'_> {
     pub(super) fn propose_fix(&mut self) {
@@ -78,18 +70,5 @@ impl State<'_> {
             return None;
         }
         Some(Effect::Copy { text: blocks.join("\n\n"), what: counted(blocks.len(), "moved block") })
-    }
-}
-
-/// Two are the same only where they are one.
-impl PartialEq for Proposal {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-    }
-}
-
-impl std::fmt::Debug for Proposal {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_list().entries(&self.lines).finish()
     }
 }
