@@ -10,10 +10,12 @@
 mod abridgement;
 mod body;
 mod diagnostic;
+mod diagnostic_detail;
 mod fragment;
 mod header;
 mod heredoc;
 mod landmark;
+mod leftover;
 mod line;
 mod log;
 mod members;
@@ -22,6 +24,7 @@ mod printout;
 mod resource;
 mod sequence;
 mod sides;
+mod source_quotes;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -31,13 +34,14 @@ mod transcript;
 use foldhash::HashSet;
 
 use super::{Plan, Totals};
-pub use diagnostic::{SourceQuotes, is_exit_code_2};
+pub use diagnostic::is_exit_code_2;
 pub use landmark::summary;
+pub use leftover::{Leftover, Place};
 pub use prefix::Prefixes;
 use printout::Printout;
+pub use source_quotes::SourceQuotes;
 pub use stream::{Stream, between, line_breaks, streams};
 use transcript::{Fragments, Transcript};
-pub use transcript::{Leftover, Place};
 
 /// What is tried only once a plain reading may lack changes, since each is a guess.
 #[derive(Default)]

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
+use super::leftover::Leftover;
 use super::log;
-use super::transcript::Leftover;
 
 /// Fewer lines that start alike are a coincidence.
 const MIN_LINES: usize = 3;

@@ -8,35 +8,18 @@ use std::mem;
 use anyhow::{Result, bail};
 
 use super::diagnostic::Diagnostic;
+use super::diagnostic_detail;
 use super::fragment;
 use super::header::{Header, Section};
 use super::heredoc::{self, Heredoc};
 use super::landmark::{self, Landmark};
+use super::leftover::{Leftover, Place};
 use super::line::{Line, Lines};
 use super::printout::{Printout, Stage};
 use super::resource::{self, Parsed};
 use super::stream::Stream;
 use super::token::{self, Comment, Name};
 use crate::plan::{Action, Address, Entry, Extent, Problem, Totals};
-
-/// A line that is no part of any value, and so could belong to a plan that is not read.
-#[derive(Clone, Copy)]
-pub struct Leftover<'a> {
-    pub text: &'a str,
-    pub place: Place,
-    pub below: Option<&'a str>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    /// It was understood by how it starts.
-    Landmark,
-    /// Terragrunt itself reports an error in it.
-    Failure,
-    /// A resource shows it, as a line that was not understood.
-    InResource,
-    Outside,
-}
 
 /// What becomes of lines that seem to be from inside a resource, and have none around them.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -284,7 +267,7 @@ impl<'a> Transcript<'a> {
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic, lines: &Lines) {
-        let Some(problem) = diagnostic.problem(lines.clone()) else { return };
+        let Some(problem) = diagnostic_detail::problem(diagnostic, lines.clone()) else { return };
         let has_begun = self.current.is_some();
         let is_from_engine = diagnostic.is_from_engine(lines.clone());
         let printout = self.printout();
