@@ -9,6 +9,7 @@ mod module;
 mod references;
 mod schema;
 mod site;
+mod statement;
 #[cfg(test)]
 mod tests;
 
@@ -21,7 +22,7 @@ use foldhash::HashMap;
 use serde::Deserialize;
 
 pub use schema::{Schema, Schemas};
-pub use site::Statement;
+pub use statement::Statement;
 
 use crate::plan::{Address, Call, Source};
 use crate::value::Text;

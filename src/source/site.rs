@@ -5,32 +5,12 @@ use std::rc::Rc;
 
 use super::edit::{Obstacle, Site};
 use super::module::{Definition, Module};
-use super::{File, Sources};
+use super::{File, Sources, Statement};
 use crate::plan::{Address, Call};
 use crate::value::Value;
 
 /// Copies that the next `init` overwrites.
 const CACHES: [&str; 2] = [".terraform", ".terragrunt-cache"];
-
-/// The top-level blocks that say what became of an address.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Statement {
-    Moved,
-    Removed,
-}
-
-impl Statement {
-    pub(super) fn from_keyword(keyword: &str) -> Option<Self> {
-        [Self::Moved, Self::Removed].into_iter().find(|statement| statement.keyword() == keyword)
-    }
-
-    fn keyword(self) -> &'static str {
-        match self {
-            Self::Moved => "moved",
-            Self::Removed => "removed",
-        }
-    }
-}
 
 impl Sources {
     /// `planned` is what the plan has for one instance of the resource.

@@ -3,7 +3,6 @@
 
 mod attribute;
 mod choice;
-mod undeclared;
 
 use super::cause::Cause;
 use super::family::Family;

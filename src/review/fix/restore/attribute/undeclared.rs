@@ -1,7 +1,7 @@
 //! Declares an argument or blocks that the configuration leaves out. There is no expression to
 //! keep, so values that differ between instances become a lookup by key.
 
-use super::attribute::Attribute;
+use super::Attribute;
 use crate::plan::Entry;
 use crate::review::fix::family::{Family, MAX_NAMED};
 use crate::source::declaration::{self, Instance, Syntax};
