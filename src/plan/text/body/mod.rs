@@ -1,25 +1,21 @@
 //! The inside of a resource or an output, by recursive descent over its lines.
 
+mod brackets;
+mod cursor;
 mod damage;
 
 use anyhow::{Result, ensure};
 
 use super::abridgement;
-use super::header::Header;
 use super::heredoc::{self, Heredoc};
-use super::landmark::Landmark;
 use super::line::{Line, Lines, Sign};
 use super::members::Members;
 use super::sequence::Sequence;
 use super::sides::{Sides, elided};
-use super::token::{self, Comment, Name};
+use super::token::{self, Comment};
 use crate::plan::Extent;
 use crate::value::{Document, MAX_DEPTH, Path, Step, Value};
 use damage::Damage;
-
-/// Hidden elements are stood in for one by one, which keeps the indexes of the rest right. This
-/// many can be for each line read, so that a false count cannot exhaust memory.
-const HIDDEN_PER_LINE: usize = 32;
 
 /// What a pair of braces holds, which decides what a missing member is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,15 +47,6 @@ pub struct Body<'a, 'l> {
     is_respelled: bool,
     damage: Damage,
     found: Findings<'a>,
-}
-
-enum Item<'a> {
-    Member(Line<'a>),
-    Comment(Comment),
-    /// The author left out some lines here.
-    Gap,
-    /// What follows the closing bracket.
-    End(&'a str),
 }
 
 /// What was read, and the rest of the line on which it ends.
@@ -178,89 +165,6 @@ impl<'a, 'l> Body<'a, 'l> {
         Ok(read)
     }
 
-    fn object(&mut self, braces: Braces) -> Read<'a> {
-        let (mut members, mut is_sensitive) = (Members::default(), false);
-        let opening = self.line;
-        loop {
-            match self.next_item('}', opening) {
-                Item::Member(line) => self.add_member(&mut members, line, braces)?,
-                Item::Comment(Comment::Hidden(_)) => members.hides = true,
-                Item::Comment(Comment::HiddenBlocks) | Item::Gap => members.hides_blocks = true,
-                Item::Comment(Comment::SensitiveBlock) => is_sensitive = true,
-                Item::Comment(warning) => self.warnings.push(warning),
-                Item::End(rest) => {
-                    members.hides |= self.is_cut() || !self.found.unread.is_empty();
-                    let sides = members.finish();
-                    let is_withheld = is_sensitive && !sides.is_changed;
-                    return Ok((if is_withheld { Sides::sensitive() } else { sides }, rest));
-                }
-            }
-        }
-    }
-
-    fn add_member(&mut self, members: &mut Members, line: Line<'a>, braces: Braces) -> Result<()> {
-        let Some((name, text)) = token::name(line.body).filter(|(name, _)| !members.has(name))
-        else {
-            return self.skip(line);
-        };
-        let is_block = matches!(name, Name::Block(_) | Name::LabelledBlock(..));
-        let inner = if is_block { Braces::Block } else { Braces::Object };
-        let mut sides = self.member(text, inner, members.steps(&name, line.sign))?;
-        if is_block && text.starts_with(token::UNKNOWN) {
-            // The old blocks, if any, are printed on their own as removed.
-            sides = Sides::same(Value::Unknown).signed(Some(Sign::Add));
-        } else if matches!(name, Name::Attribute(_)) && self.document.is_none() {
-            // An attribute is null where it has no value, but a key can be absent.
-            let is_nulled = self.line.body.contains("-> null");
-            if braces == Braces::Block && sides.after != Some(Value::Null) {
-                sides.before.get_or_insert(Value::Null);
-            }
-            if (braces == Braces::Block || is_nulled) && sides.before != Some(Value::Null) {
-                sides.after.get_or_insert(Value::Null);
-            }
-        }
-        members.insert(name, sides);
-        Ok(())
-    }
-
-    /// Leaves a line unread, along with all that it opens.
-    fn skip(&mut self, line: Line<'a>) -> Result<()> {
-        let (below, count) = (self.lines.clone(), self.found.unread.len());
-        let value = line.body.split_once("= ").map_or(line.body, |(_, value)| value);
-        self.change(value, Braces::Object, line.sign)?;
-        self.found.unread.truncate(count);
-        let skipped = below.until(self.lines).filter(|line| !line.is_blank());
-        self.found.unread.extend([line].into_iter().chain(skipped).map(|line| line.text));
-        Ok(())
-    }
-
-    fn list(&mut self, closer: char) -> Read<'a> {
-        let (mut elements, opening) = (Sequence::default(), self.line);
-        loop {
-            match self.next_item(closer, opening) {
-                Item::Gap => elements.leave_gap(),
-                Item::Member(line) => {
-                    let step = elements.next_step(line.sign);
-                    elements.push(self.member(line.body, Braces::Object, vec![step])?);
-                }
-                Item::Comment(Comment::Hidden(count)) => {
-                    let count = count.min(self.spare_elements);
-                    self.spare_elements -= count;
-                    for _ in 0..count {
-                        elements.push(Sides::hidden());
-                    }
-                }
-                Item::Comment(warning) => self.warnings.push(warning),
-                Item::End(rest) => {
-                    if self.is_cut() {
-                        elements.push(Sides::hidden());
-                    }
-                    return Ok((elements.finish(), rest));
-                }
-            }
-        }
-    }
-
     /// `text` follows `jsonencode(`.
     fn json(&mut self, text: &'a str) -> Read<'a> {
         let outer = self.document;
@@ -295,78 +199,5 @@ impl<'a, 'l> Body<'a, 'l> {
         let rest = heredoc.rest.unwrap_or_default();
         self.line.body = rest;
         (Sides { is_changed: before != after, ..Sides::changed(before, after) }, rest)
-    }
-
-    /// `opening` is the line of the bracket that `closer` closes.
-    fn next_item(&mut self, closer: char, opening: Line) -> Item<'a> {
-        while !self.is_cut() && !self.is_interrupted() {
-            let line = self.take_line();
-            if let Some(rest) = line.body.strip_prefix(closer) {
-                return Item::End(rest);
-            } else if let Some(rest) = self.after_masked_closer(opening) {
-                return Item::End(rest);
-            } else if let Some(comment) = Comment::of(&line) {
-                return Item::Comment(comment);
-            } else if abridgement::is_gap(&line) {
-                self.found.extent = self.found.extent.max(Extent::Abridged);
-                return Item::Gap;
-            } else if line.comment().is_none() && (line.sign.is_none() || line.is_edit()) {
-                return Item::Member(line);
-            }
-            self.leave_unread();
-        }
-        self.found.extent = Extent::Cut;
-        Item::End("")
-    }
-
-    fn is_cut(&self) -> bool {
-        self.found.extent == Extent::Cut
-    }
-
-    /// Whether the text ends here, or goes on with something that no resource holds.
-    fn is_interrupted(&mut self) -> bool {
-        let Some(line) = self.lines.peek_filled() else { return true };
-        let mut below = self.lines.clone();
-        below.next();
-        Landmark::of(&line).is_some_and(|landmark| landmark.interrupts())
-            || Header::without_hash(&line, below).is_some()
-    }
-
-    fn take_line(&mut self) -> Line<'a> {
-        if let Some(line) = self.lines.next() {
-            self.line = self.damage.repaired(line);
-        }
-        self.spare_elements += HIDDEN_PER_LINE;
-        self.line
-    }
-
-    /// Takes the commas and comments that can follow any part of a value.
-    fn remarks(&mut self, mut text: &'a str) -> &'a str {
-        loop {
-            text = text.trim_start_matches([' ', ',']);
-            if let Some(rest) = text.strip_prefix("# whitespace changes") {
-                self.is_respelled = true;
-                text = rest;
-            } else if let Some(rest) = token::forces_replacement(text) {
-                let path = Path::from(&self.path[..self.document.unwrap_or(self.path.len())]);
-                if !path.is_empty() && self.found.replace_paths.last() != Some(&path) {
-                    self.found.replace_paths.push(path);
-                }
-                text = rest;
-            } else {
-                return text;
-            }
-        }
-    }
-
-    fn expect_end(&mut self, rest: &'a str) {
-        let rest = self.remarks(rest);
-        if !rest.is_empty() && !abridgement::is_pointer(rest) {
-            self.leave_unread();
-        }
-    }
-
-    fn leave_unread(&mut self) {
-        self.found.unread.push(self.line.text);
     }
 }

@@ -1,25 +1,24 @@
-//! Splits the lines of one unit into plans.
-//!
-//! A plan starts at the first sign of one, and any step back in [`Stage`] starts the next. So a
-//! plan that dies while refreshing is still there, to be reported as cut off.
+//! Walks the lines of one unit, and gives each to the plan that it belongs to, or to the leftovers.
+
+mod boundaries;
+mod legacy;
 
 use std::mem;
 
 use anyhow::{Result, bail};
 
-use super::diagnostic::Diagnostic;
-use super::diagnostic_detail;
 use super::fragment;
 use super::header::{Header, Section};
 use super::heredoc::{self, Heredoc};
-use super::landmark::{self, Landmark};
+use super::landmark::Landmark;
 use super::leftover::{Leftover, Place};
 use super::line::{Line, Lines};
 use super::printout::{Printout, Stage};
 use super::resource::{self, Parsed};
 use super::stream::Stream;
 use super::token::{self, Comment, Name};
-use crate::plan::{Action, Address, Entry, Extent, Problem, Totals};
+use crate::plan::{Action, Entry, Extent};
+use legacy::is_legacy;
 
 /// What becomes of lines that seem to be from inside a resource, and have none around them.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -231,125 +230,4 @@ impl<'a> Transcript<'a> {
             Section::Deferred => printout.deferred += 1,
         }
     }
-
-    fn summary(&mut self, totals: Totals) {
-        // A pull-request comment repeats the line below the plan.
-        if self.current.as_ref().is_none_or(|printout| printout.stated != Some(totals)) {
-            self.enter(Stage::Ended).stated = Some(totals);
-        }
-    }
-
-    fn no_changes(&mut self, lines: &mut Lines) {
-        let is_repeat = self.name.is_some()
-            && self.current.as_ref().is_some_and(|printout| printout.says_no_changes);
-        if is_repeat {
-            return;
-        }
-        if self.current.as_ref().is_some_and(|printout| {
-            printout.stage > Stage::Drift || !printout.plan.outputs.is_empty()
-        }) {
-            self.finish();
-        }
-        let words = lines.peek_filled().into_iter().flat_map(|line| line.body.split([' ', '.']));
-        let engine = words.take(32).find_map(landmark::engine);
-        let printout = self.enter(Stage::Ended);
-        printout.says_no_changes = true;
-        printout.plan.engine = printout.plan.engine.or(engine);
-    }
-
-    fn failure(&mut self, line: Line) {
-        let engine = line.body.split(' ').find_map(landmark::engine);
-        let lists_actions = line.body.ends_with("problem:");
-        let printout = if lists_actions { self.enter(Stage::Actions) } else { self.printout() };
-        printout.plan.engine = printout.plan.engine.or(engine);
-        printout.has_engine_error = true;
-        printout.add_problem(Problem::Errored(Vec::new()));
-    }
-
-    fn diagnostic(&mut self, diagnostic: &Diagnostic, lines: &Lines) {
-        let Some(problem) = diagnostic_detail::problem(diagnostic, lines.clone()) else { return };
-        let has_begun = self.current.is_some();
-        let is_from_engine = diagnostic.is_from_engine(lines.clone());
-        let printout = self.printout();
-        printout.has_engine_error |= diagnostic.is_error() && (has_begun || is_from_engine);
-        // A wrapper and then the CI each say that the engine failed.
-        if is_from_engine || !diagnostic.is_error() || !printout.says_why_it_failed() {
-            printout.add_problem(problem);
-        }
-    }
-
-    fn start_outputs(&mut self) {
-        if self
-            .current
-            .as_ref()
-            .is_some_and(|printout| printout.says_no_changes || !printout.plan.outputs.is_empty())
-        {
-            self.finish();
-        }
-        let printout = self.printout();
-        printout.stage = printout.stage.max(Stage::Drift);
-        self.outputs = Some(Vec::new());
-    }
-
-    fn end_outputs(&mut self) {
-        // Terraform 0.14 can print no more than a count of hidden outputs.
-        if self.outputs.take().is_some_and(|comments| comments.is_empty()) {
-            let printout = self.printout();
-            printout.is_cut |= printout.plan.outputs.is_empty();
-        }
-    }
-
-    fn stage(&self) -> Option<Stage> {
-        self.current.as_ref().map(|printout| printout.stage)
-    }
-
-    fn printout(&mut self) -> &mut Printout {
-        self.current.get_or_insert_with(|| Printout::new(self.name.clone()))
-    }
-
-    /// Moves on to `stage`, in a new plan if the current one is past it or is over.
-    fn enter(&mut self, stage: Stage) -> &mut Printout {
-        let is_over = |printout: &Printout| {
-            let repeats = printout.stage == stage && stage > Stage::Refreshing;
-            let has_only_outputs =
-                printout.stage == Stage::Drift && !printout.plan.outputs.is_empty();
-            printout.stage > stage
-                || repeats
-                || has_only_outputs
-                || printout.is_only_an_error() && printout.stage < Stage::Legend
-        };
-        if self.current.as_ref().is_some_and(is_over) {
-            self.finish();
-        }
-        let printout = self.printout();
-        printout.stage = stage;
-        printout
-    }
-
-    fn finish(&mut self) {
-        self.end_outputs();
-        let Some(printout) = self.current.take() else { return };
-        self.printouts.pop_if(|above| {
-            above.is_only_a_summary()
-                && above.stated == printout.stated
-                && above.plan.name == printout.plan.name
-        });
-        self.printouts.push(printout);
-    }
-}
-
-/// Terraform 0.11 put the address itself after the sign, with `name: "old" => "new"` below.
-fn is_legacy(line: &Line, below: &Lines, stage: Option<Stage>) -> bool {
-    let (word, rest) = line.body.split_once(' ').unwrap_or((line.body, ""));
-    let is_address =
-        || Address::parse(word).is_some_and(|address| address.resource_type.contains('_'));
-    let is_attribute = |line: Line| {
-        line.body
-            .split_once(": ")
-            .is_some_and(|(_, value)| value.trim_start().starts_with(['"', '<']))
-    };
-    line.sign.is_some()
-        && (rest.is_empty() || rest.starts_with('('))
-        && is_address()
-        && (stage == Some(Stage::Actions) || below.clone().next().is_some_and(is_attribute))
 }
