@@ -1,0 +1,60 @@
+//! What a row of the tree stands for.
+
+use crate::noise::Verdict;
+use crate::review::outline::Scope;
+use crate::review::{Counts, Review};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    Section(Verdict),
+    /// A unit or a module.
+    Branch {
+        label: String,
+        counts: Counts,
+    },
+    Alike(Vec<usize>, Scope),
+    /// One of the resources of the row above.
+    Member(usize, Scope),
+    Aside(Aside),
+    Gone(usize),
+    /// Objects that drifted alike, or one of those of the row above.
+    Drift(Vec<usize>),
+    Output(usize),
+    Warning(usize),
+    UnchangedUnit(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aside {
+    Gone,
+    Seen,
+    Warnings,
+    Outputs,
+    Drift,
+    UnchangedUnits,
+}
+
+impl Node {
+    pub fn resources(&self) -> &[usize] {
+        match self {
+            Self::Alike(members, _) => members,
+            Self::Member(member, _) => std::slice::from_ref(member),
+            _ => &[],
+        }
+    }
+
+    pub fn is_at_stake(&self, review: &Review) -> bool {
+        match self {
+            Self::Alike(_, Scope::Item(item)) => review.outline().items[*item].is_at_stake,
+            Self::Alike(members, Scope::Whole) => review.resources[members[0]].is_at_stake(),
+            _ => false,
+        }
+    }
+
+    pub fn scope(&self) -> Scope {
+        match self {
+            Self::Alike(_, scope) | Self::Member(_, scope) => *scope,
+            _ => Scope::Whole,
+        }
+    }
+}
