@@ -1,15 +1,17 @@
 //! Walks a block's text beside its planned value, down to the leaves that a [`Reversal`] names.
 //! Each function gives the new text of its node.
 
+mod new_text;
+mod sequence;
+
 use super::Obstacle;
 use super::container::Container;
-use super::function::Function;
-use super::matching::{Fit, Matcher, spells};
-use super::reversal::{Element, Reversal, Target};
+use super::matching::{Fit, spells};
+use super::reversal::{Reversal, Target};
 use super::syntax::{self, Form, Kind, Node};
-use crate::source::declaration::{self, Instance, Syntax};
-use crate::source::{Schema, literal};
-use crate::value::{Step, Text, Value, hcl};
+use crate::source::Schema;
+use crate::value::{Step, Value, hcl};
+use sequence::Sequence;
 
 /// How far an edit may go. Each allows what the one before does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,17 +46,6 @@ pub fn reverse(
 struct Rewriter<'a> {
     text: &'a str,
     latitude: Latitude,
-}
-
-/// The elements of an array, or the blocks of one name in a body.
-struct Sequence<'a> {
-    /// Of each in its container.
-    positions: Vec<usize>,
-    nodes: Vec<&'a Node>,
-    /// What is written before a block's body.
-    name: Option<&'a Text>,
-    /// Of the body that holds the blocks.
-    schema: Option<&'a Schema>,
 }
 
 impl Rewriter<'_> {
@@ -154,31 +145,6 @@ impl Rewriter<'_> {
         }
     }
 
-    fn replaced(&self, node: &Node, wanted: &Value) -> Rewritten {
-        let ends_line = self.text[node.span.end..].starts_with('\n');
-        let heredoc = literal::heredoc(wanted).filter(|_| ends_line);
-        let new = heredoc.map_or_else(|| self.literal(wanted), Ok)?;
-        Ok(syntax::indented(&new, syntax::indentation(self.text, node.span.start)))
-    }
-
-    fn in_function(&self, node: &Node, target: Target) -> Option<String> {
-        let function = if !target.is_reordered() {
-            Function::between(target.planned, &target.wanted())?
-        } else if target.children().next().is_none() {
-            Function::for_order(target.planned, target.old)?
-        } else {
-            // An element that is new takes its place among the others.
-            return None;
-        };
-        let written = node.text(self.text);
-        if node.call_of(function.name()).is_some() {
-            return Some(written.into());
-        }
-        // What a document's text is made by cannot be sorted, and a heredoc ends its line.
-        let is_text = matches!(target.planned, Value::Document(_)) && target.is_reordered();
-        (!is_text && !written.starts_with("<<")).then(|| function.around(written))
-    }
-
     fn object(&self, node: &Node, target: Target) -> Rewritten {
         let mut container = Container::new(self.text, node);
         for (step, child) in target.children() {
@@ -221,94 +187,6 @@ impl Rewriter<'_> {
             return Err(Obstacle::Expression);
         }
         Ok(format!("{} = {}", hcl::key(key), self.literal(target.old)?))
-    }
-
-    fn sequence(
-        &self,
-        container: &mut Container,
-        sequence: &Sequence,
-        target: Target,
-    ) -> Result<(), Obstacle> {
-        let Sequence { positions, nodes, .. } = sequence;
-        if self.latitude == Latitude::Functions && target.is_reordered() {
-            return Err(Obstacle::Expression);
-        }
-        let mut matcher = Matcher::new(self.text, nodes, target.planned_elements())?;
-        let mut places = positions.clone();
-        for (step, child) in target.children().filter(|(_, child)| child.is_added()) {
-            let Step::Element(element) = step else { continue };
-            let node = matcher.node_of(element.index())?;
-            self.check_removable(nodes[node], child)?;
-            container.remove(positions[node]);
-            places.retain(|&place| place != positions[node]);
-        }
-        let end = positions.last().map_or(0, |last| last + 1);
-        let mut places = places.into_iter().peekable();
-        for element in target.elements() {
-            let (index, inside) = match element {
-                Element::Kept(index, inside) => (index, inside),
-                Element::Restored(value) => {
-                    let before = places.peek().copied().unwrap_or(end);
-                    container.insert(before, self.element(sequence, value, target)?);
-                    continue;
-                }
-            };
-            let place = places.next().ok_or(Obstacle::Stale)?;
-            if inside.is_some() || target.is_reordered() {
-                let node = matcher.node_of(index)?;
-                let place = if target.is_reordered() { place } else { positions[node] };
-                container.put(place, positions[node], self.kept(sequence, nodes[node], inside)?);
-            }
-        }
-        Ok(())
-    }
-
-    fn kept(&self, sequence: &Sequence, node: &Node, inside: Option<Target>) -> Rewritten {
-        let Some(name) = sequence.name else {
-            return inside
-                .map_or(Ok(node.text(self.text).into()), |target| self.value(node, target));
-        };
-        let schema = sequence.schema.and_then(|schema| schema.block(name));
-        let body = match inside {
-            None => node.text(self.text).into(),
-            Some(target) if target.is_whole() => return Err(Obstacle::Ambiguous),
-            Some(target) => self.body(node, target, schema)?,
-        };
-        Ok(format!("{name} {body}"))
-    }
-
-    /// A neighbour shows which of a block's zeros are not the default.
-    fn element(&self, sequence: &Sequence, value: &Value, list: Target) -> Rewritten {
-        let Some(name) = sequence.name else { return self.literal(value) };
-        self.declaration(name, &Value::from_iter([value.clone()]), list.planned, sequence.schema)
-    }
-
-    fn declaration(
-        &self,
-        name: &str,
-        wanted: &Value,
-        planned: &Value,
-        schema: Option<&Schema>,
-    ) -> Rewritten {
-        if wanted.is_null() || wanted.as_list().is_some_and(<[Value]>::is_empty) {
-            return Err(Obstacle::ProvidersOwn);
-        }
-        let instance = Instance { key: None, wanted, planned };
-        let syntax = Syntax { schema, ..Syntax::default() };
-        self.written(wanted, declaration::write(name, &[instance], syntax))
-    }
-
-    fn literal(&self, value: &Value) -> Rewritten {
-        self.written(value, literal::expression(value))
-    }
-
-    fn written(&self, value: &Value, text: Option<String>) -> Rewritten {
-        match (self.latitude, text) {
-            (Latitude::Functions, _) => Err(Obstacle::Expression),
-            (_, Some(text)) => Ok(text),
-            (_, None) if value.has_secret() => Err(Obstacle::Secret),
-            (_, None) => Err(Obstacle::Hidden),
-        }
     }
 }
 

@@ -1,0 +1,65 @@
+//! Writes text that the source does not have yet: a literal, a declaration, or a function call.
+
+use super::{Latitude, Rewriter, Rewritten};
+use crate::source::declaration::{self, Instance, Syntax};
+use crate::source::edit::Obstacle;
+use crate::source::edit::function::Function;
+use crate::source::edit::reversal::Target;
+use crate::source::edit::syntax::{self, Node};
+use crate::source::{Schema, literal};
+use crate::value::Value;
+
+impl Rewriter<'_> {
+    pub(super) fn replaced(&self, node: &Node, wanted: &Value) -> Rewritten {
+        let ends_line = self.text[node.span.end..].starts_with('\n');
+        let heredoc = literal::heredoc(wanted).filter(|_| ends_line);
+        let new = heredoc.map_or_else(|| self.literal(wanted), Ok)?;
+        Ok(syntax::indented(&new, syntax::indentation(self.text, node.span.start)))
+    }
+
+    pub(super) fn in_function(&self, node: &Node, target: Target) -> Option<String> {
+        let function = if !target.is_reordered() {
+            Function::between(target.planned, &target.wanted())?
+        } else if target.children().next().is_none() {
+            Function::for_order(target.planned, target.old)?
+        } else {
+            // An element that is new takes its place among the others.
+            return None;
+        };
+        let written = node.text(self.text);
+        if node.call_of(function.name()).is_some() {
+            return Some(written.into());
+        }
+        // What a document's text is made by cannot be sorted, and a heredoc ends its line.
+        let is_text = matches!(target.planned, Value::Document(_)) && target.is_reordered();
+        (!is_text && !written.starts_with("<<")).then(|| function.around(written))
+    }
+
+    pub(super) fn declaration(
+        &self,
+        name: &str,
+        wanted: &Value,
+        planned: &Value,
+        schema: Option<&Schema>,
+    ) -> Rewritten {
+        if wanted.is_null() || wanted.as_list().is_some_and(<[Value]>::is_empty) {
+            return Err(Obstacle::ProvidersOwn);
+        }
+        let instance = Instance { key: None, wanted, planned };
+        let syntax = Syntax { schema, ..Syntax::default() };
+        self.written(wanted, declaration::write(name, &[instance], syntax))
+    }
+
+    pub(super) fn literal(&self, value: &Value) -> Rewritten {
+        self.written(value, literal::expression(value))
+    }
+
+    fn written(&self, value: &Value, text: Option<String>) -> Rewritten {
+        match (self.latitude, text) {
+            (Latitude::Functions, _) => Err(Obstacle::Expression),
+            (_, Some(text)) => Ok(text),
+            (_, None) if value.has_secret() => Err(Obstacle::Secret),
+            (_, None) => Err(Obstacle::Hidden),
+        }
+    }
+}
