@@ -13,13 +13,13 @@ struct Gap {
     next_line: Option<usize>,
 }
 
-/// `None` where `text` is not a block.
-pub fn aligned(text: &str) -> Option<String> {
+/// `text` is one block, and `body` is its parsed body.
+pub fn aligned(text: &str, body: &Node) -> String {
     let mut gaps = Vec::new();
-    before_equals_signs(text, &syntax::parse_block(text)?, &mut gaps);
+    before_equals_signs(text, body, &mut gaps);
     gaps.sort_by_key(|gap| gap.spaces.start);
     let text = padded(text, &gaps);
-    Some(padded(&text, &before_comments(&text)))
+    padded(&text, &before_comments(&text))
 }
 
 fn padded(text: &str, gaps: &[Gap]) -> String {

@@ -196,12 +196,12 @@ fn edit_body(
 ) -> Result<String, Obstacle> {
     let body = syntax::parse_block(text).ok_or(Obstacle::Layout)?;
     let edited = syntax::spliced(text, vec![(body.span.clone(), edit(&body)?)]);
-    let realigned = align::aligned(&edited).ok_or(Obstacle::Layout)?;
+    let edited_body = syntax::parse_block(&edited).ok_or(Obstacle::Layout)?;
     if sorted_comments(text) != sorted_comments(&edited) {
         return Err(Obstacle::Layout);
     }
-    let was_aligned = align::aligned(text).is_some_and(|aligned| aligned == text);
-    Ok(if was_aligned { realigned } else { edited })
+    let was_aligned = align::aligned(text, &body) == text;
+    Ok(if was_aligned { align::aligned(&edited, &edited_body) } else { edited })
 }
 
 fn sorted_comments(text: &str) -> Vec<&str> {
