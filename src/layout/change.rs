@@ -2,7 +2,7 @@
 
 use super::text_diff::{self, Reformatting, signed};
 use super::value::{self, MAX_CHARACTERS, inline};
-use super::{Line, Role, Sign, counted};
+use super::{Line, Role, Sign, common_ends, counted};
 use crate::diff::{Edit, Reorder, Respelling};
 use crate::secrets::mask;
 use crate::value::secret::Reveal;
@@ -109,7 +109,7 @@ fn retyping(old: &Value, new: &Value) -> Option<String> {
 
 /// Two strings, without a common start that would leave no room for their difference.
 fn from_difference(old: &str, new: &str, limit: usize) -> [String; 2] {
-    let common = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    let common = common_ends::prefix_length(old.as_bytes(), new.as_bytes());
     let is_cut = common >= limit && old.len().max(new.len()) > limit + value::SLACK;
     let start = if is_cut { old.floor_char_boundary(common - limit / 2) } else { 0 };
     let lead = if is_cut { "..." } else { "" };

@@ -6,6 +6,7 @@ pub mod against;
 mod amounts;
 pub mod batch;
 mod change;
+mod common_ends;
 pub mod detail;
 pub mod drift;
 mod explanation;

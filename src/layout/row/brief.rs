@@ -5,7 +5,7 @@ use crate::diff::{Change, Edit};
 use crate::layout::change::{self, changed_comments, sign};
 use crate::layout::text_diff::{WordDiff, WordEdit};
 use crate::layout::value::{self, SLACK};
-use crate::layout::{Line, amounts, some_of};
+use crate::layout::{Line, amounts, common_ends, some_of};
 use crate::value::{Element, Path, Step, Value, hcl};
 
 /// Characters of a value. The detail has the rest.
@@ -204,10 +204,7 @@ fn around_difference(old: &str, new: &str) -> String {
 }
 
 fn differing_parts(old: &str, new: &str, context: usize) -> String {
-    let head = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-    let head = old.floor_char_boundary(head);
-    let ends = old[head..].bytes().rev().zip(new[head..].bytes().rev());
-    let tail = ends.take_while(|(a, b)| a == b).count();
+    let (head, tail) = common_ends::of_texts(old, new);
     let side = |text: &str| {
         let start = text.floor_char_boundary(head.saturating_sub(context));
         let end = (text.len() - tail + context).min(start + MAX_VALUE + SLACK);

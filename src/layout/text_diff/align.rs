@@ -4,26 +4,21 @@ use std::hash::Hash;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+use crate::layout::common_ends;
+
 /// Items that are aligned, after the common start and end are set aside. It bounds the work.
 pub const MAX_ALIGNED: usize = 14_000;
 
-/// The lengths of the common start and end.
-fn common_ends<T: Eq>(old: &[T], new: &[T]) -> (usize, usize) {
-    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
-    (head, tails.take_while(|(a, b)| a == b).count())
-}
-
 /// The fewest edits. `None` past the budget.
 pub fn shortest<T: Hash + Ord>(old: &[T], new: &[T]) -> Option<Vec<DiffOp>> {
-    let (head, tail) = common_ends(old, new);
+    let (head, tail) = common_ends::of_slices(old, new);
     let size = old.len() + new.len() - 2 * (head + tail);
     (size <= MAX_ALIGNED).then(|| capture_diff_slices(Algorithm::Myers, old, new))
 }
 
 /// Each item meets the one at its own position.
 pub fn in_place<T: Eq>(old: &[T], new: &[T]) -> Vec<DiffOp> {
-    let (_, tail) = common_ends(old, new);
+    let (_, tail) = common_ends::of_slices(old, new);
     let (old_end, new_end) = (old.len() - tail, new.len() - tail);
     let is_same: Vec<bool> =
         old[..old_end].iter().zip(&new[..new_end]).map(|(a, b)| a == b).collect();

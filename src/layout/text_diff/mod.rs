@@ -7,7 +7,7 @@ mod words;
 use similar::{DiffOp, DiffTag, group_diff_ops};
 
 use super::value::{MAX_CHARACTERS, cut};
-use super::{Line, Role, counted};
+use super::{Line, Role, common_ends, counted};
 pub use words::{WordDiff, WordEdit};
 
 /// What becomes of the lines that differ only in their layout.
@@ -23,11 +23,8 @@ const CONTEXT_CHARACTERS: usize = 60;
 
 /// Both strings, each with the span in which it differs from the other marked.
 pub fn spans(old: &str, new: &str) -> [Line; 2] {
-    let common = |a: &mut dyn Iterator<Item = char>, b: &mut dyn Iterator<Item = char>| -> usize {
-        a.zip(b).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
-    };
-    let head = common(&mut old.chars(), &mut new.chars());
-    let tail = common(&mut old[head..].chars().rev(), &mut new[head..].chars().rev());
+    let (head, tail) = common_ends::of_texts(old, new);
+    let tail = old.len() - old.ceil_char_boundary(old.len() - tail);
     let is_long = old.len().max(new.len()) > MAX_CHARACTERS;
     let context = if is_long { CONTEXT_CHARACTERS } else { usize::MAX };
     [old, new].map(|text| {
@@ -146,6 +143,15 @@ mod tests {
             line.spans().find(|(role, _)| *role == Role::Changed).unwrap().1.to_owned()
         };
         assert_eq!([changed(&old), changed(&new)], ["80", "443"]);
+    }
+
+    #[test]
+    fn a_span_is_whole_characters_where_two_share_some_bytes() {
+        // `é` and `è` share their first byte, and `é` and `©` their last.
+        for other in ["è", "©"] {
+            let [old, _] = spans("caf é noir", &format!("caf {other} noir"));
+            assert_eq!(old.spans().find(|(role, _)| *role == Role::Changed).unwrap().1, "é");
+        }
     }
 
     #[test]
