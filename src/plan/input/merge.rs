@@ -5,15 +5,15 @@ use std::mem::discriminant;
 
 use foldhash::{HashMap, HashSet};
 
-use super::twin::{self, Outline};
-use crate::plan::text::Printed;
+use super::same_plan::{self, ActionList};
+use crate::plan::text::LogPlans;
 use crate::plan::{Draft, Form, Plan, Problem};
 
 /// How many plans of one outline are tried as a twin, which keeps the time linear.
 const MAX_CANDIDATES: usize = 200;
 
 /// A log often shows one plan twice, as text and as JSON. Then the JSON stands for both.
-pub fn plans(json: Vec<Draft>, echoed: Vec<Draft>, printed: Printed) -> Vec<Draft> {
+pub fn plans(json: Vec<Draft>, echoed: Vec<Draft>, printed: LogPlans) -> Vec<Draft> {
     let has_json = !json.is_empty();
     let mut merged = Merged { drafts: json, ..Merged::default() };
     let repeatable = merged.drafts.len();
@@ -36,7 +36,7 @@ pub fn plans(json: Vec<Draft>, echoed: Vec<Draft>, printed: Printed) -> Vec<Draf
 struct Merged {
     drafts: Vec<Draft>,
     /// The positions of the first `indexed` plans. A lone plan is never outlined.
-    by_outline: HashMap<Outline, VecDeque<usize>>,
+    by_actions: HashMap<ActionList, VecDeque<usize>>,
     indexed: usize,
 }
 
@@ -44,31 +44,31 @@ impl Merged {
     /// Adds a plan, unless it repeats one of the first `repeatable`.
     fn add(&mut self, draft: Draft, repeatable: usize) {
         for position in self.indexed..repeatable {
-            self.by_outline
-                .entry(Outline::of(&self.drafts[position].plan))
+            self.by_actions
+                .entry(ActionList::of(&self.drafts[position].plan))
                 .or_default()
                 .push_back(position);
         }
         self.indexed = repeatable;
-        match self.twin_of(&draft.plan) {
+        match self.position_of_same(&draft.plan) {
             Some(position) => absorb(&mut self.drafts[position].plan, draft.plan),
             None => self.drafts.push(draft),
         }
     }
 
     /// Both forms tend to come in one order, so each search starts where the last one ended.
-    fn twin_of(&mut self, plan: &Plan) -> Option<usize> {
-        if self.by_outline.is_empty() {
+    fn position_of_same(&mut self, plan: &Plan) -> Option<usize> {
+        if self.by_actions.is_empty() {
             return None;
         }
-        let candidates = self.by_outline.get_mut(&Outline::of(plan))?;
-        let is_twin = |position: &usize| {
+        let candidates = self.by_actions.get_mut(&ActionList::of(plan))?;
+        let is_same = |position: &usize| {
             let known = &self.drafts[*position].plan;
             let is_another_unit =
                 known.name.is_some() && plan.name.is_some() && known.name != plan.name;
-            !is_another_unit && twin::has_same_edits(known, plan)
+            !is_another_unit && same_plan::has_same_edits(known, plan)
         };
-        let found = candidates.iter().take(MAX_CANDIDATES).position(is_twin)?;
+        let found = candidates.iter().take(MAX_CANDIDATES).position(is_same)?;
         candidates.rotate_left(found + 1);
         candidates.back().copied()
     }

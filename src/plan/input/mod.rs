@@ -2,16 +2,16 @@
 //! bears no [`Trace`] of one. Anything else is a problem that no gate passes.
 
 mod merge;
+mod same_plan;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod twin;
 
 use anyhow::{Result, anyhow, bail};
 use foldhash::HashSet;
 
 use super::json::{self, Events, Start};
-use super::text::{self, Leftover, Log, Place, Prefixes, Repairs, Stream};
+use super::text::{self, Leftover, LeftoverKind, Log, Prefixes, Repairs, Stream};
 use super::{Draft, Plan, Problem, Totals};
 pub use trace::Trace;
 
@@ -41,22 +41,22 @@ fn read(input: &str, repairs: &Repairs) -> Result<Reading> {
     if let Some(flaw) = bare.flaw {
         return Err(flaw);
     }
-    let mut account = Account { json: bare.plans, ..Account::default() };
+    let mut inventory = Inventory { json: bare.plans, ..Inventory::default() };
     let mut streams = text::streams(input, &bare.read, &repairs.prefixes);
     for stream in &mut streams {
-        account.take_json(stream);
+        inventory.take_json(stream);
     }
     let (mut log, mut unplaced) = (Log::default(), Vec::new());
     for stream in &streams {
         for leftover in log.add(stream, repairs)? {
-            account.add_leftover(stream, &leftover, &repairs.prefixes);
-            if !stream.is_echo && leftover.place != Place::Landmark {
+            inventory.add_leftover(stream, &leftover, &repairs.prefixes);
+            if !stream.is_echo && leftover.kind != LeftoverKind::Landmark {
                 unplaced.push(leftover);
             }
         }
     }
-    account.flaw = account.flaw.or(bare.other);
-    let drafts = account.settle(log);
+    inventory.flaw = inventory.flaw.or(bare.other);
+    let drafts = inventory.finish(log);
     let is_whole =
         drafts.as_deref().is_ok_and(|drafts| !has_problem(drafts, Problem::loses_changes));
     if is_whole || !repairs.is_empty() {
@@ -102,7 +102,7 @@ fn has_problem(drafts: &[Draft], test: impl Fn(&Problem) -> bool) -> bool {
 
 /// What has been found outside the text plans.
 #[derive(Default)]
-struct Account {
+struct Inventory {
     json: Vec<Draft>,
     /// Those in a CI's annotations, which may only repeat the log.
     echoed: Vec<Draft>,
@@ -113,9 +113,9 @@ struct Account {
     flaw: Option<anyhow::Error>,
 }
 
-impl Account {
+impl Inventory {
     /// All the plans, with a problem for the first trace that none of them explains.
-    fn settle(self, log: Log) -> Result<Vec<Draft>> {
+    fn finish(self, log: Log) -> Result<Vec<Draft>> {
         let Self { json, echoed, events, sightings, flaw } = self;
         let stated = log.stated_totals();
         let printed = log.finish(!json.is_empty());
@@ -156,7 +156,7 @@ impl Account {
 
     fn add_leftover(&mut self, stream: &Stream, leftover: &Leftover, prefixes: &Prefixes) {
         let line = stream.line_of(leftover.text);
-        if leftover.place == Place::Outside
+        if leftover.kind == LeftoverKind::Outside
             && !stream.is_echo
             && prefixes.miss_an_edit_in(leftover.text)
         {

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::bytes::{RegexSet, RegexSetBuilder};
 
 use crate::plan::Totals;
-use crate::plan::text::{self, Leftover, Place};
+use crate::plan::text::{self, Leftover, LeftoverKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Trace {
@@ -77,7 +77,7 @@ pub fn is_mention(text: &str) -> bool {
 }
 
 pub fn find(leftover: &Leftover) -> Vec<Trace> {
-    let Leftover { text, place, .. } = *leftover;
+    let Leftover { text, kind, .. } = *leftover;
     let matches = SEARCH.matches(text.as_bytes());
     let is_mention =
         matches.iter().any(|pattern| pattern >= PATTERNS.len()) && text.len() <= MAX_MENTION;
@@ -89,13 +89,13 @@ pub fn find(leftover: &Leftover) -> Vec<Trace> {
     }
     traces.retain(|trace| match trace {
         Trace::Heading | Trace::Fragment | Trace::Error
-            if is_mention && place != Place::Failure =>
+            if is_mention && kind != LeftoverKind::Failure =>
         {
             false
         }
         // A landmark matches for what it is, but other output may be glued to its end.
-        Trace::Heading => place != Place::Landmark || text.contains("  # "),
-        Trace::Fragment => place == Place::Outside && summary.is_none(),
+        Trace::Heading => kind != LeftoverKind::Landmark || text.contains("  # "),
+        Trace::Fragment => kind == LeftoverKind::Outside && summary.is_none(),
         _ => true,
     });
     traces.extend(summary.map(Trace::Summary));
@@ -104,7 +104,7 @@ pub fn find(leftover: &Leftover) -> Vec<Trace> {
 
 /// Other programs print "Error:" too. An engine leaves the next line blank behind any prefix, and
 /// then says where the error is.
-fn has_error_layout(Leftover { text, place, below }: &Leftover) -> bool {
+fn has_error_layout(Leftover { text, kind, below }: &Leftover) -> bool {
     let Some((prefix, summary)) = text.split_once("Error: ") else { return false };
     let is_word = prefix.is_empty() || prefix.ends_with([' ', '\t']);
     let follows = |below: &str| {
@@ -112,7 +112,7 @@ fn has_error_layout(Leftover { text, place, below }: &Leftover) -> bool {
             || below.contains("  on ")
             || below.contains("  with ")
     };
-    *place == Place::Failure
+    *kind == LeftoverKind::Failure
         || is_word && !text::is_exit_code_2(summary) && below.is_none_or(follows)
 }
 

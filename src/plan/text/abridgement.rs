@@ -1,6 +1,6 @@
 //! The marks with which people shorten or censor a plan that they paste.
 
-use super::line::Line;
+use super::line::PlanLine;
 
 const DOTS: [&str; 3] = ["..", "…", ". ."];
 /// By how a word starts.
@@ -10,14 +10,14 @@ const WORDS: [&str; 12] = [
 ];
 
 /// A line such as `...`, `[…]`, `<snip>` or `# 40 lines omitted`, which stands for any number of others.
-pub fn is_gap(line: &Line) -> bool {
+pub fn is_gap(line: &PlanLine) -> bool {
     let has_dots = |text: &str| DOTS.iter().any(|dots| text.starts_with(dots));
     let inside = line.body.trim_start_matches(['#', '/', '(', '[', '<', '{', '-', '*', ' ']);
-    let is_remark = inside.len() < line.body.len() && !inside.contains(['"', '=']);
+    let is_annotation = inside.len() < line.body.len() && !inside.contains(['"', '=']);
     let says_so = |word: &str| WORDS.iter().any(|start| word.to_lowercase().starts_with(start));
     has_dots(line.text.trim_start())
         || has_dots(inside)
-        || is_remark && inside.split(' ').any(says_so)
+        || is_annotation && inside.split(' ').any(says_so)
 }
 
 /// What follows a stand-in for one value, such as `...`, `{ ... }`, `<redacted>` or `REDACTED`.
@@ -36,7 +36,7 @@ pub fn after_stand_in(text: &str) -> Option<&str> {
     };
     let (_, rest) = text.split_once(closer)?;
     let stand_in = &text[..text.len() - rest.len()];
-    (closer == '>' || is_gap(&Line::of(stand_in))).then_some(rest)
+    (closer == '>' || is_gap(&PlanLine::of(stand_in))).then_some(rest)
 }
 
 /// An author's pointer at the end of a line, such as `<-- this one`.
@@ -51,10 +51,10 @@ mod tests {
     #[test]
     fn a_gap_is_told_from_a_value() {
         for gap in ["...", "  ~ ....", "[…]", ". . .", "# ...", "<snip>", "(40 lines omitted)"] {
-            assert!(is_gap(&Line::of(gap)), "{gap}");
+            assert!(is_gap(&PlanLine::of(gap)), "{gap}");
         }
         for text in [r#""...","#, r#"["more"]"#, "+ skip = true", "more {", "# why is this here?"] {
-            assert!(!is_gap(&Line::of(text)), "{text}");
+            assert!(!is_gap(&PlanLine::of(text)), "{text}");
         }
     }
 

@@ -1,6 +1,6 @@
 //! The first line of an engine's error or warning, boxed or, under `-no-color`, plain.
 
-use super::line::Lines;
+use super::line::PlanLines;
 
 #[derive(Debug)]
 pub struct Diagnostic<'a> {
@@ -32,7 +32,7 @@ impl<'a> Diagnostic<'a> {
     }
 
     /// Whether it is laid out as an engine's is. Other programs print "Error:" too.
-    pub fn is_from_engine(&self, mut below: Lines) -> bool {
+    pub fn is_from_engine(&self, mut below: PlanLines) -> bool {
         self.is_boxed || below.next().is_some_and(|line| line.is_blank()) && below.next().is_some()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::diagnostic::Diagnostic;
 use super::landmark::Landmark;
-use super::line::{Line, Lines};
+use super::line::{PlanLine, PlanLines};
 use super::source_quotes::{SourceQuotes, is_number};
 use super::token;
 use crate::plan::{EngineError, Problem};
@@ -12,7 +12,7 @@ use crate::value::Value;
 const MAX_LINES: usize = 40;
 
 /// `None` for a warning that has no bearing on the review.
-pub fn problem(diagnostic: &Diagnostic, below: Lines) -> Option<Problem> {
+pub fn problem(diagnostic: &Diagnostic, below: PlanLines) -> Option<Problem> {
     match diagnostic.summary {
         _ if diagnostic.is_error() => Some(Problem::Errored(vec![error(diagnostic, below).into()])),
         "Resource targeting is in effect" => Some(Problem::Incomplete),
@@ -22,26 +22,28 @@ pub fn problem(diagnostic: &Diagnostic, below: Lines) -> Option<Problem> {
 }
 
 /// Below the summary comes where it is, then a quote of the source, then the detail.
-fn error(diagnostic: &Diagnostic, below: Lines) -> EngineError {
+fn error(diagnostic: &Diagnostic, below: PlanLines) -> EngineError {
     let mut error = EngineError { summary: diagnostic.summary.into(), ..EngineError::default() };
     if !diagnostic.is_from_engine(below.clone()) {
         return error;
     }
     let (mut quotes, mut follows_blank) = (SourceQuotes::default(), false);
     for text in below.take(MAX_LINES).map_while(|line| detail(diagnostic, line)).map(str::trim) {
-        match Part::of(text, &mut quotes) {
+        match DetailLine::of(text, &mut quotes) {
             // Without a box, whatever is past the first paragraph may be another program's.
-            Part::Blank if !diagnostic.is_boxed && (follows_blank || !error.detail.is_empty()) => {
+            DetailLine::Blank
+                if !diagnostic.is_boxed && (follows_blank || !error.detail.is_empty()) =>
+            {
                 break;
             }
-            Part::Blank => {}
-            Part::Address(address) => error.address = Some(address.into()),
-            Part::Location { file, line, block } => {
+            DetailLine::Blank => {}
+            DetailLine::Address(address) => error.address = Some(address.into()),
+            DetailLine::Location { file, line, block } => {
                 error.location.get_or_insert(format!("{file}:{line}"));
                 error.address = error.address.or(EngineError::address_of_block(block));
             }
-            Part::Source => error.source.extend([text, "\n"]),
-            Part::Prose => error.detail.extend([text, " "]),
+            DetailLine::Source => error.source.extend([text, "\n"]),
+            DetailLine::Prose => error.detail.extend([text, " "]),
         }
         follows_blank = text.is_empty();
     }
@@ -49,7 +51,7 @@ fn error(diagnostic: &Diagnostic, below: Lines) -> EngineError {
 }
 
 /// The detail is an indented quote of the source, then the check's own message.
-fn failed_check(diagnostic: &Diagnostic, below: Lines) -> Problem {
+fn failed_check(diagnostic: &Diagnostic, below: PlanLines) -> Problem {
     let lines = below.take(MAX_LINES).map_while(|line| detail(diagnostic, line));
     let lines: Vec<&str> = lines.skip_while(|text| text.is_empty()).collect();
     let name = lines.iter().find_map(|text| token::quoted(text.split_once(", in check ")?.1));
@@ -65,7 +67,7 @@ fn failed_check(diagnostic: &Diagnostic, below: Lines) -> Problem {
 }
 
 /// A line's text without the box. `None` where the diagnostic has ended.
-fn detail<'l>(diagnostic: &Diagnostic, line: Line<'l>) -> Option<&'l str> {
+fn detail<'l>(diagnostic: &Diagnostic, line: PlanLine<'l>) -> Option<&'l str> {
     if diagnostic.is_boxed {
         line.body.strip_prefix('│')
     } else {
@@ -74,7 +76,7 @@ fn detail<'l>(diagnostic: &Diagnostic, line: Line<'l>) -> Option<&'l str> {
 }
 
 /// What a line below an error's summary is. A paste may have lost the indentation that would tell.
-enum Part<'a> {
+enum DetailLine<'a> {
     Blank,
     Address(&'a str),
     Location {
@@ -87,7 +89,7 @@ enum Part<'a> {
     Prose,
 }
 
-impl<'a> Part<'a> {
+impl<'a> DetailLine<'a> {
     fn of(text: &'a str, quotes: &mut SourceQuotes) -> Self {
         if quotes.include(text) {
             Self::Source

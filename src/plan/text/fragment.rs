@@ -2,19 +2,19 @@
 
 use super::abridgement;
 use super::landmark::Landmark;
-use super::line::{Line, Lines, Sign};
+use super::line::{PlanLine, PlanLines, PlanSign};
 use super::token::{self, Comment};
 
 /// How far below its first line a fragment must show that it is of a plan.
 const MAX_CONTEXT: usize = 40;
 
 /// Whether the first of `lines` starts one. Configuration and a `git diff` have such lines too.
-pub fn starts(lines: Lines) -> bool {
+pub fn starts(lines: PlanLines) -> bool {
     let mut run = lines.take(MAX_CONTEXT).take_while(|line| !line.is_blank() && belongs(line));
     run.any(|line| is_a_plans_edit(&line))
 }
 
-pub fn belongs(line: &Line) -> bool {
+pub fn belongs(line: &PlanLine) -> bool {
     let line = line.unglued();
     let is_element = || {
         let is_value =
@@ -30,15 +30,15 @@ pub fn belongs(line: &Line) -> bool {
 }
 
 /// Of a bracket that was opened above the fragment.
-pub fn is_closer(line: &Line) -> bool {
+pub fn is_closer(line: &PlanLine) -> bool {
     line.sign.is_none() && (line.body.starts_with(['}', ']', ')']) || line.body == token::MASK)
 }
 
-pub fn is_a_plans_edit(line: &Line) -> bool {
+pub fn is_a_plans_edit(line: &PlanLine) -> bool {
     let line = line.unglued();
-    let marks = ["->", token::UNKNOWN, "forces replacement"];
-    let is_telling = line.sign == Some(Sign::Update) && line.text.contains('~')
+    let clues = ["->", token::UNKNOWN, "forces replacement"];
+    let is_telling = line.sign == Some(PlanSign::Update) && line.text.contains('~')
         || line.text.starts_with("    ")
-        || marks.iter().any(|mark| line.body.contains(mark));
+        || clues.iter().any(|clue| line.body.contains(clue));
     line.is_edit() && token::name(line.body).is_some() && is_telling
 }

@@ -1,13 +1,13 @@
 //! The comments above a resource, and the line that opens it.
 
-use super::line::{Line, Lines, Sign};
+use super::line::{PlanLine, PlanLines, PlanSign};
 use super::token;
 use crate::plan::{Action, Address, Entry, Mode, Reason, Replacement};
 use crate::value::{Text, Value};
 
 /// The part of a plan that a resource belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Section {
+pub enum PlanSection {
     Planned,
     Drift,
     Deferred,
@@ -18,24 +18,24 @@ const MAX_NOTES: usize = 8;
 const REPLACE: Action = Action::Replace(Replacement::DestroyFirst);
 
 /// By how the phrase after the address starts.
-const PHRASES: [(&str, Action, Section); 17] = [
-    ("will be created", Action::Create, Section::Planned),
-    ("will be updated", Action::Update, Section::Planned),
-    ("will be destroyed", Action::Delete, Section::Planned),
-    ("must be replaced", REPLACE, Section::Planned),
-    ("will be replaced", REPLACE, Section::Planned),
-    ("is tainted, so", REPLACE, Section::Planned),
-    ("will be read", Action::Read, Section::Planned),
-    ("will be imported", Action::Import, Section::Planned),
-    ("will be invoked", Action::Invoke, Section::Planned),
-    ("will be removed from", Action::Forget, Section::Planned),
-    ("will no longer be managed", Action::Forget, Section::Planned),
-    ("has moved to ", Action::Move, Section::Planned),
-    ("has changed", Action::Update, Section::Drift),
-    ("has been changed", Action::Update, Section::Drift),
-    ("has been deleted", Action::Delete, Section::Drift),
-    ("has been removed", Action::Delete, Section::Drift),
-    ("was deferred", Action::Update, Section::Deferred),
+const PHRASES: [(&str, Action, PlanSection); 17] = [
+    ("will be created", Action::Create, PlanSection::Planned),
+    ("will be updated", Action::Update, PlanSection::Planned),
+    ("will be destroyed", Action::Delete, PlanSection::Planned),
+    ("must be replaced", REPLACE, PlanSection::Planned),
+    ("will be replaced", REPLACE, PlanSection::Planned),
+    ("is tainted, so", REPLACE, PlanSection::Planned),
+    ("will be read", Action::Read, PlanSection::Planned),
+    ("will be imported", Action::Import, PlanSection::Planned),
+    ("will be invoked", Action::Invoke, PlanSection::Planned),
+    ("will be removed from", Action::Forget, PlanSection::Planned),
+    ("will no longer be managed", Action::Forget, PlanSection::Planned),
+    ("has moved to ", Action::Move, PlanSection::Planned),
+    ("has changed", Action::Update, PlanSection::Drift),
+    ("has been changed", Action::Update, PlanSection::Drift),
+    ("has been deleted", Action::Delete, PlanSection::Drift),
+    ("has been removed", Action::Delete, PlanSection::Drift),
+    ("was deferred", Action::Update, PlanSection::Deferred),
 ];
 
 /// By what the phrase or a note below it holds. The first to match counts.
@@ -65,18 +65,18 @@ pub struct Header<'a> {
     phrase: &'a str,
     pub has_hash: bool,
     /// `None` for a phrase from a newer engine, or a comment that is no header.
-    meaning: Option<(Action, Section)>,
+    meaning: Option<(Action, PlanSection)>,
 }
 
 impl<'a> Header<'a> {
-    pub fn parse(line: &Line<'a>) -> Option<Self> {
+    pub fn parse(line: &PlanLine<'a>) -> Option<Self> {
         Self::of(line.comment()?.trim_start_matches(['#', ' ']))
     }
 
     /// Rendered Markdown drops the `#`. Only the resource below can then tell a header from prose.
-    pub fn without_hash(line: &Line<'a>, mut below: Lines) -> Option<Self> {
+    pub fn without_hash(line: &PlanLine<'a>, mut below: PlanLines) -> Option<Self> {
         let header = Self::of(line.body).filter(|header| header.meaning.is_some())?;
-        let is_note = |line: &Line| line.is_blank() || line.body.starts_with(['(', '#']);
+        let is_note = |line: &PlanLine| line.is_blank() || line.body.starts_with(['(', '#']);
         let opening = below.by_ref().take(MAX_NOTES).find(|line| !is_note(line))?;
         let opener = Opener::parse(&opening.as_opening())?;
         header.describes(&opener).then_some(Self { has_hash: false, ..header })
@@ -100,7 +100,7 @@ impl<'a> Header<'a> {
         })
     }
 
-    pub fn section(&self) -> Option<Section> {
+    pub fn section(&self) -> Option<PlanSection> {
         self.meaning.as_ref().map(|(_, section)| *section)
     }
 
@@ -179,7 +179,7 @@ pub fn split_address(text: &str) -> Option<(&str, &str)> {
 /// `~ resource "TYPE" "NAME" {`
 #[derive(Debug)]
 pub struct Opener<'a> {
-    sign: Option<Sign>,
+    sign: Option<PlanSign>,
     /// Without its module or key, which only the header gives.
     pub address: Address,
     /// From the brace on.
@@ -187,7 +187,7 @@ pub struct Opener<'a> {
 }
 
 impl<'a> Opener<'a> {
-    pub fn parse(line: &Line<'a>) -> Option<Self> {
+    pub fn parse(line: &PlanLine<'a>) -> Option<Self> {
         let (keyword, rest) = line.body.split_once(' ')?;
         let mode = if keyword == "resource" { Mode::Managed } else { Mode::from_keyword(keyword)? };
         let (resource_type, rest) = token::quoted(rest)?;
@@ -204,14 +204,14 @@ impl<'a> Opener<'a> {
 
     pub fn action(&self) -> Option<Action> {
         Some(match self.sign? {
-            Sign::Add => Action::Create,
-            Sign::Remove => Action::Delete,
-            Sign::Update => Action::Update,
-            Sign::DestroyThenCreate => REPLACE,
-            Sign::CreateThenDestroy => Action::Replace(Replacement::CreateFirst),
-            Sign::ForgetAndCreate => Action::Replace(Replacement::ForgetOld),
-            Sign::Forget => Action::Forget,
-            Sign::Read => Action::Read,
+            PlanSign::Add => Action::Create,
+            PlanSign::Remove => Action::Delete,
+            PlanSign::Update => Action::Update,
+            PlanSign::DestroyThenCreate => REPLACE,
+            PlanSign::CreateThenDestroy => Action::Replace(Replacement::CreateFirst),
+            PlanSign::ForgetAndCreate => Action::Replace(Replacement::ForgetOld),
+            PlanSign::Forget => Action::Forget,
+            PlanSign::Read => Action::Read,
         })
     }
 }
@@ -221,7 +221,7 @@ mod tests {
     use super::*;
 
     fn entry(header: &str, notes: &[&str]) -> Entry {
-        Header::parse(&Line::of(header)).unwrap().entry(notes, None)
+        Header::parse(&PlanLine::of(header)).unwrap().entry(notes, None)
     }
 
     #[test]

@@ -5,8 +5,8 @@
 
 use super::abridgement::is_gap;
 use super::landmark::Landmark;
-use super::line::{Line, Lines};
-use super::printout::Stage;
+use super::line::{PlanLine, PlanLines};
+use super::printed_plan::Stage;
 use super::token::Comment;
 use crate::plan::Extent;
 use crate::value::Value;
@@ -20,7 +20,7 @@ pub fn opening(text: &str) -> Option<(&str, &str)> {
 }
 
 pub struct Heredoc<'a> {
-    lines: Vec<Line<'a>>,
+    lines: Vec<PlanLine<'a>>,
     /// The column of the closing tag.
     column: usize,
     /// What follows the closing tag. `None` where the text is cut off.
@@ -29,7 +29,7 @@ pub struct Heredoc<'a> {
 
 impl<'a> Heredoc<'a> {
     /// `column` is that of the opening line, which Atlantis moves by two for an output.
-    pub fn read(lines: &mut Lines<'a>, tag: &str, column: usize) -> Self {
+    pub fn read(lines: &mut PlanLines<'a>, tag: &str, column: usize) -> Self {
         let mut heredoc = Self { lines: Vec::new(), column, rest: None };
         while let Some(line) = lines.next_if(|line| !interrupts(line, column)) {
             let ends = |rest: &&str| rest.is_empty() || rest.starts_with([',', ' ']);
@@ -61,7 +61,7 @@ impl<'a> Heredoc<'a> {
                 }
             }
         }
-        let hides = |line: &Line| line.comment().and_then(Comment::parse).is_some();
+        let hides = |line: &PlanLine| line.comment().and_then(Comment::parse).is_some();
         // Without its indentation, or some of its lines, it would parse to another document.
         let is_whole = is_aligned && !self.lines.iter().any(hides);
         let value = |text: &str| match text {
@@ -86,12 +86,12 @@ impl<'a> Heredoc<'a> {
         }
     }
 
-    fn outside_margin(&self) -> impl Iterator<Item = &Line<'a>> {
+    fn outside_margin(&self) -> impl Iterator<Item = &PlanLine<'a>> {
         self.lines.iter().filter(|line| self.column >= MARGIN && self.split(line).is_none())
     }
 
     /// The sign in a line's margin and the text after it, unless other text is in the margin.
-    fn split(&self, line: &Line<'a>) -> Option<(&'a str, &'a str)> {
+    fn split(&self, line: &PlanLine<'a>) -> Option<(&'a str, &'a str)> {
         let (margin, text) =
             line.text.split_at_checked(line.text.len().min(self.column + MARGIN))?;
         let sign = margin.trim();
@@ -109,7 +109,7 @@ fn unshift(sign: &str, text: &str) -> String {
 
 /// Whether the log goes on with something else. Where the indentation is lost, only the start
 /// of another plan is taken to say so.
-fn interrupts(line: &Line, column: usize) -> bool {
+fn interrupts(line: &PlanLine, column: usize) -> bool {
     if column < MARGIN {
         line.column <= column
             && matches!(Landmark::of(line), Some(Landmark::Start(Stage::Actions, _)))
@@ -123,7 +123,7 @@ mod tests {
     use super::*;
 
     fn sides(text: &str, column: usize, has_signs: bool) -> (Value, Value) {
-        Heredoc::read(&mut Lines::of(text), "EOT", column).sides(has_signs)
+        Heredoc::read(&mut PlanLines::of(text), "EOT", column).sides(has_signs)
     }
 
     #[test]

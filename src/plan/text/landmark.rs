@@ -2,9 +2,9 @@
 
 use super::diagnostic::Diagnostic;
 use super::header::{Header, Opener, split_address};
-use super::line::{Line, Sign};
+use super::line::{PlanLine, PlanSign};
 use super::log::unit_name;
-use super::printout::Stage;
+use super::printed_plan::Stage;
 use crate::plan::{Engine, Mode, PlanningMode, Totals};
 
 #[derive(Debug)]
@@ -34,7 +34,7 @@ pub enum Landmark<'a> {
 }
 
 impl<'a> Landmark<'a> {
-    pub fn of(line: &Line<'a>) -> Option<Self> {
+    pub fn of(line: &PlanLine<'a>) -> Option<Self> {
         if line.comment().is_some() {
             let header = Header::parse(line).filter(|header| header.section().is_some());
             return header.map(Self::Header).or_else(|| project(line.body));
@@ -48,8 +48,8 @@ impl<'a> Landmark<'a> {
             return acts.then_some(Self::Opener(opener));
         }
         match line.sign {
-            Some(Sign::Add) => command(line.body),
-            Some(Sign::Remove) => unit(line.body),
+            Some(PlanSign::Add) => command(line.body),
+            Some(PlanSign::Remove) => unit(line.body),
             Some(_) => None,
             None => sentence(line.body)
                 .or_else(|| narration(line.body))
@@ -207,7 +207,7 @@ mod tests {
             r#"~ data "key" {"#,
             r##"  a = "# a.b will be destroyed""##,
         ] {
-            assert!(Landmark::of(&Line::of(text)).is_none(), "{text}");
+            assert!(Landmark::of(&PlanLine::of(text)).is_none(), "{text}");
         }
     }
 }

@@ -4,12 +4,12 @@
 #[derive(Clone, Copy)]
 pub struct Leftover<'a> {
     pub text: &'a str,
-    pub place: Place,
+    pub kind: LeftoverKind,
     pub below: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum LeftoverKind {
     /// It was understood by how it starts.
     Landmark,
     /// Terragrunt itself reports an error in it.

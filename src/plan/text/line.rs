@@ -1,7 +1,7 @@
 //! A line's sign, its column and the rest of it.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
+pub enum PlanSign {
     Add,
     Remove,
     Update,
@@ -13,30 +13,30 @@ pub enum Sign {
 }
 
 /// Atlantis and its like write `!` for `~`, which Markdown's `diff` does not colour.
-const SIGNS: [(&str, Sign); 11] = [
-    ("+", Sign::Add),
-    ("-", Sign::Remove),
-    ("~", Sign::Update),
-    ("!", Sign::Update),
-    ("!~", Sign::Update),
-    ("-/+", Sign::DestroyThenCreate),
-    ("+/-", Sign::CreateThenDestroy),
-    ("./+", Sign::ForgetAndCreate),
-    ("+/.", Sign::ForgetAndCreate),
-    (".", Sign::Forget),
-    ("<=", Sign::Read),
+const SIGNS: [(&str, PlanSign); 11] = [
+    ("+", PlanSign::Add),
+    ("-", PlanSign::Remove),
+    ("~", PlanSign::Update),
+    ("!", PlanSign::Update),
+    ("!~", PlanSign::Update),
+    ("-/+", PlanSign::DestroyThenCreate),
+    ("+/-", PlanSign::CreateThenDestroy),
+    ("./+", PlanSign::ForgetAndCreate),
+    ("+/.", PlanSign::ForgetAndCreate),
+    (".", PlanSign::Forget),
+    ("<=", PlanSign::Read),
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub struct Line<'a> {
+pub struct PlanLine<'a> {
     pub text: &'a str,
-    pub sign: Option<Sign>,
+    pub sign: Option<PlanSign>,
     /// Where `body` starts. Shifting the sign to the margin, as Atlantis does, leaves it there.
     pub column: usize,
     pub body: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> PlanLine<'a> {
     pub fn of(text: &'a str) -> Self {
         let unindented = text.trim_ascii_start();
         let signed = unindented.split_once(' ').and_then(|(word, rest)| {
@@ -54,8 +54,9 @@ impl<'a> Line<'a> {
         let glued = SIGNS.iter().rev().find_map(|(symbol, sign)| {
             let body = self.body.strip_prefix(symbol)?;
             let is_word = body.starts_with(|c: char| c.is_alphabetic() || "\"_{[(".contains(c));
-            let is_number = body.starts_with(|c: char| c.is_ascii_digit()) && *sign != Sign::Remove;
-            (*sign != Sign::Forget && (is_word || is_number)).then_some((*sign, body))
+            let is_number =
+                body.starts_with(|c: char| c.is_ascii_digit()) && *sign != PlanSign::Remove;
+            (*sign != PlanSign::Forget && (is_word || is_number)).then_some((*sign, body))
         });
         match glued.filter(|_| self.sign.is_none()) {
             Some((sign, body)) => self.with_sign(sign, body),
@@ -75,7 +76,7 @@ impl<'a> Line<'a> {
     }
 
     /// `body` is the end of its own.
-    pub fn with_sign(self, sign: Sign, body: &'a str) -> Self {
+    pub fn with_sign(self, sign: PlanSign, body: &'a str) -> Self {
         Self { sign: Some(sign), column: self.column + self.body.len() - body.len(), body, ..self }
     }
 
@@ -90,7 +91,7 @@ impl<'a> Line<'a> {
 
     /// Whether its sign is one that an attribute can have.
     pub fn is_edit(&self) -> bool {
-        matches!(self.sign, Some(Sign::Add | Sign::Remove | Sign::Update))
+        matches!(self.sign, Some(PlanSign::Add | PlanSign::Remove | PlanSign::Update))
     }
 
     /// What follows the `#` of a comment.
@@ -101,9 +102,9 @@ impl<'a> Line<'a> {
 
 /// The lines yet to be read. A copy looks ahead.
 #[derive(Clone)]
-pub struct Lines<'a>(&'a str);
+pub struct PlanLines<'a>(&'a str);
 
-impl<'a> Lines<'a> {
+impl<'a> PlanLines<'a> {
     pub fn of(text: &'a str) -> Self {
         Self(text)
     }
@@ -114,12 +115,12 @@ impl<'a> Lines<'a> {
     }
 
     /// Passes blank lines, and gives the next line without taking it.
-    pub fn peek_filled(&mut self) -> Option<Line<'a>> {
-        while self.next_if(Line::is_blank).is_some() {}
+    pub fn peek_filled(&mut self) -> Option<PlanLine<'a>> {
+        while self.next_if(PlanLine::is_blank).is_some() {}
         self.clone().next()
     }
 
-    pub fn next_if(&mut self, test: impl FnOnce(&Line<'a>) -> bool) -> Option<Line<'a>> {
+    pub fn next_if(&mut self, test: impl FnOnce(&PlanLine<'a>) -> bool) -> Option<PlanLine<'a>> {
         let mut ahead = self.clone();
         let line = ahead.next().filter(test)?;
         *self = ahead;
@@ -127,13 +128,13 @@ impl<'a> Lines<'a> {
     }
 }
 
-impl<'a> Iterator for Lines<'a> {
-    type Item = Line<'a>;
+impl<'a> Iterator for PlanLines<'a> {
+    type Item = PlanLine<'a>;
 
-    fn next(&mut self) -> Option<Line<'a>> {
+    fn next(&mut self) -> Option<PlanLine<'a>> {
         let text = self.0.split_inclusive('\n').next()?;
         self.0 = &self.0[text.len()..];
-        Some(Line::of(text.trim_end_matches('\n')))
+        Some(PlanLine::of(text.trim_end_matches('\n')))
     }
 }
 
@@ -144,14 +145,14 @@ mod tests {
     #[test]
     fn a_shifted_sign_keeps_the_column() {
         for text in ["      ~ a = 1", "!       a = 1", "!~      a = 1"] {
-            let line = Line::of(text);
-            assert_eq!((line.sign, line.column, line.body), (Some(Sign::Update), 8, "a = 1"));
+            let line = PlanLine::of(text);
+            assert_eq!((line.sign, line.column, line.body), (Some(PlanSign::Update), 8, "a = 1"));
         }
     }
 
     #[test]
     fn a_minus_is_no_sign() {
-        assert_eq!(Line::of("  -1,").sign, None);
-        assert_eq!(Line::of("  - -1,").body, "-1,");
+        assert_eq!(PlanLine::of("  -1,").sign, None);
+        assert_eq!(PlanLine::of("  - -1,").body, "-1,");
     }
 }

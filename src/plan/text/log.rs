@@ -39,7 +39,7 @@ pub fn without_colour(line: &str) -> Cow<'_, str> {
 
 /// One line of a log, taken apart.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Record<'a> {
+pub struct LogLine<'a> {
     pub unit: Option<&'a str>,
     pub text: &'a str,
     /// Terragrunt itself reports a failure.
@@ -50,20 +50,20 @@ pub struct Record<'a> {
     pub is_echo: bool,
 }
 
-impl<'a> Record<'a> {
+impl<'a> LogLine<'a> {
     pub fn of(line: &'a str) -> Self {
-        let mut record = Self { text: line, ..Self::default() };
+        let mut parsed = Self { text: line, ..Self::default() };
         if let Some(rest) = after_timestamp(line).or_else(|| after_job_and_step(line)) {
-            record.text = rest;
-            record.take_gitlab_stream();
+            parsed.text = rest;
+            parsed.take_gitlab_stream();
         }
-        record.take_workflow_command();
-        record.take_markup();
-        record.text = after_timestamp(record.text).unwrap_or(record.text);
-        if record.take_logfmt().or_else(|| record.take_level()).is_none() {
-            record.take_unit();
+        parsed.take_workflow_command();
+        parsed.take_markup();
+        parsed.text = after_timestamp(parsed.text).unwrap_or(parsed.text);
+        if parsed.take_logfmt().or_else(|| parsed.take_level()).is_none() {
+            parsed.take_unit();
         }
-        record
+        parsed
     }
 
     pub fn write(&self, into: &mut String) {
@@ -105,9 +105,9 @@ impl<'a> Record<'a> {
         {
             self.text = rest;
         }
-        let marks = ["##[error]", "##[warning]", "##[group]", "> ", ">"];
-        let unmarked = marks.iter().find_map(|mark| self.text.strip_prefix(mark));
-        self.text = unmarked.unwrap_or(self.text);
+        let tags = ["##[error]", "##[warning]", "##[group]", "> ", ">"];
+        let untagged = tags.iter().find_map(|tag| self.text.strip_prefix(tag));
+        self.text = untagged.unwrap_or(self.text);
         // A Markdown fence with no line of its own.
         if self.text.starts_with('`') && self.text.trim_end().contains(' ') {
             self.text = self.text.trim_end().trim_matches('`');

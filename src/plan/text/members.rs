@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::line::Sign;
+use super::line::PlanSign;
 use super::sequence::Sequence;
 use super::sides::Sides;
-use super::token::Name;
+use super::token::MemberName;
 use crate::value::{Elided, Map, Step, Text, Value};
 
 /// What stands between two braces.
@@ -19,12 +19,12 @@ pub struct Members {
 }
 
 impl Members {
-    pub fn steps(&self, name: &Name, sign: Option<Sign>) -> Vec<Step> {
+    pub fn steps(&self, name: &MemberName, sign: Option<PlanSign>) -> Vec<Step> {
         let key = |key: &Text| Step::Key(key.clone());
         match name {
-            Name::Attribute(name) | Name::Key(name) => vec![key(name)],
-            Name::LabelledBlock(name, label) => vec![key(name), key(label)],
-            Name::Block(name) => {
+            MemberName::Attribute(name) | MemberName::Key(name) => vec![key(name)],
+            MemberName::LabelledBlock(name, label) => vec![key(name), key(label)],
+            MemberName::Block(name) => {
                 let first = Sequence::default();
                 vec![key(name), self.blocks.get(name).unwrap_or(&first).next_step(sign)]
             }
@@ -32,15 +32,15 @@ impl Members {
     }
 
     /// Whether a member of this name would overwrite another, as in a mangled excerpt.
-    pub fn has(&self, name: &Name) -> bool {
+    pub fn has(&self, name: &MemberName) -> bool {
         let is_value = |key| self.values.contains_key(key);
         let is_block = |key| self.blocks.contains_key(key);
         match name {
-            Name::Attribute(name) | Name::Key(name) => {
+            MemberName::Attribute(name) | MemberName::Key(name) => {
                 is_value(name) || is_block(name) || self.labelled.contains_key(name)
             }
-            Name::Block(name) => is_value(name) || self.labelled.contains_key(name),
-            Name::LabelledBlock(name, label) => {
+            MemberName::Block(name) => is_value(name) || self.labelled.contains_key(name),
+            MemberName::LabelledBlock(name, label) => {
                 let siblings = self.labelled.get(name);
                 is_value(name)
                     || is_block(name)
@@ -49,11 +49,13 @@ impl Members {
         }
     }
 
-    pub fn insert(&mut self, name: Name, sides: Sides) {
+    pub fn insert(&mut self, name: MemberName, sides: Sides) {
         match name {
-            Name::Attribute(name) | Name::Key(name) => _ = self.values.insert(name, sides),
-            Name::Block(name) => self.blocks.entry(name).or_default().push(sides),
-            Name::LabelledBlock(name, label) => {
+            MemberName::Attribute(name) | MemberName::Key(name) => {
+                _ = self.values.insert(name, sides)
+            }
+            MemberName::Block(name) => self.blocks.entry(name).or_default().push(sides),
+            MemberName::LabelledBlock(name, label) => {
                 self.labelled.entry(name).or_default().values.insert(label, sides);
             }
         }

@@ -20,7 +20,7 @@ mod line;
 mod log;
 mod members;
 mod prefix;
-mod printout;
+mod printed_plan;
 mod resource;
 mod sequence;
 mod sides;
@@ -36,9 +36,9 @@ use foldhash::HashSet;
 use super::{Plan, Totals};
 pub use diagnostic::is_exit_code_2;
 pub use landmark::summary;
-pub use leftover::{Leftover, Place};
+pub use leftover::{Leftover, LeftoverKind};
 pub use prefix::Prefixes;
-use printout::Printout;
+use printed_plan::PrintedPlan;
 pub use source_quotes::SourceQuotes;
 pub use stream::{Stream, between, line_breaks, streams};
 use transcript::{Fragments, Transcript};
@@ -59,7 +59,7 @@ impl Repairs {
     pub fn for_leftovers(leftovers: &[Leftover]) -> Option<Self> {
         let prefixes = Prefixes::infer(leftovers);
         let is_edit =
-            |leftover: &Leftover| fragment::is_a_plans_edit(&line::Line::of(leftover.text));
+            |leftover: &Leftover| fragment::is_a_plans_edit(&line::PlanLine::of(leftover.text));
         let may_help = !prefixes.is_empty() || leftovers.iter().any(is_edit);
         may_help.then_some(Self { prefixes, fragments: Fragments::Read })
     }
@@ -68,12 +68,12 @@ impl Repairs {
 /// The printouts of all the streams of one input.
 #[derive(Default)]
 pub struct Log {
-    printouts: Vec<Printout>,
-    echoes: Vec<Printout>,
+    printed_plans: Vec<PrintedPlan>,
+    echoes: Vec<PrintedPlan>,
     announced: Vec<String>,
 }
 
-pub struct Printed {
+pub struct LogPlans {
     /// Failed and cut-off ones included. Empty where no engine wrote any.
     pub plans: Vec<Plan>,
     /// Those in a CI's annotations, which may only repeat the log.
@@ -91,45 +91,45 @@ impl Log {
     ) -> anyhow::Result<Vec<Leftover<'a>>> {
         let fragments = if stream.is_echo { Fragments::Leave } else { repairs.fragments };
         let mut transcript = Transcript::read(stream, fragments)?;
-        let printouts = if stream.is_echo { &mut self.echoes } else { &mut self.printouts };
-        printouts.append(&mut transcript.printouts);
+        let printed_plans = if stream.is_echo { &mut self.echoes } else { &mut self.printed_plans };
+        printed_plans.append(&mut transcript.printed_plans);
         self.announced.append(&mut transcript.announced);
         Ok(transcript.leftovers)
     }
 
     /// What the "Plan:" lines say. CI jobs and comments like to repeat them.
     pub fn stated_totals(&self) -> HashSet<Totals> {
-        self.printouts.iter().filter_map(|printout| printout.stated).collect()
+        self.printed_plans.iter().filter_map(|printed| printed.stated).collect()
     }
 
-    pub fn finish(self, is_beside_json: bool) -> Printed {
+    pub fn finish(self, is_beside_json: bool) -> LogPlans {
         let stated = self.stated_totals();
-        let Self { mut printouts, mut echoes, announced } = self;
-        let is_unplanned = |printout: &mut Printout| {
-            printout.is_only_prepared() && (is_beside_json || printout.plan.name.is_some())
+        let Self { mut printed_plans, mut echoes, announced } = self;
+        let is_unplanned = |printed: &mut PrintedPlan| {
+            printed.is_only_prepared() && (is_beside_json || printed.plan.name.is_some())
         };
         let unplanned =
-            printouts.extract_if(.., is_unplanned).filter_map(|printout| printout.plan.name);
+            printed_plans.extract_if(.., is_unplanned).filter_map(|printed| printed.plan.name);
         // Terragrunt also initialises a unit's dependencies, only to read their outputs.
         let unplanned: Vec<String> = unplanned.filter(|name| !name.starts_with("..")).collect();
         let announced = if announced.is_empty() { unplanned } else { announced };
-        if !printouts.iter().any(Printout::is_evident) {
-            printouts.retain(|printout| is_beside_json && printout.has_begun());
+        if !printed_plans.iter().any(PrintedPlan::is_surely_a_plan) {
+            printed_plans.retain(|printed| is_beside_json && printed.has_begun());
         }
-        drop_repeated_errors(&mut printouts);
-        let is_repeated_summary = |echo: &Printout| {
+        drop_repeated_errors(&mut printed_plans);
+        let is_repeated_summary = |echo: &PrintedPlan| {
             echo.is_only_a_summary() && echo.stated.is_some_and(|totals| stated.contains(&totals))
         };
-        echoes.retain(|echo| echo.is_evident() && !is_repeated_summary(echo));
-        let [plans, echoes] = [printouts, echoes]
-            .map(|printouts| printouts.into_iter().map(Printout::into_plan).collect());
-        Printed { plans, echoes, announced }
+        echoes.retain(|echo| echo.is_surely_a_plan() && !is_repeated_summary(echo));
+        let [plans, echoes] = [printed_plans, echoes]
+            .map(|printed_plans| printed_plans.into_iter().map(PrintedPlan::into_plan).collect());
+        LogPlans { plans, echoes, announced }
     }
 }
 
 /// Terragrunt ends by repeating its units' errors under no name.
-fn drop_repeated_errors(printouts: &mut Vec<Printout>) {
-    if printouts.iter().any(|printout| printout.plan.name.is_some() && printout.has_failed()) {
-        printouts.retain(|printout| printout.plan.name.is_some() || !printout.is_only_an_error());
+fn drop_repeated_errors(printed_plans: &mut Vec<PrintedPlan>) {
+    if printed_plans.iter().any(|printed| printed.plan.name.is_some() && printed.has_failed()) {
+        printed_plans.retain(|printed| printed.plan.name.is_some() || !printed.is_only_an_error());
     }
 }

@@ -18,7 +18,7 @@ const MAX_PREFIXES: usize = 64;
 const MAX_LENGTH: usize = 400;
 
 /// The lines that open or close a plan or a resource.
-static OUTLINE: LazyLock<Regex> = LazyLock::new(|| {
+static PLAN_BOUNDARY: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
         r"# \S+\.\S.* (will (be|no longer)|must be|is tainted|has (been|changed|moved))",
         r#"(-/\+|\+/-|<=|[-+~]) (resource|data) \\?"[\w-]+\\?" \\?""#,
@@ -27,7 +27,7 @@ static OUTLINE: LazyLock<Regex> = LazyLock::new(|| {
     ])
 });
 /// All that a fragment has. A prefix that ends in a dash could pass for a `-` sign, so none is used.
-static INSIDE: LazyLock<Regex> =
+static INSIDE_RESOURCE: LazyLock<Regex> =
     LazyLock::new(|| any_of(&[r"~ \S+ +(= |\{)", r"# \(\d+ unchanged \w+ hidden\)"]));
 
 static EDIT: LazyLock<Regex> =
@@ -38,7 +38,7 @@ fn any_of(patterns: &[&str]) -> Regex {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Piece {
+enum PrefixPiece {
     Character(char),
     /// A time, a date or a counter, which differs from line to line.
     Number,
@@ -47,7 +47,7 @@ enum Piece {
 
 #[derive(Debug)]
 struct Prefix {
-    pieces: Vec<Piece>,
+    pieces: Vec<PrefixPiece>,
     /// The rest of the line is a JSON string.
     is_quoted: bool,
     /// Only a message's first line has it, and the others are indented by this much instead.
@@ -63,9 +63,9 @@ pub struct Prefixes {
 
 impl Prefixes {
     pub fn infer(leftovers: &[Leftover]) -> Self {
-        let mut all = repeated_before(&OUTLINE, leftovers);
+        let mut all = repeated_before(&PLAN_BOUNDARY, leftovers);
         if all.is_empty() {
-            all = repeated_before(&INSIDE, leftovers);
+            all = repeated_before(&INSIDE_RESOURCE, leftovers);
         }
         let names = all.iter().map(Prefix::name).collect();
         Self { all, names }
@@ -158,8 +158,7 @@ impl Prefix {
                 log::without_colour(text.trim_end_matches(['\r', '\n'])).into_owned().into(),
             );
         }
-        let ends_in_word =
-            matches!(self.pieces.last(), Some(Piece::Character(last)) if last.is_alphanumeric());
+        let ends_in_word = matches!(self.pieces.last(), Some(PrefixPiece::Character(last)) if last.is_alphanumeric());
         if let Some(inside) = self.closer().and_then(|closer| rest.strip_suffix(closer)) {
             rest = inside.trim_end();
         }
@@ -172,8 +171,8 @@ impl Prefix {
     /// What ends each line as well: the other side of a box, or of YAML's quotes.
     fn closer(&self) -> Option<char> {
         match self.pieces[..] {
-            [Piece::Character(border)] if !border.is_ascii() => Some(border),
-            [.., Piece::Character('\'')] => Some('\''),
+            [PrefixPiece::Character(border)] if !border.is_ascii() => Some(border),
+            [.., PrefixPiece::Character('\'')] => Some('\''),
             _ => None,
         }
     }
@@ -181,8 +180,8 @@ impl Prefix {
     /// Its words, without the times and counters.
     fn name(&self) -> String {
         let text = self.pieces.iter().map(|piece| match piece {
-            Piece::Character(c) => *c,
-            Piece::Number | Piece::Spaces => ' ',
+            PrefixPiece::Character(c) => *c,
+            PrefixPiece::Number | PrefixPiece::Spaces => ' ',
         });
         let text: String = text.collect();
         let words = text.split(' ').map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
@@ -196,19 +195,19 @@ fn unindented(line: &str, width: usize) -> Option<&str> {
 }
 
 /// Each piece, and the text that follows it. The digits in `app-2` or `Step #2` name a job.
-fn pieces(mut text: &str) -> impl Iterator<Item = (Piece, &str)> {
+fn pieces(mut text: &str) -> impl Iterator<Item = (PrefixPiece, &str)> {
     let mut is_in_name = false;
     iter::from_fn(move || {
         let first = text.chars().next()?;
         let number = if first.is_ascii_digit() { leading_number(text) } else { "" };
         let names_a_job = is_in_name && number.trim_end_matches([':', '-']).parse::<u64>().is_ok();
         let (piece, rest) = match first {
-            ' ' | '\t' => (Piece::Spaces, text.trim_start_matches([' ', '\t'])),
-            '0'..='9' if !names_a_job => (Piece::Number, &text[number.len()..]),
-            _ => (Piece::Character(first), &text[first.len_utf8()..]),
+            ' ' | '\t' => (PrefixPiece::Spaces, text.trim_start_matches([' ', '\t'])),
+            '0'..='9' if !names_a_job => (PrefixPiece::Number, &text[number.len()..]),
+            _ => (PrefixPiece::Character(first), &text[first.len_utf8()..]),
         };
         is_in_name =
-            matches!(piece, Piece::Character(c) if c.is_alphanumeric() || "-_#".contains(c));
+            matches!(piece, PrefixPiece::Character(c) if c.is_alphanumeric() || "-_#".contains(c));
         text = rest;
         Some((piece, rest))
     })

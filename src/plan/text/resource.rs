@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::body::{Body, Findings};
+use super::body::{BodyNotes, BodyParser};
 use super::header::{Header, Opener};
 use super::landmark::Landmark;
-use super::line::{Line, Lines, Sign};
+use super::line::{PlanLine, PlanLines, PlanSign};
 use super::sides::Sides;
 use super::token::Comment;
 use crate::plan::{Action, Address, Entry, Extent, Replacement};
@@ -19,13 +19,13 @@ pub struct Parsed<'a> {
 }
 
 /// What follows a header. `None` where that was some other comment.
-pub fn below_header<'a>(header: &Header, lines: &mut Lines<'a>) -> Result<Option<Parsed<'a>>> {
+pub fn below_header<'a>(header: &Header, lines: &mut PlanLines<'a>) -> Result<Option<Parsed<'a>>> {
     let (below, mut notes) = (lines.clone(), Vec::new());
     while let Some(note) = lines.peek_filled().and_then(|line| note(&line, header)) {
         notes.push(note);
         lines.next();
     }
-    let opening = lines.peek_filled().map(Line::as_opening);
+    let opening = lines.peek_filled().map(PlanLine::as_opening);
     let opened = opening.and_then(|line| Some((line, Opener::parse(&line)?)));
     let opener = opened.as_ref().map(|(_, opener)| opener);
     if header.section().is_none() && !opener.is_some_and(|opener| header.describes(opener)) {
@@ -38,14 +38,15 @@ pub fn below_header<'a>(header: &Header, lines: &mut Lines<'a>) -> Result<Option
         return Ok(Some(fill(
             entry,
             nothing,
-            Findings { extent: Extent::Cut, ..Findings::default() },
+            BodyNotes { extent: Extent::Cut, ..BodyNotes::default() },
         )));
     };
     lines.next();
-    let (sides, mut found) = Body::new(lines, line).resource(opener.rest)?;
+    let (sides, mut found) = BodyParser::new(lines, line).resource(opener.rest)?;
     // Markdown that drops a `#` drops `+` and `-` too, along with all indentation.
-    let has_survived =
-        |line: Line| line.is_indented() || matches!(line.sign, Some(Sign::Add | Sign::Remove));
+    let has_survived = |line: PlanLine| {
+        line.is_indented() || matches!(line.sign, Some(PlanSign::Add | PlanSign::Remove))
+    };
     if !header.has_hash && entry.action == Action::Update && !below.until(lines).any(has_survived) {
         found.extent = found.extent.max(Extent::Abridged);
     }
@@ -54,7 +55,7 @@ pub fn below_header<'a>(header: &Header, lines: &mut Lines<'a>) -> Result<Option
 
 /// A comment between a header and its resource. OpenTofu prints one without its `#`, and rendered
 /// Markdown drops them all.
-fn note<'a>(line: &Line<'a>, header: &Header) -> Option<&'a str> {
+fn note<'a>(line: &PlanLine<'a>, header: &Header) -> Option<&'a str> {
     let is_rival = header.section().is_none() && Header::parse(line).is_some();
     let comment = line.comment().or(Some(line.body).filter(|body| body.starts_with('(')));
     comment.filter(|_| !is_rival && Landmark::of(line).is_none())
@@ -63,41 +64,41 @@ fn note<'a>(line: &Line<'a>, header: &Header) -> Option<&'a str> {
 /// A resource in an excerpt that starts below its header, or an action that a resource triggers.
 pub fn without_header<'a>(
     opener: Opener<'a>,
-    line: Line<'a>,
-    lines: &mut Lines<'a>,
+    line: PlanLine<'a>,
+    lines: &mut PlanLines<'a>,
 ) -> Result<Parsed<'a>> {
     let action = opener.action().unwrap_or(Action::Invoke);
-    let (sides, found) = Body::new(lines, line).resource(opener.rest)?;
+    let (sides, found) = BodyParser::new(lines, line).resource(opener.rest)?;
     Ok(fill(Entry::new(opener.address, action, Value::Null, Value::Null), sides, found))
 }
 
 /// `lines` start inside some resource. What happens to it shows only where something forces it.
-pub fn fragment<'a>(line: Line<'a>, lines: &mut Lines<'a>) -> Result<Parsed<'a>> {
+pub fn fragment<'a>(line: PlanLine<'a>, lines: &mut PlanLines<'a>) -> Result<Parsed<'a>> {
     let start = lines.clone();
-    let (sides, found) = Body::new(lines, line).fragment()?;
+    let (sides, found) = BodyParser::new(lines, line).fragment()?;
     let is_forced = start.until(lines).any(|line| line.body.contains("forces replacement"));
     let action = if is_forced { Action::Replace(Replacement::InSomeOrder) } else { Action::Update };
     let entry = Entry::new(Address::opaque(UNNAMED, "unknown"), action, Value::Null, Value::Null);
-    Ok(fill(entry, sides, Findings { extent: Extent::Fragment, ..found }))
+    Ok(fill(entry, sides, BodyNotes { extent: Extent::Fragment, ..found }))
 }
 
 /// `text` follows the equals sign.
 pub fn output<'a>(
     (name, text): (&str, &'a str),
     warnings: Vec<Comment>,
-    line: Line<'a>,
-    lines: &mut Lines<'a>,
+    line: PlanLine<'a>,
+    lines: &mut PlanLines<'a>,
 ) -> Result<Parsed<'a>> {
-    let (sides, found) = Body::new(lines, line).output(text, warnings)?;
+    let (sides, found) = BodyParser::new(lines, line).output(text, warnings)?;
     let action = match line.sign {
-        Some(Sign::Add) => Action::Create,
-        Some(Sign::Remove) => Action::Delete,
+        Some(PlanSign::Add) => Action::Create,
+        Some(PlanSign::Remove) => Action::Delete,
         _ => Action::Update,
     };
-    Ok(with_findings(Entry::output(name, action, sides.before, sides.after), found))
+    Ok(with_notes(Entry::output(name, action, sides.before, sides.after), found))
 }
 
-fn fill(mut entry: Entry, sides: Sides, found: Findings<'_>) -> Parsed<'_> {
+fn fill(mut entry: Entry, sides: Sides, found: BodyNotes<'_>) -> Parsed<'_> {
     let (before, after) = (sides.before.unwrap_or_default(), sides.after.unwrap_or_default());
     (entry.before, entry.after) = match entry.action {
         Action::Create | Action::Read => (Value::Null, after),
@@ -108,11 +109,11 @@ fn fill(mut entry: Entry, sides: Sides, found: Findings<'_>) -> Parsed<'_> {
         }
         _ => (before, after),
     };
-    with_findings(entry, found)
+    with_notes(entry, found)
 }
 
-fn with_findings(entry: Entry, found: Findings<'_>) -> Parsed<'_> {
-    let Findings { mut unread, replace_paths, extent } = found;
+fn with_notes(entry: Entry, found: BodyNotes<'_>) -> Parsed<'_> {
+    let BodyNotes { mut unread, replace_paths, extent } = found;
     // One line can be wrong in several ways.
     unread.dedup_by(|a, b| std::ptr::eq(*a, *b));
     let lines = unread.iter().map(|text| text.trim().into()).collect();

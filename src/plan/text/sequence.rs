@@ -2,8 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::line::Sign;
-use super::sides::{Sides, print, set_apart};
+use super::line::PlanSign;
+use super::sides::{Sides, content_hash, set_apart};
 use crate::value::{Element, Map, Step, Text, Value};
 
 /// The elements of a list or set, or the blocks of one name.
@@ -16,9 +16,9 @@ pub struct Sequence {
 
 impl Sequence {
     /// Where an element with this sign is about to go.
-    pub fn next_step(&self, sign: Option<Sign>) -> Step {
-        let before = (sign != Some(Sign::Add)).then_some(self.lengths.0);
-        let after = (sign != Some(Sign::Remove)).then_some(self.lengths.1);
+    pub fn next_step(&self, sign: Option<PlanSign>) -> Step {
+        let before = (sign != Some(PlanSign::Add)).then_some(self.lengths.0);
+        let after = (sign != Some(PlanSign::Remove)).then_some(self.lengths.1);
         Step::Element(Element::at(before, after))
     }
 
@@ -37,7 +37,7 @@ impl Sequence {
     pub fn finish(mut self) -> Sides {
         cover_moved_secrets(&mut self.items);
         for run in self.items.split_mut(stays) {
-            set_twins_apart(run);
+            set_lookalikes_apart(run);
         }
         let items = || self.items.iter();
         Sides {
@@ -73,18 +73,19 @@ fn stays(item: &Sides) -> bool {
 
 /// An element that is removed and added in one place has not moved: it differs in some way that
 /// is not printed.
-fn set_twins_apart(run: &mut [Sides]) {
+fn set_lookalikes_apart(run: &mut [Sides]) {
     if run.iter().all(|item| item.before.is_some()) {
         return;
     }
     let removed: HashSet<u64> =
-        run.iter().filter_map(|item| item.before.as_ref().map(print)).collect();
+        run.iter().filter_map(|item| item.before.as_ref().map(content_hash)).collect();
     if removed.is_empty() {
         return;
     }
     for item in run {
-        if let Some(twin) = item.after.take_if(|added| removed.contains(&print(added))) {
-            item.after = Some(set_apart(twin));
+        if let Some(lookalike) = item.after.take_if(|added| removed.contains(&content_hash(added)))
+        {
+            item.after = Some(set_apart(lookalike));
         }
     }
 }
@@ -101,15 +102,17 @@ fn cover_moved_secrets(items: &mut [Sides]) {
     if secret_keys.is_empty() {
         return;
     }
-    let likeness = |value: &Value| {
+    let hash_without_secrets = |value: &Value| {
         let blank = |key: Option<&Text>| secret_keys.contains(key?).then_some(Value::Null);
-        value.edit_children(|key, _, _| blank(key)).as_ref().map(print)
+        value.edit_children(|key, _, _| blank(key)).as_ref().map(content_hash)
     };
     let marked = moved.iter().filter(|value| value.children().any(Value::is_secret));
-    let marked: HashMap<u64, Value> =
-        marked.filter_map(|value| Some((likeness(value)?, Value::clone(value)))).collect();
+    let marked: HashMap<u64, Value> = marked
+        .filter_map(|value| Some((hash_without_secrets(value)?, Value::clone(value))))
+        .collect();
     for value in &mut moved {
-        if let Some(covered) = likeness(value).and_then(|hash| value.covered_by(marked.get(&hash)?))
+        if let Some(covered) =
+            hash_without_secrets(value).and_then(|hash| value.covered_by(marked.get(&hash)?))
         {
             **value = covered;
         }

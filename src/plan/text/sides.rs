@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::fast::FixedState;
 
-use super::line::Sign;
+use super::line::PlanSign;
 use crate::value::{Elided, Map, Secret, Value};
 
 /// The key under which two maps differ when the engine does not print how.
@@ -56,16 +56,17 @@ impl Sides {
 
     /// `self -> next`
     pub fn then(self, next: Self) -> Self {
-        let is_changed = self.before.as_ref().map(print) != next.after.as_ref().map(print);
+        let is_changed =
+            self.before.as_ref().map(content_hash) != next.after.as_ref().map(content_hash);
         Self { after: next.after, is_changed, hides: self.hides || next.hides, ..self }
     }
 
-    pub fn signed(self, sign: Option<Sign>) -> Self {
+    pub fn signed(self, sign: Option<PlanSign>) -> Self {
         match sign {
             None if self.is_changed => self,
             None => Self { after: self.before.clone(), ..self },
-            Some(Sign::Add) => Self { before: None, is_changed: true, ..self },
-            Some(Sign::Remove) => Self { after: None, is_changed: true, ..self },
+            Some(PlanSign::Add) => Self { before: None, is_changed: true, ..self },
+            Some(PlanSign::Remove) => Self { after: None, is_changed: true, ..self },
             Some(_) if self.is_changed => self,
             Some(_) if self.after == Some(Value::Unknown) => {
                 Self::changed(elided(), Value::Unknown)
@@ -99,15 +100,15 @@ pub fn set_apart(value: Value) -> Value {
 }
 
 /// A hash of what a diff compares, which leaves out what a map hides.
-pub fn print(value: &Value) -> u64 {
+pub fn content_hash(value: &Value) -> u64 {
     let mut hasher = FixedState::default().build_hasher();
     match value {
         Value::Map(map) => {
             for (key, child) in map.iter() {
-                (key, print(child)).hash(&mut hasher);
+                (key, content_hash(child)).hash(&mut hasher);
             }
         }
-        Value::List(items) => items.iter().map(print).collect::<Vec<_>>().hash(&mut hasher),
+        Value::List(items) => items.iter().map(content_hash).collect::<Vec<_>>().hash(&mut hasher),
         leaf => leaf.hash(&mut hasher),
     }
     hasher.finish()

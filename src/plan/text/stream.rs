@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 
-use super::log::{self, Record};
+use super::log::{self, LogLine};
 use super::prefix::Prefixes;
 
 /// The lines of one Terragrunt unit or one job, those that name none, or those that a CI echoes.
@@ -21,7 +21,7 @@ pub struct Stream {
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Source {
+struct StreamKey {
     unit: Option<String>,
     is_echo: bool,
     /// Which of the inferred prefixes its lines have.
@@ -47,17 +47,17 @@ impl Stream {
         self.starts[..lines].last().map_or(1, |(_, number)| *number)
     }
 
-    fn push(&mut self, record: &Record, number: usize) {
-        if record.is_continuation {
+    fn push(&mut self, parsed: &LogLine, number: usize) {
+        if parsed.is_continuation {
             self.text.pop();
         }
         self.starts.push((self.text.len(), number));
-        self.has_failure |= record.is_error;
-        if record.is_echo {
-            let unescaped = percent_decode_str(record.text).decode_utf8_lossy();
+        self.has_failure |= parsed.is_error;
+        if parsed.is_echo {
+            let unescaped = percent_decode_str(parsed.text).decode_utf8_lossy();
             self.text.extend([&unescaped, "\n"]);
         } else {
-            record.write(&mut self.text);
+            parsed.write(&mut self.text);
         }
     }
 }
@@ -78,7 +78,7 @@ pub fn streams(input: &str, read: &[Range<usize>], prefixes: &Prefixes) -> Vec<S
     let parts = between(input, read);
     let has_lost_escapes = parts.clone().any(|part| log::has_lost_escapes(&input[part]));
     let mut streams = vec![Stream::default()];
-    let mut positions: HashMap<Source, usize> = HashMap::from_iter([(Source::default(), 0)]);
+    let mut positions: HashMap<StreamKey, usize> = HashMap::from_iter([(StreamKey::default(), 0)]);
     let mut last_job = None;
     let (mut position, mut number, mut counted) = (0, 1, 0);
     for part in parts.filter(|part| !input[part.clone()].trim_start().is_empty()) {
@@ -89,22 +89,22 @@ pub fn streams(input: &str, read: &[Range<usize>], prefixes: &Prefixes) -> Vec<S
             let line =
                 if has_lost_escapes { log::restore_escapes(line).into() } else { Cow::from(line) };
             let plain = log::without_colour(&line);
-            let record = Record::of(plain.trim_end_matches('\r'));
-            let (job, text) = prefixes.strip(record.text, last_job).unzip();
-            let record = Record { text: text.as_deref().unwrap_or(record.text), ..record };
-            if !record.text.is_empty() {
+            let parsed = LogLine::of(plain.trim_end_matches('\r'));
+            let (job, text) = prefixes.strip(parsed.text, last_job).unzip();
+            let parsed = LogLine { text: text.as_deref().unwrap_or(parsed.text), ..parsed };
+            if !parsed.text.is_empty() {
                 last_job = job;
             }
-            if !record.is_continuation {
-                let unit = record.unit.or_else(|| prefixes.name(job?)).map(String::from);
-                let source = Source { unit, is_echo: record.is_echo, job };
-                position = *positions.entry(source).or_insert_with_key(|source| {
-                    let Source { unit, is_echo, .. } = source.clone();
+            if !parsed.is_continuation {
+                let unit = parsed.unit.or_else(|| prefixes.name(job?)).map(String::from);
+                let key = StreamKey { unit, is_echo: parsed.is_echo, job };
+                position = *positions.entry(key).or_insert_with_key(|key| {
+                    let StreamKey { unit, is_echo, .. } = key.clone();
                     streams.push(Stream { unit, is_echo, ..Stream::default() });
                     streams.len() - 1
                 });
             }
-            streams[position].push(&record, number);
+            streams[position].push(&parsed, number);
             number += usize::from(raw.ends_with('\n'));
         }
     }

@@ -1,6 +1,6 @@
 //! The parts of a line that do not nest. Each function gives what it read, and what follows.
 
-use super::line::Line;
+use super::line::PlanLine;
 use crate::value::{Text, Value, hcl};
 
 pub const UNKNOWN: &str = "(known after apply)";
@@ -65,7 +65,7 @@ fn after_brackets<'a>(text: &'a str, opening: &str) -> Option<&'a str> {
 
 /// How a line inside braces starts.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Name {
+pub enum MemberName {
     Attribute(Text),
     /// The engine always quotes the keys of a map.
     Key(Text),
@@ -73,20 +73,21 @@ pub enum Name {
     LabelledBlock(Text, Text),
 }
 
-pub fn name(text: &str) -> Option<(Name, &str)> {
+pub fn name(text: &str) -> Option<(MemberName, &str)> {
     let (word, rest) = match quoted(text) {
         Some((key, rest)) => (Text::from(key), rest),
         None => text.split_once(' ').map(|(word, rest)| (word.into(), rest))?,
     };
     let rest = rest.trim_start();
     if let Some(value) = rest.strip_prefix("= ") {
-        let name = if text.starts_with('"') { Name::Key(word) } else { Name::Attribute(word) };
+        let name =
+            if text.starts_with('"') { MemberName::Key(word) } else { MemberName::Attribute(word) };
         return Some((name, value.trim_start()));
     }
     let (name, rest) = match quoted(rest) {
         _ if !hcl::is_identifier(&word) => return None,
-        Some((label, rest)) => (Name::LabelledBlock(word, label.into()), rest.trim_start()),
-        None => (Name::Block(word), rest),
+        Some((label, rest)) => (MemberName::LabelledBlock(word, label.into()), rest.trim_start()),
+        None => (MemberName::Block(word), rest),
     };
     ["{", MASK, UNKNOWN].iter().any(|start| rest.starts_with(start)).then_some((name, rest))
 }
@@ -106,7 +107,7 @@ pub enum Comment {
 
 impl Comment {
     /// Rendered Markdown drops the `#`.
-    pub fn of(line: &Line) -> Option<Self> {
+    pub fn of(line: &PlanLine) -> Option<Self> {
         Self::parse(line.comment().unwrap_or(line.body))
     }
 
@@ -158,10 +159,13 @@ mod tests {
 
     #[test]
     fn names_tell_attributes_keys_and_blocks_apart() {
-        assert_eq!(name("a   = 1"), Some((Name::Attribute("a".into()), "1")));
-        assert_eq!(name(r#""a = b" = {"#), Some((Name::Key("a = b".into()), "{")));
-        assert_eq!(name("a {}"), Some((Name::Block("a".into()), "{}")));
-        assert_eq!(name(r#"a "b" {"#), Some((Name::LabelledBlock("a".into(), "b".into()), "{")));
+        assert_eq!(name("a   = 1"), Some((MemberName::Attribute("a".into()), "1")));
+        assert_eq!(name(r#""a = b" = {"#), Some((MemberName::Key("a = b".into()), "{")));
+        assert_eq!(name("a {}"), Some((MemberName::Block("a".into()), "{}")));
+        assert_eq!(
+            name(r#"a "b" {"#),
+            Some((MemberName::LabelledBlock("a".into(), "b".into()), "{"))
+        );
         assert_eq!(name("some prose"), None);
     }
 }

@@ -2,27 +2,29 @@
 
 use anyhow::Result;
 
-use super::cursor::Item;
-use super::{Body, Braces, Read};
-use crate::plan::text::line::{Line, Sign};
+use super::cursor::BracketItem;
+use super::{BodyParser, Braces, Read};
+use crate::plan::text::line::{PlanLine, PlanSign};
 use crate::plan::text::members::Members;
 use crate::plan::text::sequence::Sequence;
 use crate::plan::text::sides::Sides;
-use crate::plan::text::token::{self, Comment, Name};
+use crate::plan::text::token::{self, Comment, MemberName};
 use crate::value::Value;
 
-impl<'a> Body<'a, '_> {
+impl<'a> BodyParser<'a, '_> {
     pub(super) fn object(&mut self, braces: Braces) -> Read<'a> {
         let (mut members, mut is_sensitive) = (Members::default(), false);
         let opening = self.line;
         loop {
             match self.next_item('}', opening) {
-                Item::Member(line) => self.add_member(&mut members, line, braces)?,
-                Item::Comment(Comment::Hidden(_)) => members.hides = true,
-                Item::Comment(Comment::HiddenBlocks) | Item::Gap => members.hides_blocks = true,
-                Item::Comment(Comment::SensitiveBlock) => is_sensitive = true,
-                Item::Comment(warning) => self.warnings.push(warning),
-                Item::End(rest) => {
+                BracketItem::Member(line) => self.add_member(&mut members, line, braces)?,
+                BracketItem::Comment(Comment::Hidden(_)) => members.hides = true,
+                BracketItem::Comment(Comment::HiddenBlocks) | BracketItem::Gap => {
+                    members.hides_blocks = true
+                }
+                BracketItem::Comment(Comment::SensitiveBlock) => is_sensitive = true,
+                BracketItem::Comment(warning) => self.warnings.push(warning),
+                BracketItem::End(rest) => {
                     members.hides |= self.is_cut() || !self.found.unread.is_empty();
                     let sides = members.finish();
                     let is_withheld = is_sensitive && !sides.is_changed;
@@ -35,20 +37,20 @@ impl<'a> Body<'a, '_> {
     pub(super) fn add_member(
         &mut self,
         members: &mut Members,
-        line: Line<'a>,
+        line: PlanLine<'a>,
         braces: Braces,
     ) -> Result<()> {
         let Some((name, text)) = token::name(line.body).filter(|(name, _)| !members.has(name))
         else {
             return self.skip(line);
         };
-        let is_block = matches!(name, Name::Block(_) | Name::LabelledBlock(..));
+        let is_block = matches!(name, MemberName::Block(_) | MemberName::LabelledBlock(..));
         let inner = if is_block { Braces::Block } else { Braces::Object };
         let mut sides = self.member(text, inner, members.steps(&name, line.sign))?;
         if is_block && text.starts_with(token::UNKNOWN) {
             // The old blocks, if any, are printed on their own as removed.
-            sides = Sides::same(Value::Unknown).signed(Some(Sign::Add));
-        } else if matches!(name, Name::Attribute(_)) && self.document.is_none() {
+            sides = Sides::same(Value::Unknown).signed(Some(PlanSign::Add));
+        } else if matches!(name, MemberName::Attribute(_)) && self.document.is_none() {
             // An attribute is null where it has no value, but a key can be absent.
             let is_nulled = self.line.body.contains("-> null");
             if braces == Braces::Block && sides.after != Some(Value::Null) {
@@ -63,7 +65,7 @@ impl<'a> Body<'a, '_> {
     }
 
     /// Leaves a line unread, along with all that it opens.
-    fn skip(&mut self, line: Line<'a>) -> Result<()> {
+    fn skip(&mut self, line: PlanLine<'a>) -> Result<()> {
         let (below, count) = (self.lines.clone(), self.found.unread.len());
         let value = line.body.split_once("= ").map_or(line.body, |(_, value)| value);
         self.change(value, Braces::Object, line.sign)?;
@@ -77,20 +79,20 @@ impl<'a> Body<'a, '_> {
         let (mut elements, opening) = (Sequence::default(), self.line);
         loop {
             match self.next_item(closer, opening) {
-                Item::Gap => elements.leave_gap(),
-                Item::Member(line) => {
+                BracketItem::Gap => elements.leave_gap(),
+                BracketItem::Member(line) => {
                     let step = elements.next_step(line.sign);
                     elements.push(self.member(line.body, Braces::Object, vec![step])?);
                 }
-                Item::Comment(Comment::Hidden(count)) => {
+                BracketItem::Comment(Comment::Hidden(count)) => {
                     let count = count.min(self.spare_elements);
                     self.spare_elements -= count;
                     for _ in 0..count {
                         elements.push(Sides::hidden());
                     }
                 }
-                Item::Comment(warning) => self.warnings.push(warning),
-                Item::End(rest) => {
+                BracketItem::Comment(warning) => self.warnings.push(warning),
+                BracketItem::End(rest) => {
                     if self.is_cut() {
                         elements.push(Sides::hidden());
                     }

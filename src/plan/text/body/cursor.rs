@@ -1,11 +1,11 @@
 //! Steps through a resource's lines, and past the commas and comments at their ends.
 
-use super::Body;
+use super::BodyParser;
 use crate::plan::Extent;
 use crate::plan::text::abridgement;
 use crate::plan::text::header::Header;
 use crate::plan::text::landmark::Landmark;
-use crate::plan::text::line::Line;
+use crate::plan::text::line::PlanLine;
 use crate::plan::text::token::{self, Comment};
 use crate::value::Path;
 
@@ -14,8 +14,8 @@ use crate::value::Path;
 const HIDDEN_PER_LINE: usize = 32;
 
 /// What comes next between two brackets.
-pub(super) enum Item<'a> {
-    Member(Line<'a>),
+pub(super) enum BracketItem<'a> {
+    Member(PlanLine<'a>),
     Comment(Comment),
     /// The author left out some lines here.
     Gap,
@@ -23,27 +23,27 @@ pub(super) enum Item<'a> {
     End(&'a str),
 }
 
-impl<'a> Body<'a, '_> {
+impl<'a> BodyParser<'a, '_> {
     /// `opening` is the line of the bracket that `closer` closes.
-    pub(super) fn next_item(&mut self, closer: char, opening: Line) -> Item<'a> {
+    pub(super) fn next_item(&mut self, closer: char, opening: PlanLine) -> BracketItem<'a> {
         while !self.is_cut() && !self.is_interrupted() {
             let line = self.take_line();
             if let Some(rest) = line.body.strip_prefix(closer) {
-                return Item::End(rest);
+                return BracketItem::End(rest);
             } else if let Some(rest) = self.after_masked_closer(opening) {
-                return Item::End(rest);
+                return BracketItem::End(rest);
             } else if let Some(comment) = Comment::of(&line) {
-                return Item::Comment(comment);
+                return BracketItem::Comment(comment);
             } else if abridgement::is_gap(&line) {
                 self.found.extent = self.found.extent.max(Extent::Abridged);
-                return Item::Gap;
+                return BracketItem::Gap;
             } else if line.comment().is_none() && (line.sign.is_none() || line.is_edit()) {
-                return Item::Member(line);
+                return BracketItem::Member(line);
             }
             self.leave_unread();
         }
         self.found.extent = Extent::Cut;
-        Item::End("")
+        BracketItem::End("")
     }
 
     pub(super) fn is_cut(&self) -> bool {
@@ -59,7 +59,7 @@ impl<'a> Body<'a, '_> {
             || Header::without_hash(&line, below).is_some()
     }
 
-    pub(super) fn take_line(&mut self) -> Line<'a> {
+    pub(super) fn take_line(&mut self) -> PlanLine<'a> {
         if let Some(line) = self.lines.next() {
             self.line = self.damage.repaired(line);
         }
@@ -68,7 +68,7 @@ impl<'a> Body<'a, '_> {
     }
 
     /// Takes the commas and comments that can follow any part of a value.
-    pub(super) fn remarks(&mut self, mut text: &'a str) -> &'a str {
+    pub(super) fn skip_trailing_comments(&mut self, mut text: &'a str) -> &'a str {
         loop {
             text = text.trim_start_matches([' ', ',']);
             if let Some(rest) = text.strip_prefix("# whitespace changes") {
@@ -87,7 +87,7 @@ impl<'a> Body<'a, '_> {
     }
 
     pub(super) fn expect_end(&mut self, rest: &'a str) {
-        let rest = self.remarks(rest);
+        let rest = self.skip_trailing_comments(rest);
         if !rest.is_empty() && !abridgement::is_pointer(rest) {
             self.leave_unread();
         }

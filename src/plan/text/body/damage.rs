@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::{Body, Braces, Findings, Read};
-use crate::plan::text::line::{Line, Sign};
+use super::{BodyNotes, BodyParser, Braces, Read};
+use crate::plan::text::line::{PlanLine, PlanSign};
 use crate::plan::text::members::Members;
 use crate::plan::text::sequence::Sequence;
 use crate::plan::text::sides::Sides;
-use crate::plan::text::token::{self, Comment, MASK, Name};
+use crate::plan::text::token::{self, Comment, MASK, MemberName};
 use crate::plan::text::{abridgement, fragment};
 use crate::value::{Step, Text};
 
@@ -25,15 +25,15 @@ pub(super) struct Damage {
 
 impl Damage {
     /// `brace` is the end of `opening`, the resource's first line.
-    pub fn of(opening: Line, brace: &str) -> Self {
+    pub fn of(opening: PlanLine, brace: &str) -> Self {
         Self {
             has_masked_braces: brace.starts_with(MASK),
-            opens_with_bullet: Line::of(opening.text).without_bullet().is_some(),
+            opens_with_bullet: PlanLine::of(opening.text).without_bullet().is_some(),
             has_glued_signs: false,
         }
     }
 
-    pub fn repaired<'a>(&mut self, line: Line<'a>) -> Line<'a> {
+    pub fn repaired<'a>(&mut self, line: PlanLine<'a>) -> PlanLine<'a> {
         if let Some(line) = line.without_bullet().filter(|_| self.opens_with_bullet) {
             return line;
         }
@@ -42,20 +42,20 @@ impl Damage {
         // To read a removed `80` as an unchanged `-80` would hide a change.
         match unglued.body.strip_prefix('-') {
             Some(number) if self.has_glued_signs && unglued.sign.is_none() => {
-                unglued.with_sign(Sign::Remove, number)
+                unglued.with_sign(PlanSign::Remove, number)
             }
             _ => unglued,
         }
     }
 }
 
-impl<'a> Body<'a, '_> {
+impl<'a> BodyParser<'a, '_> {
     /// A mask is a bracket if lines are nested below it, and else a value. `rest` follows it.
     pub(super) fn masked(&mut self, rest: &'a str, braces: Braces) -> Read<'a> {
         if let Some(rest) = rest.strip_prefix(MASK).filter(|_| self.damage.has_masked_braces) {
             return Ok((Members::default().finish(), rest));
         }
-        let below = self.lines.peek_filled().map(Line::unglued);
+        let below = self.lines.peek_filled().map(PlanLine::unglued);
         let is_nested = match below {
             Some(below) if self.line.is_indented() => below.column > self.line.column,
             _ => self.damage.has_masked_braces,
@@ -65,7 +65,7 @@ impl<'a> Body<'a, '_> {
             return Ok((Sides::sensitive(), rest));
         }
         self.expect_end(rest);
-        let is_element = |line: Line| {
+        let is_element = |line: PlanLine| {
             let has_name = token::name(line.body).is_some() || line.comment().is_some();
             !has_name && (line.sign.is_some() || !line.body.starts_with(MASK))
         };
@@ -77,7 +77,7 @@ impl<'a> Body<'a, '_> {
     }
 
     /// What follows the current line's mask, if that closes the bracket of `opening`.
-    pub(super) fn after_masked_closer(&self, opening: Line) -> Option<&'a str> {
+    pub(super) fn after_masked_closer(&self, opening: PlanLine) -> Option<&'a str> {
         let is_level = !opening.is_indented() || self.line.column <= opening.column;
         let is_expected = opening.body.contains(MASK) || self.damage.has_masked_braces;
         let closes = self.line.sign.is_none() && is_level && is_expected;
@@ -85,7 +85,7 @@ impl<'a> Body<'a, '_> {
     }
 
     /// Nothing says how deep in its resource a line is, so all that is not nested here is on top.
-    pub fn fragment(mut self) -> Result<(Sides, Findings<'a>)> {
+    pub fn fragment(mut self) -> Result<(Sides, BodyNotes<'a>)> {
         let (mut members, mut elements) = (Members::default(), Sequence::default());
         members.hides_blocks = true;
         elements.leave_gap();
@@ -108,7 +108,7 @@ impl<'a> Body<'a, '_> {
         }
         let elements = elements.finish();
         if elements.is_changed {
-            members.insert(Name::Key(Text::from(UNNAMED_LIST)), elements);
+            members.insert(MemberName::Key(Text::from(UNNAMED_LIST)), elements);
         }
         Ok((members.finish(), self.found))
     }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::abridgement;
 use super::heredoc::{self, Heredoc};
-use super::line::{Line, Lines, Sign};
+use super::line::{PlanLine, PlanLines, PlanSign};
 use super::members::Members;
 use super::sequence::Sequence;
 use super::sides::{Sides, elided};
@@ -26,16 +26,16 @@ enum Braces {
 
 /// What was noticed on the way.
 #[derive(Default)]
-pub struct Findings<'a> {
+pub struct BodyNotes<'a> {
     pub unread: Vec<&'a str>,
     pub replace_paths: Vec<Path>,
     pub extent: Extent,
 }
 
-pub struct Body<'a, 'l> {
-    lines: &'l mut Lines<'a>,
+pub struct BodyParser<'a, 'l> {
+    lines: &'l mut PlanLines<'a>,
     /// The line that is being read.
-    line: Line<'a>,
+    line: PlanLine<'a>,
     path: Vec<Step>,
     depth: usize,
     /// The length of `path` at the outermost `jsonencode` around this place.
@@ -46,15 +46,15 @@ pub struct Body<'a, 'l> {
     /// A "whitespace changes" comment has been passed.
     is_respelled: bool,
     damage: Damage,
-    found: Findings<'a>,
+    found: BodyNotes<'a>,
 }
 
 /// What was read, and the rest of the line on which it ends.
 type Read<'a> = Result<(Sides, &'a str)>;
 
-impl<'a, 'l> Body<'a, 'l> {
+impl<'a, 'l> BodyParser<'a, 'l> {
     /// `line` has been taken from `lines`, and is where the body starts.
-    pub fn new(lines: &'l mut Lines<'a>, line: Line<'a>) -> Self {
+    pub fn new(lines: &'l mut PlanLines<'a>, line: PlanLine<'a>) -> Self {
         Self {
             lines,
             line,
@@ -65,12 +65,12 @@ impl<'a, 'l> Body<'a, 'l> {
             warnings: Vec::new(),
             is_respelled: false,
             damage: Damage::default(),
-            found: Findings::default(),
+            found: BodyNotes::default(),
         }
     }
 
     /// `text` starts at the resource's opening brace.
-    pub fn resource(mut self, text: &'a str) -> Result<(Sides, Findings<'a>)> {
+    pub fn resource(mut self, text: &'a str) -> Result<(Sides, BodyNotes<'a>)> {
         self.damage = Damage::of(self.line, text);
         let (sides, rest) = self.term(text, Braces::Block, None)?;
         self.expect_end(rest);
@@ -82,7 +82,7 @@ impl<'a, 'l> Body<'a, 'l> {
         mut self,
         text: &'a str,
         warnings: Vec<Comment>,
-    ) -> Result<(Sides, Findings<'a>)> {
+    ) -> Result<(Sides, BodyNotes<'a>)> {
         self.warnings = warnings;
         Ok((self.member(text, Braces::Object, Vec::new())?, self.found))
     }
@@ -102,23 +102,23 @@ impl<'a, 'l> Body<'a, 'l> {
     }
 
     /// A term, or `old -> new`.
-    fn change(&mut self, text: &'a str, braces: Braces, mut sign: Option<Sign>) -> Read<'a> {
+    fn change(&mut self, text: &'a str, braces: Braces, mut sign: Option<PlanSign>) -> Read<'a> {
         // It has no value on either side. OpenTofu prints it as changed in every update.
         if let Some(rest) = token::write_only(text) {
-            let rest = self.remarks(rest);
+            let rest = self.skip_trailing_comments(rest);
             return Ok((Sides::same(Value::Null), rest.strip_prefix("-> null").unwrap_or(rest)));
         }
         let (first, mut rest) = self.term(text, braces, sign)?;
         let mut last = None;
-        rest = self.remarks(rest);
+        rest = self.skip_trailing_comments(rest);
         while let Some(next) = rest.strip_prefix("->") {
-            let (term, tail) = self.term(next.trim_start(), braces, Some(Sign::Add))?;
-            (last, rest) = (Some(term), self.remarks(tail));
+            let (term, tail) = self.term(next.trim_start(), braces, Some(PlanSign::Add))?;
+            (last, rest) = (Some(term), self.skip_trailing_comments(tail));
         }
         let is_null = |term: &Sides| term.after.as_ref().is_some_and(Value::is_null);
         let sides = match last {
-            Some(last) if sign != Some(Sign::Remove) || !is_null(&last) => {
-                sign = Some(Sign::Update);
+            Some(last) if sign != Some(PlanSign::Remove) || !is_null(&last) => {
+                sign = Some(PlanSign::Update);
                 first.then(last)
             }
             _ => first,
@@ -126,7 +126,7 @@ impl<'a, 'l> Body<'a, 'l> {
         Ok((sides.signed(sign), rest))
     }
 
-    fn term(&mut self, text: &'a str, braces: Braces, sign: Option<Sign>) -> Read<'a> {
+    fn term(&mut self, text: &'a str, braces: Braces, sign: Option<PlanSign>) -> Read<'a> {
         ensure!(self.depth <= MAX_DEPTH, "a value is nested over {MAX_DEPTH} levels deep");
         self.depth += 1;
         let read = if let Some((value, rest)) = token::scalar(text) {
@@ -147,7 +147,7 @@ impl<'a, 'l> Body<'a, 'l> {
             self.json(rest)?
         } else if let Some((tag, rest)) = heredoc::opening(text) {
             self.expect_end(rest);
-            self.heredoc(tag, sign == Some(Sign::Update))
+            self.heredoc(tag, sign == Some(PlanSign::Update))
         } else if let Some(rest) = text.strip_prefix(token::MASK) {
             self.masked(rest, braces)?
         } else if let Some(rest) = abridgement::after_stand_in(text) {
@@ -170,7 +170,7 @@ impl<'a, 'l> Body<'a, 'l> {
         let outer = self.document;
         self.document.get_or_insert(self.path.len());
         self.is_respelled = false;
-        let text = self.remarks(text);
+        let text = self.skip_trailing_comments(text);
         let is_respelled = self.is_respelled;
         let (trees, rest) = if text.is_empty() {
             let (mut lists, rest) = self.list(')')?;
@@ -180,7 +180,7 @@ impl<'a, 'l> Body<'a, 'l> {
             (lists, rest)
         } else {
             let (trees, rest) = self.change(text, Braces::Object, None)?;
-            (trees, self.remarks(rest.strip_prefix(')').unwrap_or(rest)))
+            (trees, self.skip_trailing_comments(rest.strip_prefix(')').unwrap_or(rest)))
         };
         self.document = outer;
         let is_changed = trees.is_changed || is_respelled || std::mem::take(&mut self.is_respelled);

@@ -8,15 +8,15 @@ use std::mem;
 use anyhow::{Result, bail};
 
 use super::fragment;
-use super::header::{Header, Section};
+use super::header::{Header, PlanSection};
 use super::heredoc::{self, Heredoc};
 use super::landmark::Landmark;
-use super::leftover::{Leftover, Place};
-use super::line::{Line, Lines};
-use super::printout::{Printout, Stage};
+use super::leftover::{Leftover, LeftoverKind};
+use super::line::{PlanLine, PlanLines};
+use super::printed_plan::{PrintedPlan, Stage};
 use super::resource::{self, Parsed};
 use super::stream::Stream;
-use super::token::{self, Comment, Name};
+use super::token::{self, Comment, MemberName};
 use crate::plan::{Action, Entry, Extent};
 use legacy::is_legacy;
 
@@ -30,12 +30,12 @@ pub enum Fragments {
 
 #[derive(Default)]
 pub struct Transcript<'a> {
-    pub printouts: Vec<Printout>,
+    pub printed_plans: Vec<PrintedPlan>,
     /// The units and projects that the log says it will plan.
     pub announced: Vec<String>,
     pub leftovers: Vec<Leftover<'a>>,
     name: Option<String>,
-    current: Option<Printout>,
+    current: Option<PrintedPlan>,
     /// Under "Changes to Outputs:", the warnings above the next output.
     outputs: Option<Vec<Comment>>,
 }
@@ -43,7 +43,7 @@ pub struct Transcript<'a> {
 impl<'a> Transcript<'a> {
     pub fn read(stream: &'a Stream, fragments: Fragments) -> Result<Self> {
         let mut transcript = Self { name: stream.unit.clone(), ..Self::default() };
-        let mut lines = Lines::of(stream.text());
+        let mut lines = PlanLines::of(stream.text());
         while let Some(line) = lines.peek_filled() {
             if fragments == Fragments::Read && transcript.is_at_fragment(&lines) {
                 transcript.fragment(line, &mut lines)?;
@@ -53,22 +53,28 @@ impl<'a> Transcript<'a> {
             match Landmark::of(&line) {
                 Some(landmark) => {
                     let is_failure = stream.has_failure && landmark.is_error();
-                    let place = if is_failure { Place::Failure } else { Place::Landmark };
-                    transcript.leave(line.body, place, &lines);
-                    transcript.pass(landmark, line, &mut lines)?;
+                    let kind =
+                        if is_failure { LeftoverKind::Failure } else { LeftoverKind::Landmark };
+                    transcript.add_leftover(line.body, kind, &lines);
+                    transcript.read_landmark(landmark, line, &mut lines)?;
                 }
-                None => transcript.other(line, &mut lines)?,
+                None => transcript.read_other_line(line, &mut lines)?,
             }
         }
         transcript.finish();
         Ok(transcript)
     }
 
-    fn pass(&mut self, mark: Landmark<'a>, line: Line<'a>, lines: &mut Lines<'a>) -> Result<()> {
-        if !matches!(mark, Landmark::Diagnostic(_)) {
+    fn read_landmark(
+        &mut self,
+        landmark: Landmark<'a>,
+        line: PlanLine<'a>,
+        lines: &mut PlanLines<'a>,
+    ) -> Result<()> {
+        if !matches!(landmark, Landmark::Diagnostic(_)) {
             self.end_outputs();
         }
-        match mark {
+        match landmark {
             Landmark::Start(stage, engine) => {
                 let plan = &mut self.enter(stage).plan;
                 plan.engine = plan.engine.or(engine);
@@ -77,31 +83,31 @@ impl<'a> Transcript<'a> {
                 self.enter(Stage::Refreshing).plan.unchanged.addresses.insert(address.into());
             }
             Landmark::Reading(address) => {
-                if !self.current.as_ref().is_some_and(|printout| printout.reads_on_apply(address)) {
+                if !self.current.as_ref().is_some_and(|printed| printed.reads_on_apply(address)) {
                     self.enter(Stage::Refreshing);
                 }
             }
             Landmark::Header(header) => _ = self.resource(&header, lines)?,
             Landmark::Opener(opener) => {
-                self.add(resource::without_header(opener, line, lines)?, Section::Planned);
+                self.add(resource::without_header(opener, line, lines)?, PlanSection::Planned);
             }
             Landmark::Summary(totals) => self.summary(totals),
             Landmark::Outputs => self.start_outputs(),
             Landmark::NoChanges => self.no_changes(lines),
             Landmark::Closing(mode) => {
-                if let Some(printout) =
-                    self.current.as_mut().filter(|printout| printout.stage < Stage::Legend)
+                if let Some(printed) =
+                    self.current.as_mut().filter(|printed| printed.stage < Stage::Legend)
                 {
-                    (printout.stage, printout.plan.mode) = (Stage::Ended, mode);
+                    (printed.stage, printed.plan.mode) = (Stage::Ended, mode);
                 }
             }
             Landmark::Failure => self.failure(line),
             Landmark::Diagnostic(diagnostic) => self.diagnostic(&diagnostic, lines),
             Landmark::Applying => {
-                self.current.take_if(|printout| {
-                    printout.stage < Stage::Drift
-                        && !printout.is_evident()
-                        && !printout.has_failed()
+                self.current.take_if(|printed| {
+                    printed.stage < Stage::Drift
+                        && !printed.is_surely_a_plan()
+                        && !printed.has_failed()
                 });
             }
             Landmark::Project(name) => {
@@ -116,11 +122,15 @@ impl<'a> Transcript<'a> {
     }
 
     /// A line that is no landmark: an output, a header in new words, a leftover, or just log.
-    fn other(&mut self, line: Line<'a>, lines: &mut Lines<'a>) -> Result<()> {
+    fn read_other_line(&mut self, line: PlanLine<'a>, lines: &mut PlanLines<'a>) -> Result<()> {
         let header = Header::parse(&line).or_else(|| Header::without_hash(&line, lines.clone()));
         if let Some(header) = header {
             let is_header = self.resource(&header, lines)?;
-            self.leave(line.body, if is_header { Place::Landmark } else { Place::Outside }, lines);
+            self.add_leftover(
+                line.body,
+                if is_header { LeftoverKind::Landmark } else { LeftoverKind::Outside },
+                lines,
+            );
             return Ok(());
         }
         if is_legacy(&line, lines, self.stage()) {
@@ -133,51 +143,54 @@ impl<'a> Transcript<'a> {
         let member = token::name(line.body);
         if let Some(warnings) = &mut self.outputs {
             warnings.extend(line.comment().and_then(Comment::parse));
-            if let Some((Name::Attribute(name) | Name::Key(name), text)) = &member
+            if let Some((MemberName::Attribute(name) | MemberName::Key(name), text)) = &member
                 && line.is_edit()
             {
                 let parsed = resource::output((name, text), mem::take(warnings), line, lines)?;
-                let entry = self.take_in(parsed);
-                self.printout().plan.outputs.push(entry);
+                let entry = self.keep_unread(parsed);
+                self.current_plan().plan.outputs.push(entry);
                 return Ok(());
             }
         }
-        let place =
-            if self.add_to_resource_above(line) { Place::InResource } else { Place::Outside };
+        let kind = if self.add_to_resource_above(line) {
+            LeftoverKind::InResource
+        } else {
+            LeftoverKind::Outside
+        };
         // The outputs of an apply, or a printed state, can hold any text.
         let value = member.as_ref().map_or(line.body, |(_, text)| text);
         let is_string = token::quoted(value).is_some_and(|(_, rest)| rest.is_empty());
         if !(member.is_some() && line.sign.is_none() && is_string) {
-            self.leave(line.text, place, lines);
+            self.add_leftover(line.text, kind, lines);
         }
         if let Some((tag, _)) = heredoc::opening(value)
             && Heredoc::read(lines, tag, line.column).rest.is_none()
         {
-            self.printout().is_cut = true;
+            self.current_plan().is_cut = true;
         }
         Ok(())
     }
 
     /// Right below a named resource, such lines are its own.
-    fn is_at_fragment(&self, lines: &Lines) -> bool {
-        let planning = self.current.as_ref().filter(|printout| printout.stage == Stage::Actions);
-        let above = planning.and_then(|printout| printout.plan.entries.last());
+    fn is_at_fragment(&self, lines: &PlanLines) -> bool {
+        let planning = self.current.as_ref().filter(|printed| printed.stage == Stage::Actions);
+        let above = planning.and_then(|printed| printed.plan.entries.last());
         self.outputs.is_none()
             && above.is_none_or(|entry| entry.extent == Extent::Fragment)
             && fragment::starts(lines.clone())
     }
 
-    fn fragment(&mut self, line: Line<'a>, lines: &mut Lines<'a>) -> Result<()> {
+    fn fragment(&mut self, line: PlanLine<'a>, lines: &mut PlanLines<'a>) -> Result<()> {
         let is_drift = self.stage() == Some(Stage::Drift);
-        let section = if is_drift { Section::Drift } else { Section::Planned };
+        let section = if is_drift { PlanSection::Drift } else { PlanSection::Planned };
         self.add(resource::fragment(line, lines)?, section);
         Ok(())
     }
 
     /// A change between resources means that the one above was closed too early.
-    fn add_to_resource_above(&mut self, line: Line) -> bool {
+    fn add_to_resource_above(&mut self, line: PlanLine) -> bool {
         let is_among_outputs = self.outputs.is_some() && line.text.starts_with("  ");
-        let Some(Printout { plan, stage, .. }) = &mut self.current else { return false };
+        let Some(PrintedPlan { plan, stage, .. }) = &mut self.current else { return false };
         let entries = match stage {
             _ if is_among_outputs => &mut plan.outputs,
             Stage::Actions => &mut plan.entries,
@@ -192,42 +205,42 @@ impl<'a> Transcript<'a> {
         }
     }
 
-    fn leave(&mut self, text: &'a str, place: Place, lines: &Lines<'a>) {
+    fn add_leftover(&mut self, text: &'a str, kind: LeftoverKind, lines: &PlanLines<'a>) {
         let below = lines.clone().next().map(|line| line.text);
-        self.leftovers.push(Leftover { text, place, below });
+        self.leftovers.push(Leftover { text, kind, below });
     }
 
     /// False where the header was some other comment.
-    fn resource(&mut self, header: &Header, lines: &mut Lines<'a>) -> Result<bool> {
+    fn resource(&mut self, header: &Header, lines: &mut PlanLines<'a>) -> Result<bool> {
         let Some(parsed) = resource::below_header(header, lines)? else { return Ok(false) };
-        self.add(parsed, header.section().unwrap_or(Section::Planned));
+        self.add(parsed, header.section().unwrap_or(PlanSection::Planned));
         Ok(true)
     }
 
-    fn take_in(&mut self, Parsed { entry, unread }: Parsed<'a>) -> Entry {
-        let place = Place::InResource;
-        self.leftovers.extend(unread.into_iter().map(|text| Leftover { text, place, below: None }));
-        self.printout().is_cut |= entry.extent >= Extent::Cut;
+    fn keep_unread(&mut self, Parsed { entry, unread }: Parsed<'a>) -> Entry {
+        let kind = LeftoverKind::InResource;
+        self.leftovers.extend(unread.into_iter().map(|text| Leftover { text, kind, below: None }));
+        self.current_plan().is_cut |= entry.extent >= Extent::Cut;
         entry
     }
 
-    fn add(&mut self, parsed: Parsed<'a>, section: Section) {
+    fn add(&mut self, parsed: Parsed<'a>, section: PlanSection) {
         let action = &parsed.entry.action;
         // A refresh-only plan lists its moves among the drift.
         let is_drift = *action == Action::Move && self.stage() == Some(Stage::Drift);
-        let section = if is_drift { Section::Drift } else { section };
-        let stage = if section == Section::Planned { Stage::Actions } else { Stage::Drift };
+        let section = if is_drift { PlanSection::Drift } else { section };
+        let stage = if section == PlanSection::Planned { Stage::Actions } else { Stage::Drift };
         // Actions invoked from the command line come after the "Plan:" line.
         let follows = *action == Action::Invoke && self.stage() == Some(Stage::Ended);
         if self.stage() != Some(stage) && !follows {
             self.enter(stage);
         }
-        let entry = self.take_in(parsed);
-        let printout = self.printout();
+        let entry = self.keep_unread(parsed);
+        let printed = self.current_plan();
         match section {
-            Section::Planned => printout.add_entry(entry),
-            Section::Drift => printout.plan.drift.push(entry),
-            Section::Deferred => printout.deferred += 1,
+            PlanSection::Planned => printed.add_entry(entry),
+            PlanSection::Drift => printed.plan.drift.push(entry),
+            PlanSection::Deferred => printed.deferred += 1,
         }
     }
 }

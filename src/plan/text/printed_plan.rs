@@ -22,7 +22,7 @@ pub enum Stage {
 }
 
 #[derive(Default)]
-pub struct Printout {
+pub struct PrintedPlan {
     pub plan: Plan,
     pub stage: Stage,
     /// What its "Plan:" line says.
@@ -37,7 +37,7 @@ pub struct Printout {
     reads: HashSet<Text>,
 }
 
-impl Printout {
+impl PrintedPlan {
     pub fn new(name: Option<String>) -> Self {
         Self { plan: Plan { name, form: Form::Text, ..Plan::default() }, ..Self::default() }
     }
@@ -85,7 +85,7 @@ impl Printout {
     }
 
     /// Whether this is a plan, whole or not, rather than some other program's output.
-    pub fn is_evident(&self) -> bool {
+    pub fn is_surely_a_plan(&self) -> bool {
         self.has_content() || self.has_engine_error
     }
 

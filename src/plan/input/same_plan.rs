@@ -9,9 +9,9 @@ use crate::value::{Map, Text, Value};
 
 /// What a plan does to which object.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Outline([Vec<(Address, Option<Text>, Action)>; 2]);
+pub struct ActionList([Vec<(Address, Option<Text>, Action)>; 2]);
 
-impl Outline {
+impl ActionList {
     pub fn of(plan: &Plan) -> Self {
         let step =
             |entry: &Entry| (entry.address.clone(), entry.deposed.clone(), entry.action.clone());
@@ -55,7 +55,7 @@ fn is_same_edit(known: &Entry, repeat: &Entry) -> bool {
         !only_repeat_changes
             && is_view_of(repeat[0], known[0])
             && is_view_of(repeat[1], known[1])
-            && balance(known) == balance(repeat)
+            && net_leaf_counts(known) == net_leaf_counts(repeat)
     };
     !repeat.may_hide_changes() && attributes.into_iter().all(is_same_attribute)
 }
@@ -90,7 +90,7 @@ fn lines(scalar: &Value) -> impl Iterator<Item = &str> {
 
 /// How many more times each leaf is there after the change, by its keys and its text. What stays
 /// cancels out, so it does not matter that text hides it.
-fn balance([before, after]: [&Value; 2]) -> HashMap<(String, String), isize> {
+fn net_leaf_counts([before, after]: [&Value; 2]) -> HashMap<(String, String), isize> {
     let mut counts = HashMap::default();
     for (side, other, weight) in [(before, after, -1), (after, before, 1)] {
         let covered = side.covered_by(other);
