@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use wildmatch::WildMatch;
 
-use super::args::{Accepting, Options};
+use super::args::{AcceptArgs, Options};
 use super::{load, memory, present, progress, wrapper};
 use crate::host::input;
 use crate::host::settings::Settings;
@@ -31,8 +31,8 @@ impl Addresses {
     }
 }
 
-pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
-    let Accepting { reason, address: patterns, prune, .. } = accepting;
+pub fn run(args: &AcceptArgs, options: &Options) -> Result<u8> {
+    let AcceptArgs { reason, address: patterns, prune, .. } = args;
     ensure!(
         options.format.is_none() && options.fail_on.is_empty(),
         "accept makes no report, so it takes no --format or --fail-on"
@@ -43,7 +43,7 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
     );
     let settings = memory::settings(options)?;
     let rules = Rules::parse(&settings.name(), &settings.text()?)?;
-    let review = review(accepting, rules, options)?;
+    let review = review(args, rules, options)?;
     let addresses = Addresses::new(patterns);
     let chosen: Vec<usize> = (0..review.resources.len())
         .filter(|&index| addresses.has(review.resources[index].entry.address.as_str()))
@@ -68,8 +68,8 @@ pub fn run(accepting: &Accepting, options: &Options) -> Result<u8> {
 }
 
 /// Of the plans that were given, or else of a new one.
-fn review(accepting: &Accepting, rules: Rules, options: &Options) -> Result<Review> {
-    let Accepting { plans, engine_args, .. } = accepting;
+fn review(args: &AcceptArgs, rules: Rules, options: &Options) -> Result<Review> {
+    let AcceptArgs { plans, engine_args, .. } = args;
     if plans.is_empty() && !input::has_piped_input() {
         return wrapper::review_new_plan(rules, engine_args, options);
     }

@@ -51,7 +51,7 @@ pub enum Command {
         all: bool,
 
         #[command(flatten)]
-        planning: Planning,
+        planning: PlanArgs,
     },
     /// Plan, review, and apply that very plan once you approve it
     Apply {
@@ -68,12 +68,12 @@ pub enum Command {
         no_recheck: bool,
 
         #[command(flatten)]
-        planning: Planning,
+        planning: PlanArgs,
     },
     /// Print the fixes for a plan as one patch, or write them to the .tf files
-    Fix(Fixing),
+    Fix(FixArgs),
     /// Record the exact updates that are left as harmless, in .tfsift.toml
-    Accept(Accepting),
+    Accept(AcceptArgs),
     /// List the noise and risk rules in force, with their sources
     Rules {
         /// Only those for this resource type, pattern or provider
@@ -87,7 +87,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Planning {
+pub struct PlanArgs {
     /// Keep the saved plan in this file, readable by you alone
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub out: Option<PathBuf>,
@@ -98,7 +98,7 @@ pub struct Planning {
 }
 
 #[derive(Args)]
-pub struct Fixing {
+pub struct FixArgs {
     /// As for a review [default: standard input if it is piped, else a new plan]
     #[arg(value_name = "PLAN", value_hint = ValueHint::AnyPath)]
     pub plans: Vec<PathBuf>,
@@ -121,7 +121,7 @@ pub struct Fixing {
 }
 
 #[derive(Args)]
-pub struct Accepting {
+pub struct AcceptArgs {
     /// As for a review [default: standard input if it is piped, else a new plan]
     #[arg(value_name = "PLAN", value_hint = ValueHint::AnyPath)]
     pub plans: Vec<PathBuf>,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::args::{Fixing, Options};
+use super::args::{FixArgs, Options};
 use super::replan::Replanned;
 use super::{complain, load, present, progress, schemas, wrapper};
 use crate::host::engine::Runner;
@@ -12,30 +12,30 @@ use crate::host::{edits, input};
 use crate::layout::{self, Line};
 use crate::report;
 use crate::review::fix::Applicability;
-use crate::review::fix::batch::{self, Batch, Outcome};
+use crate::review::fix::batch::{self, Batch, FixOutcome};
 use crate::review::{Input, Review};
-use crate::source::edit::{Draft, FileChange};
+use crate::source::edit::{FileChange, PendingEdits};
 
-pub fn run(fixing: &Fixing, options: &Options) -> Result<u8> {
+pub fn run(args: &FixArgs, options: &Options) -> Result<u8> {
     ensure!(
         options.format.is_none() && options.fail_on.is_empty(),
         "fix makes no report, so it takes no --format or --fail-on"
     );
-    let review = schemas::add(review(fixing, options)?, options)?;
-    let limit = if fixing.all { Applicability::Unsafe } else { Applicability::Safe };
+    let review = schemas::add(review(args, options)?, options)?;
+    let limit = if args.all { Applicability::Unsafe } else { Applicability::Safe };
     let batch = Batch::up_to(limit, &review);
-    let changes = batch.draft.changes_since(&Draft::default());
+    let changes = batch.pending.changes_since(&PendingEdits::default());
     let notes = layout::batch::notes(&review, &batch);
     if changes.is_empty() {
         return say(&[vec![Line::plain("There is nothing to write.")], notes].concat());
     }
 
-    let patch = if fixing.write { None } else { Some(patch(&changes)?) };
-    let runner = if fixing.check { Some(runner(&review, options)?) } else { None };
-    if fixing.write || fixing.check {
+    let patch = if args.write { None } else { Some(patch(&changes)?) };
+    let runner = if args.check { Some(runner(&review, options)?) } else { None };
+    if args.write || args.check {
         edits::write(&changes).context("nothing is written")?;
     }
-    let checked = runner.map(|runner| check(&review, &batch, &runner, &fixing.engine_args));
+    let checked = runner.map(|runner| check(&review, &batch, &runner, &args.engine_args));
     let outcomes = match checked {
         None => None,
         Some(Ok(outcomes)) => Some(outcomes),
@@ -44,7 +44,7 @@ pub fn run(fixing: &Fixing, options: &Options) -> Result<u8> {
             bail!("{error:#}, so the files are put back");
         }
     };
-    if fixing.check && !fixing.write {
+    if args.check && !args.write {
         edits::undo(&changes)?;
     }
 
@@ -62,7 +62,10 @@ pub fn run(fixing: &Fixing, options: &Options) -> Result<u8> {
     say(&notes)
 }
 
-fn review(Fixing { plans, check, engine_args, .. }: &Fixing, options: &Options) -> Result<Review> {
+fn review(
+    FixArgs { plans, check, engine_args, .. }: &FixArgs,
+    options: &Options,
+) -> Result<Review> {
     let rules = load::rules(options)?;
     if plans.is_empty() && !input::has_piped_input() {
         return wrapper::review_new_plan(rules, engine_args, options);
@@ -77,7 +80,7 @@ fn review(Fixing { plans, check, engine_args, .. }: &Fixing, options: &Options) 
 }
 
 fn patch(changes: &[FileChange]) -> Result<String> {
-    let edits::Names { names, apply_in } = edits::names(changes)?;
+    let edits::PatchNames { names, apply_in } = edits::names(changes)?;
     let of_file = |(change, name): (&FileChange, &String)| {
         let patch = change.patch.as_ref().ok_or_else(|| {
             anyhow!("a patch for {name} would print what may be a secret; use --write")
@@ -103,7 +106,7 @@ fn check(
     batch: &Batch,
     runner: &Runner,
     engine_args: &[String],
-) -> Result<Vec<Outcome>> {
+) -> Result<Vec<FixOutcome>> {
     complain("planning again, to check the fixes");
     let input = Input::alone(String::new(), Replanned::by(runner, engine_args)?.read()?);
     let next = Review::new(vec![input], review.rules().clone(), Vec::new());

@@ -9,7 +9,7 @@ use super::args::Options;
 use crate::fingerprint::Fingerprint;
 use crate::host::engine;
 use crate::host::settings::Settings;
-use crate::host::state::{Kind, Store};
+use crate::host::state::{Store, StoreKind};
 use crate::noise::{Applied, Perpetual};
 use crate::plan::Plan;
 
@@ -17,11 +17,11 @@ use crate::plan::Plan;
 pub struct History {
     store: Option<Store>,
     perpetual: Option<Store>,
-    usage: Usage,
+    usage: HistoryUse,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Usage {
+enum HistoryUse {
     /// A gate must give the same answer on a laptop and in CI.
     RecordOnly,
     /// The plan comes from a file, which may be the applied one itself, or older.
@@ -40,25 +40,27 @@ impl History {
 
     /// For many units, since a history is of one folder.
     pub fn none() -> Self {
-        Self { store: None, perpetual: None, usage: Usage::RecordOnly }
+        Self { store: None, perpetual: None, usage: HistoryUse::RecordOnly }
     }
 
     pub fn of(folder: &Path, workspace: &str, options: &Options) -> Self {
         let folder = scope(folder).filter(|_| !options.no_history);
         let store = |kind| Store::new(kind, &[folder.as_ref()?, workspace]).ok();
-        let usage = if options.fail_on.is_empty() { Usage::IfNewer } else { Usage::RecordOnly };
-        Self { store: store(Kind::History), perpetual: store(Kind::Perpetual), usage }
+        let usage =
+            if options.fail_on.is_empty() { HistoryUse::IfNewer } else { HistoryUse::RecordOnly };
+        Self { store: store(StoreKind::History), perpetual: store(StoreKind::Perpetual), usage }
     }
 
     pub fn for_new_plan(self) -> Self {
         Self {
-            usage: if self.usage == Usage::IfNewer { Usage::Always } else { self.usage },
+            usage: if self.usage == HistoryUse::IfNewer { HistoryUse::Always } else { self.usage },
             ..self
         }
     }
 
     pub fn recall(&self, plan: &Plan) -> Result<Option<Applied>> {
-        let Some(store) = self.store.as_ref().filter(|_| self.usage != Usage::RecordOnly) else {
+        let Some(store) = self.store.as_ref().filter(|_| self.usage != HistoryUse::RecordOnly)
+        else {
             return Ok(None);
         };
         let digests = store.load()?;
@@ -66,7 +68,7 @@ impl History {
             .iter()
             .find_map(|digest| digest.strip_prefix(PLANNED_AT)?.parse::<jiff::Timestamp>().ok());
         let is_later = then.zip(plan.timestamp).is_some_and(|(then, now)| then < now);
-        Ok((is_later || self.usage == Usage::Always).then(|| Applied::from_history(digests)))
+        Ok((is_later || self.usage == HistoryUse::Always).then(|| Applied::from_history(digests)))
     }
 
     pub fn remember(&self, digests: &[String]) -> Result<()> {
@@ -75,7 +77,7 @@ impl History {
 
     /// Each record is of an exact diff, so it holds for a plan of any age.
     pub fn perpetual(&self) -> Result<Perpetual> {
-        let Some(store) = self.perpetual.as_ref().filter(|_| self.usage != Usage::RecordOnly)
+        let Some(store) = self.perpetual.as_ref().filter(|_| self.usage != HistoryUse::RecordOnly)
         else {
             return Ok(Perpetual::default());
         };
@@ -106,7 +108,7 @@ impl History {
 }
 
 pub fn marks(options: &Options) -> Option<Store> {
-    Store::new(Kind::Marks, &[&scope(options.working_folder())?]).ok()
+    Store::new(StoreKind::Marks, &[&scope(options.working_folder())?]).ok()
 }
 
 pub fn settings(options: &Options) -> Result<Settings> {

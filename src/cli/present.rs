@@ -114,7 +114,7 @@ pub fn explore(
         notice: problem,
         now: jiff::Timestamp::now(),
     };
-    let host = Host { store, options, signals: Deferral::for_explorer()? };
+    let host = ExplorerHost { store, options, signals: Deferral::for_explorer()? };
     let (ending, fix_to_print) =
         tui::explore(review, setup, &host).context("cannot use the terminal; try --format text")?;
     let mut lines: Vec<Line> =
@@ -125,13 +125,13 @@ pub fn explore(
     Ok(ending)
 }
 
-struct Host<'a> {
+struct ExplorerHost<'a> {
     store: Option<Store>,
     options: &'a Options,
     signals: Deferral,
 }
 
-impl tui::Host for Host<'_> {
+impl tui::Host for ExplorerHost<'_> {
     fn accept(&self, review: &Review, acceptance: &Acceptance, reason: &str) -> Result<String> {
         let settings = memory::settings(self.options)?;
         settings.accept(review, acceptance, reason)?;

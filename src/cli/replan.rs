@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::host::engine::{Planned, Runner};
+use crate::host::engine::{PlanResult, Runner};
 use crate::host::input;
 use crate::plan::{self, Plan, Provenance};
 
@@ -13,7 +13,7 @@ pub struct Replanned {
 
 impl Replanned {
     pub fn by(runner: &Runner, engine_args: &[String]) -> Result<Self> {
-        let Planned::Complete(file, provenance) = runner.plan(engine_args)? else {
+        let PlanResult::Complete(file, provenance) = runner.plan(engine_args)? else {
             bail!("the plan failed")
         };
         Ok(Self { json: runner.show(file.path(), engine_args)?, provenance })

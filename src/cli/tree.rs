@@ -8,7 +8,7 @@ use super::args::Options;
 use super::load::{self, Named, Plans};
 use super::memory::History;
 use super::{FAILED, present, progress};
-use crate::host::engine::tree::{self, PlannedTree, Unplanned, Why};
+use crate::host::engine::tree::{self, PlannedTree, Unplanned, UnplannedReason};
 use crate::host::input::Origin;
 use crate::plan::{Draft, Failure, Provenance};
 
@@ -37,9 +37,9 @@ fn units(tree: &PlannedTree, options: &Options) -> Result<Vec<Named<Draft>>> {
     for unit in &mut units {
         unit.plan.set_provenance(&provenance);
     }
-    for stand_in in stand_ins(unplanned, &tree.failures) {
-        units.retain(|planned| planned.name != stand_in.name);
-        units.push(stand_in);
+    for placeholder in placeholders(unplanned, &tree.failures) {
+        units.retain(|planned| planned.name != placeholder.name);
+        units.push(placeholder);
     }
     units.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
     for unit in &mut units {
@@ -49,23 +49,25 @@ fn units(tree: &PlannedTree, options: &Options) -> Result<Vec<Named<Draft>>> {
 }
 
 /// The engine's errors name no unit, so they are one's own only if no other has failed.
-fn stand_ins(unplanned: Vec<Unplanned>, failures: &[Failure]) -> Vec<Named<Draft>> {
-    let failed = unplanned.iter().filter(|missing| missing.why == Why::Failed).count();
-    let mut stand_ins = Vec::new();
+fn placeholders(unplanned: Vec<Unplanned>, failures: &[Failure]) -> Vec<Named<Draft>> {
+    let failed = unplanned.iter().filter(|missing| missing.why == UnplannedReason::Failed).count();
+    let mut placeholders = Vec::new();
     for Unplanned { unit, why } in unplanned {
         let own = match why {
-            Why::Failed if failed == 1 => failures.to_vec(),
-            Why::Failed => Vec::new(),
-            Why::Skipped => vec![Failure::of("It was not planned, since another unit failed.")],
-            Why::NotSaved => vec![Failure::of("Terragrunt saved no plan for it.")],
+            UnplannedReason::Failed if failed == 1 => failures.to_vec(),
+            UnplannedReason::Failed => Vec::new(),
+            UnplannedReason::Skipped => {
+                vec![Failure::of("It was not planned, since another unit failed.")]
+            }
+            UnplannedReason::NotSaved => vec![Failure::of("Terragrunt saved no plan for it.")],
         };
-        stand_ins.push(Named { name: unit, plan: Draft::failed(own), folder: None });
+        placeholders.push(Named { name: unit, plan: Draft::failed(own), folder: None });
     }
-    let last = stand_ins.iter_mut().max_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
+    let last = placeholders.iter_mut().max_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
     if let Some(last) = last.filter(|_| failed > 1) {
         last.plan.add_errors_of_run(failures.to_vec());
     }
-    stand_ins
+    placeholders
 }
 
 /// Each with the name and the folder that it has in the tree.

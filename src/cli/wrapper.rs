@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::args::{Options, Planning};
+use super::args::{Options, PlanArgs};
 use super::load::{self, Named, Plans};
 use super::memory::History;
 use super::{FAILED, complain, present, progress, recheck, schemas, signalled};
-use crate::host::engine::{PlanFile, Planned, Runner};
+use crate::host::engine::{PlanFile, PlanResult, Runner};
 use crate::host::input::{self, Origin};
 use crate::host::signals::Interrupted;
 use crate::plan::{Draft, Failure, Problem, Provenance};
@@ -24,11 +24,11 @@ pub struct Applying<'a> {
     pub saved: Option<&'a Path>,
     /// `None` leaves it to the project's settings.
     pub recheck: Option<bool>,
-    pub planning: &'a Planning,
+    pub planning: &'a PlanArgs,
 }
 
 /// A saved plan, and the engine that can show and apply it.
-struct Candidate {
+struct SavedPlan {
     runner: Runner,
     file: PlanFile,
     provenance: Provenance,
@@ -49,22 +49,22 @@ fn repeat(round: impl Fn() -> Result<Round>) -> Result<u8> {
     }
 }
 
-pub fn plan(planning: &Planning, options: &Options) -> Result<u8> {
+pub fn plan(planning: &PlanArgs, options: &Options) -> Result<u8> {
     repeat(|| plan_and_review(planning, options))
 }
 
-fn plan_and_review(planning: &Planning, options: &Options) -> Result<Round> {
+fn plan_and_review(planning: &PlanArgs, options: &Options) -> Result<Round> {
     let rules = load::rules(options)?;
     let runner = Runner::choose(options.showing().engine, options.working_folder(), None)?;
     let history = History::of(runner.folder(), &runner.workspace(), options).for_new_plan();
     let (review, has_failed) = match runner.plan(&planning.engine_args)? {
-        Planned::Complete(file, provenance) => {
+        PlanResult::Complete(file, provenance) => {
             keep(&file, planning)?;
-            let candidate = Candidate { runner, file, provenance };
-            let (review, _) = candidate.open(rules, &history, &planning.engine_args, options)?;
+            let saved_plan = SavedPlan { runner, file, provenance };
+            let (review, _) = saved_plan.open(rules, &history, &planning.engine_args, options)?;
             (review, false)
         }
-        Planned::Failed { failures, partial } => {
+        PlanResult::Failed { failures, partial } => {
             let draft = failed(&runner, partial, failures, &planning.engine_args)?;
             let plans = conceal(draft, &runner, &planning.engine_args, options)?;
             let review = load::review(plans, rules, &history, options)?;
@@ -87,10 +87,10 @@ fn plan_and_review(planning: &Planning, options: &Options) -> Result<Round> {
 
 /// For a command that needs a whole plan, and applies none.
 pub fn review_new_plan(rules: Rules, engine_args: &[String], options: &Options) -> Result<Review> {
-    let candidate = Candidate::planned(engine_args, options)?.context("the plan failed")?;
-    let runner = &candidate.runner;
+    let saved_plan = SavedPlan::planned(engine_args, options)?.context("the plan failed")?;
+    let runner = &saved_plan.runner;
     let history = History::of(runner.folder(), &runner.workspace(), options).for_new_plan();
-    candidate.open(rules, &history, engine_args, options).map(|(review, _)| review)
+    saved_plan.open(rules, &history, engine_args, options).map(|(review, _)| review)
 }
 
 pub fn apply(applying: &Applying, options: &Options) -> Result<u8> {
@@ -122,17 +122,17 @@ fn review_and_apply(applying: &Applying, options: &Options) -> Result<Round> {
     let Applying { saved, recheck, planning } = *applying;
     check_apply_usage(saved, options)?;
     let rules = load::rules(options)?;
-    let candidate = match saved {
-        Some(saved) => Candidate::copied(saved, options)?,
-        None => Candidate::planned(&planning.engine_args, options)?
+    let saved_plan = match saved {
+        Some(saved) => SavedPlan::copied(saved, options)?,
+        None => SavedPlan::planned(&planning.engine_args, options)?
             .context("the plan failed, so nothing is applied")?,
     };
-    let Candidate { runner, file, .. } = &candidate;
+    let SavedPlan { runner, file, .. } = &saved_plan;
     keep(file, planning)?;
     let selected = runner.workspace();
     let history = History::of(runner.folder(), &selected, options);
     let history = if saved.is_none() { history.for_new_plan() } else { history };
-    let (review, digests) = candidate.open(rules, &history, &planning.engine_args, options)?;
+    let (review, digests) = saved_plan.open(rules, &history, &planning.engine_args, options)?;
     ensure!(!review.is_partial(), "the plan errored, so nothing is applied");
     if matches!(gate::check(&review, &options.fail_on), Outcome::Tripped(_)) {
         return present::show(review, options).map(Round::Exit);
@@ -170,17 +170,17 @@ fn review_and_apply(applying: &Applying, options: &Options) -> Result<Round> {
     Ok(Round::Exit(code))
 }
 
-fn keep(file: &PlanFile, planning: &Planning) -> Result<()> {
+fn keep(file: &PlanFile, planning: &PlanArgs) -> Result<()> {
     planning.out.as_deref().map_or(Ok(()), |out| file.keep_as(out))
 }
 
-impl Candidate {
+impl SavedPlan {
     /// `None` where the plan fails.
     fn planned(engine_args: &[String], options: &Options) -> Result<Option<Self>> {
         let runner = Runner::choose(options.showing().engine, options.working_folder(), None)?;
         Ok(match runner.plan(engine_args)? {
-            Planned::Complete(file, provenance) => Some(Self { runner, file, provenance }),
-            Planned::Failed { .. } => None,
+            PlanResult::Complete(file, provenance) => Some(Self { runner, file, provenance }),
+            PlanResult::Failed { .. } => None,
         })
     }
 

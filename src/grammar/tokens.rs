@@ -37,9 +37,9 @@ fn sql_token_length(rest: &str, first: char) -> Option<usize> {
     } else if first == '\'' || first == '"' {
         rest[1..].find(first)? + 2
     } else if is_word(first) {
-        run(rest, is_word)
+        run_length(rest, is_word)
     } else if is_operator(first) {
-        let operators = &rest[..run(rest, is_operator)];
+        let operators = &rest[..run_length(rest, is_operator)];
         let comment_starts = [operators.find("--"), operators.find("/*")];
         comment_starts.into_iter().flatten().min().unwrap_or(operators.len())
     } else {
@@ -70,7 +70,7 @@ pub fn json_template(text: &str) -> Option<Vec<&str>> {
         } else if "{}[]:,".contains(first) {
             1
         } else {
-            run(rest, |c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+            run_length(rest, |c| c.is_ascii_alphanumeric() || "+-.".contains(c))
         };
         if length == 0 {
             return None;
@@ -82,7 +82,7 @@ pub fn json_template(text: &str) -> Option<Vec<&str>> {
     Some(tokens)
 }
 
-fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+fn run_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|c| !belongs(c)).unwrap_or(text.len())
 }
 

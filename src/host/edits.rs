@@ -55,7 +55,7 @@ fn ensure_reads(path: &Path, expected: Option<&str>) -> Result<()> {
 }
 
 /// How a patch names some files.
-pub struct Names {
+pub struct PatchNames {
     /// One for each file, with `/` between its parts.
     pub names: Vec<String>,
     /// Where `git apply` must be run, if the working folder will not do: it skips what is outside.
@@ -63,7 +63,7 @@ pub struct Names {
 }
 
 /// From the top of the repository, as git does, or else from a folder that holds them all.
-pub fn names(changes: &[FileChange]) -> Result<Names> {
+pub fn names(changes: &[FileChange]) -> Result<PatchNames> {
     let working = Path::new(".").canonicalize()?;
     let real = |change: &FileChange| {
         change.path.canonicalize().unwrap_or_else(|_| working.join(&change.path))
@@ -82,7 +82,7 @@ pub fn names(changes: &[FileChange]) -> Result<Names> {
         parts.collect::<Vec<_>>().join("/")
     };
     let apply_in = (nearest != working).then(|| top.to_owned());
-    Ok(Names { names: paths.iter().map(name).collect(), apply_in })
+    Ok(PatchNames { names: paths.iter().map(name).collect(), apply_in })
 }
 
 #[cfg(test)]

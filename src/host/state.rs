@@ -19,7 +19,7 @@ const MAX_FILES: usize = 200;
 const MAX_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum StoreKind {
     /// Diffs that were applied.
     History,
     /// Diffs that a recheck saw come back.
@@ -35,28 +35,28 @@ pub struct Store {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Content<Digests> {
+struct StoredDigests<Digests> {
     version: u64,
     digests: Digests,
 }
 
 /// All that every version has in common.
 #[derive(Deserialize)]
-struct Header {
+struct VersionOnly {
     version: u64,
 }
 
 impl Store {
     /// `scope`, such as a folder and a workspace, tells the files of one kind apart.
-    pub fn new(kind: Kind, scope: &[&str]) -> Result<Self> {
+    pub fn new(kind: StoreKind, scope: &[&str]) -> Result<Self> {
         Ok(Self::under(&state_home()?.join("tfsift"), kind, scope))
     }
 
-    fn under(base: &Path, kind: Kind, scope: &[&str]) -> Self {
+    fn under(base: &Path, kind: StoreKind, scope: &[&str]) -> Self {
         let folder = base.join(match kind {
-            Kind::History => "history",
-            Kind::Perpetual => "perpetual",
-            Kind::Marks => "marks",
+            StoreKind::History => "history",
+            StoreKind::Perpetual => "perpetual",
+            StoreKind::Marks => "marks",
         });
         let mut hash = Sha256::new();
         for part in scope {
@@ -77,7 +77,7 @@ impl Store {
             bail!("{name} is too large; delete it to start afresh");
         }
         match serde_json::from_slice(&bytes) {
-            Ok(Content { version: VERSION, digests }) => Ok(digests),
+            Ok(StoredDigests { version: VERSION, digests }) => Ok(digests),
             _ => bail!("{name} is damaged; delete it to start afresh"),
         }
     }
@@ -86,7 +86,7 @@ impl Store {
     pub fn save(&self, digests: &[String]) -> Result<()> {
         self.refuse_newer(&self.read().unwrap_or_default())?;
         let digests = &digests[digests.len().saturating_sub(MAX_DIGESTS)..];
-        let json = serde_json::to_vec(&Content { version: VERSION, digests })?;
+        let json = serde_json::to_vec(&StoredDigests { version: VERSION, digests })?;
         private::create_folder(&self.folder)
             .and_then(|()| private::write(&self.file, json.as_slice()))
             .and_then(|()| self.prune())
@@ -101,7 +101,7 @@ impl Store {
     }
 
     fn refuse_newer(&self, bytes: &[u8]) -> Result<()> {
-        if serde_json::from_slice(bytes).is_ok_and(|header: Header| header.version > VERSION) {
+        if serde_json::from_slice(bytes).is_ok_and(|header: VersionOnly| header.version > VERSION) {
             bail!("{} was written by a newer tfsift", self.file.display());
         }
         Ok(())
@@ -140,7 +140,7 @@ mod tests {
     use super::*;
 
     fn holding(base: &Path, content: &str) -> Store {
-        let store = Store::under(base, Kind::History, &["a"]);
+        let store = Store::under(base, StoreKind::History, &["a"]);
         fs::create_dir_all(&store.folder).unwrap();
         fs::write(&store.file, content).unwrap();
         store
@@ -150,12 +150,12 @@ mod tests {
     fn each_kind_and_scope_has_its_own_file() {
         let base = tempfile::tempdir().unwrap();
         let store = |kind, scope: &[&str]| Store::under(base.path(), kind, scope);
-        let saved = store(Kind::History, &["a", "bc"]);
+        let saved = store(StoreKind::History, &["a", "bc"]);
         saved.save(&["x".into()]).unwrap();
         assert_eq!(fs::read_to_string(saved.file).unwrap(), r#"{"version":1,"digests":["x"]}"#);
-        assert_eq!(store(Kind::History, &["a", "bc"]).load().unwrap(), ["x"]);
-        assert!(store(Kind::History, &["ab", "c"]).load().unwrap().is_empty());
-        assert!(store(Kind::Marks, &["a", "bc"]).load().unwrap().is_empty());
+        assert_eq!(store(StoreKind::History, &["a", "bc"]).load().unwrap(), ["x"]);
+        assert!(store(StoreKind::History, &["ab", "c"]).load().unwrap().is_empty());
+        assert!(store(StoreKind::Marks, &["a", "bc"]).load().unwrap().is_empty());
     }
 
     #[cfg(unix)]
@@ -163,7 +163,7 @@ mod tests {
     fn only_the_owner_can_read_it() {
         let home = tempfile::tempdir().unwrap();
         let base = home.path().join("tfsift");
-        let store = Store::under(&base, Kind::Marks, &[]);
+        let store = Store::under(&base, StoreKind::Marks, &[]);
         store.save(&[]).unwrap();
         assert_eq!(
             [&base, &store.folder, &store.file].map(|path| private::mode(path)),
@@ -199,7 +199,7 @@ mod tests {
     #[test]
     fn the_last_digests_are_kept() {
         let base = tempfile::tempdir().unwrap();
-        let store = Store::under(base.path(), Kind::History, &[]);
+        let store = Store::under(base.path(), StoreKind::History, &[]);
         let digests: Vec<_> = (0..MAX_DIGESTS + 2).map(|n| format!("{n:064}")).collect();
         store.save(&digests).unwrap();
         assert!(store.load().unwrap() == digests[2..]);

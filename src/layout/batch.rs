@@ -3,21 +3,21 @@
 use super::{Line, Role, counted, some_of};
 use crate::layout::row::name_of;
 use crate::review::Review;
-use crate::review::fix::batch::{Batch, Chosen, Outcome};
-use crate::source::edit::{FileChange, PatchLine, Sign};
+use crate::review::fix::batch::{Batch, ChosenFix, FixOutcome};
+use crate::source::edit::{FileChange, PatchLine, PatchSign};
 
 const MAX_FILES_NAMED: usize = 5;
 
 /// One line for each. `outcomes` are those of a check, in the same order.
-pub fn taken(review: &Review, batch: &Batch, outcomes: Option<&[Outcome]>) -> Vec<Line> {
-    let line = |(index, chosen): (usize, &Chosen)| {
-        let line = Line::labelled(Role::Heading, "FIX", subject(review, chosen));
+pub fn taken(review: &Review, batch: &Batch, outcomes: Option<&[FixOutcome]>) -> Vec<Line> {
+    let line = |(index, chosen): (usize, &ChosenFix)| {
+        let line = Line::labelled(Role::Heading, "FIX", heading(review, chosen));
         match outcomes.and_then(|outcomes| outcomes.get(index)) {
-            Some(Outcome::Cleared) => line.and(": ").with(Role::Add, "cleared"),
-            Some(Outcome::ClearsAfterApply) => {
+            Some(FixOutcome::Cleared) => line.and(": ").with(Role::Add, "cleared"),
+            Some(FixOutcome::ClearsAfterApply) => {
                 line.and(": ").with(Role::Add, "clears after one apply")
             }
-            Some(Outcome::DidNotHelp) => line.and(": ").with(Role::Danger, "did not help"),
+            Some(FixOutcome::DidNotHelp) => line.and(": ").with(Role::Danger, "did not help"),
             None => line,
         }
     };
@@ -35,7 +35,7 @@ pub fn notes(review: &Review, batch: &Batch) -> Vec<Line> {
     for (chosen, obstacle) in &batch.refused {
         let details = chosen.fix.text().or(chosen.fix.caveat.as_deref()).unwrap_or_default();
         let why = obstacle.to_string();
-        let mut text = subject(review, chosen);
+        let mut text = heading(review, chosen);
         if !details.contains(&why) {
             text += &format!(": {why}");
         }
@@ -81,14 +81,14 @@ pub(super) fn patch_line(line: &PatchLine) -> Line {
         PatchLine::Text(sign, text) => (sign, text.trim_start_matches('\u{feff}').trim_end()),
     };
     let (role, start) = match sign {
-        Sign::Same => (Role::Plain, Line::plain(" ")),
-        Sign::Removed => (Role::Remove, Line::removed()),
-        Sign::Added => (Role::Add, Line::added()),
+        PatchSign::Same => (Role::Plain, Line::plain(" ")),
+        PatchSign::Removed => (Role::Remove, Line::removed()),
+        PatchSign::Added => (Role::Add, Line::added()),
     };
     start.hanging().with(role, text.replace('\t', "  "))
 }
 
-fn subject(review: &Review, chosen: &Chosen) -> String {
+fn heading(review: &Review, chosen: &ChosenFix) -> String {
     format!("{}: {}", members(review, &chosen.members), chosen.fix.title)
 }
 

@@ -13,12 +13,12 @@ const MAX_INLINE: usize = 90;
 const MAX_MOVES: usize = 24;
 
 /// The first line's value, and the lines below it.
-pub struct Shown {
+pub struct ChangeLines {
     pub value: Line,
     pub below: Vec<Line>,
 }
 
-impl From<Line> for Shown {
+impl From<Line> for ChangeLines {
     fn from(value: Line) -> Self {
         Self { value, below: Vec::new() }
     }
@@ -116,17 +116,17 @@ fn from_difference(old: &str, new: &str, limit: usize) -> [String; 2] {
     [old, new].map(|text| hcl::quote(&format!("{lead}{}", value::cut(&text[start..], limit))))
 }
 
-pub fn full(edit: &Edit, reformatting: Reformatting) -> Shown {
+pub fn full(edit: &Edit, reformatting: Reformatting) -> ChangeLines {
     let texts = edit.before().zip(edit.after()).and_then(|(old, new)| value::texts(old, new));
     match (edit, texts) {
         (Edit::Added(value) | Edit::Removed(value), _) => whole(value, &sign(edit)),
         (Edit::Reordered(reorder), _) => {
-            Shown { value: Line::plain(moves_in_brief(reorder)), below: moves(reorder) }
+            ChangeLines { value: Line::plain(moves_in_brief(reorder)), below: moves(reorder) }
         }
         (Edit::Replaced(..), Some((old, new))) if old != new => strings(old, &new, reformatting),
         (Edit::Respelled(Respelling::Comments, ..), Some((old, new))) => {
             match changed_comments(edit).filter(|_| reformatting == Reformatting::Folded) {
-                Some([old, new]) => Shown {
+                Some([old, new]) => ChangeLines {
                     value: Line::plain("comments differ"),
                     below: text_diff::items(&old, &new),
                 },
@@ -138,7 +138,7 @@ pub fn full(edit: &Edit, reformatting: Reformatting) -> Shown {
         {
             let sides = [(old, Line::removed()), (new, Line::added())];
             let sides = sides.into_iter().filter(|(value, _)| !value.is_null());
-            Shown {
+            ChangeLines {
                 value: Line::plain(retyping(old, new).unwrap_or_default()),
                 below: sides.flat_map(|(value, sign)| leaves(value, &sign)).collect(),
             }
@@ -163,19 +163,19 @@ pub fn changed_comments(edit: &Edit) -> Option<[Vec<&str>; 2]> {
 }
 
 /// The same edit with its secrets in clear.
-pub fn revealed(edit: &Edit, leave: Reveal) -> Edit {
-    fn open(value: &Value, leave: Reveal) -> Value {
+pub fn revealed(edit: &Edit, permission: Reveal) -> Edit {
+    fn open(value: &Value, permission: Reveal) -> Value {
         match value.opened() {
-            Value::Secret(secret) => open(secret.reveal(leave), leave),
+            Value::Secret(secret) => open(secret.reveal(permission), permission),
             tree => tree
-                .edit_children(|_, _, child| Some(open(child, leave)))
+                .edit_children(|_, _, child| Some(open(child, permission)))
                 .unwrap_or_else(|| tree.clone()),
         }
     }
     match (edit.before(), edit.after()) {
-        (Some(old), Some(new)) => Edit::Replaced(open(old, leave), open(new, leave)),
-        (Some(old), None) => Edit::Removed(open(old, leave)),
-        (None, new) => Edit::Added(open(new.unwrap_or(&Value::Null), leave)),
+        (Some(old), Some(new)) => Edit::Replaced(open(old, permission), open(new, permission)),
+        (Some(old), None) => Edit::Removed(open(old, permission)),
+        (None, new) => Edit::Added(open(new.unwrap_or(&Value::Null), permission)),
     }
 }
 
@@ -186,9 +186,9 @@ fn is_long(value: &Value) -> bool {
     }
 }
 
-fn whole(value: &Value, sign: &Line) -> Shown {
+fn whole(value: &Value, sign: &Line) -> ChangeLines {
     if is_long(value) {
-        Shown { value: Line::default(), below: leaves(value, sign) }
+        ChangeLines { value: Line::default(), below: leaves(value, sign) }
     } else {
         Line::plain(inline(value, MAX_CHARACTERS)).into()
     }
@@ -226,15 +226,21 @@ fn leaves(value: &Value, sign: &Line) -> Vec<Line> {
     lines
 }
 
-pub fn strings(old: &str, new: &str, reformatting: Reformatting) -> Shown {
+pub fn strings(old: &str, new: &str, reformatting: Reformatting) -> ChangeLines {
     if old.trim_end().contains('\n') || new.trim_end().contains('\n') {
-        return Shown { value: Line::default(), below: text_diff::texts(old, new, reformatting) };
+        return ChangeLines {
+            value: Line::default(),
+            below: text_diff::texts(old, new, reformatting),
+        };
     }
     let [old, new] = text_diff::spans(&hcl::quote(old), &hcl::quote(new));
     if old.width() + new.width() <= MAX_INLINE {
         return old.and(" -> ").then(new).into();
     }
-    Shown { value: Line::default(), below: vec![signed(Role::Remove, old), signed(Role::Add, new)] }
+    ChangeLines {
+        value: Line::default(),
+        below: vec![signed(Role::Remove, old), signed(Role::Add, new)],
+    }
 }
 
 /// The elements that move: the two of a swap, or else the fewest that explain the new order.

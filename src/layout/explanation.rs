@@ -11,7 +11,7 @@ use crate::value::hcl;
 /// Links of a chain that are spelt out.
 const MAX_LINKS: usize = 8;
 
-fn said(label: &str, text: impl AsRef<str>) -> Line {
+fn sentence(label: &str, text: impl AsRef<str>) -> Line {
     Line::aligned_label(Role::Heading, label, text)
 }
 
@@ -93,10 +93,10 @@ pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
         Extent::Fragment => Some("these lines may be nested in blocks that the text lacks"),
     };
     let lines = [
-        extent.map(|text| said("EXCERPT", text)),
-        import.map(|text| said("IMPORTED", text)),
-        entry.moved_from.as_ref().map(|from| said("MOVED", format!("from {from}"))),
-        review.reason(resource).or_else(|| forced(resource)).map(|reason| said("WHY", reason)),
+        extent.map(|text| sentence("EXCERPT", text)),
+        import.map(|text| sentence("IMPORTED", text)),
+        entry.moved_from.as_ref().map(|from| sentence("MOVED", format!("from {from}"))),
+        review.reason(resource).or_else(|| forced(resource)).map(|reason| sentence("WHY", reason)),
     ];
     let opening = [opening.and(place)].into_iter().chain(risk::explained(resource));
     opening.chain(lines.into_iter().flatten()).collect()
@@ -125,7 +125,7 @@ fn forced(resource: &Resource) -> Option<String> {
 pub fn relations(review: &Review, index: usize) -> Vec<Line> {
     let resource = &review.resources[index];
     let lines = [
-        chain(review, index).map(|text| said("CHAIN", text)),
+        chain(review, index).map(|text| sentence("CHAIN", text)),
         rename(review, resource),
         shift(resource),
     ];
@@ -208,7 +208,7 @@ fn rename(review: &Review, resource: &Resource) -> Option<Line> {
             "not looked for: too many of this type are both created and destroyed".into()
         }
     };
-    Some(said("RENAME?", text))
+    Some(sentence("RENAME?", text))
 }
 
 fn shift(resource: &Resource) -> Option<Line> {
@@ -217,7 +217,7 @@ fn shift(resource: &Resource) -> Option<Line> {
         none if none.is_empty() => "nothing really goes".into(),
         names => format!("all that really goes is {names}"),
     };
-    Some(said(
+    Some(sentence(
         "COUNT SHIFT",
         format!(
             "the list behind count changed, so instances take a neighbour's {}; {dropped}",
@@ -242,7 +242,7 @@ pub fn evidence<'a>(changes: impl Iterator<Item = &'a Judged>, members: usize) -
     findings.sort_by_key(|(finding, _)| finding.kind == Kind::Computed);
     let checked =
         if members > 1 { format!("checked on each of the {members}") } else { String::new() };
-    let mut lines = vec![said("EVIDENCE", checked)];
+    let mut lines = vec![sentence("EVIDENCE", checked)];
     for (finding, is_of_project) in findings {
         add_finding(finding, is_of_project, &mut lines);
     }

@@ -3,7 +3,7 @@
 use super::{Line, Role, batch};
 use crate::review::fix::{Body, Fix};
 use crate::rules::Paste;
-use crate::source::edit::{Draft, Obstacle, PatchLine, Sign};
+use crate::source::edit::{Obstacle, PatchLine, PatchSign, PendingEdits};
 
 /// Longer text goes below its caveat, so that the caveat is seen.
 pub const SHORT: usize = 8;
@@ -50,12 +50,13 @@ pub fn in_full(fix: &Fix, label: &str) -> Vec<Line> {
 }
 
 fn changed_lines(fix: &Fix) -> Option<Vec<Line>> {
-    let mut draft = Draft::default();
-    draft.apply(fix.writable()?).ok()?;
+    let mut pending = PendingEdits::default();
+    pending.apply(fix.writable()?).ok()?;
     let mut lines = Vec::new();
-    for change in draft.changes_of_blocks() {
-        let is_changed =
-            |line: &&PatchLine| matches!(line, PatchLine::Text(Sign::Added | Sign::Removed, _));
+    for change in pending.changes_of_blocks() {
+        let is_changed = |line: &&PatchLine| {
+            matches!(line, PatchLine::Text(PatchSign::Added | PatchSign::Removed, _))
+        };
         lines.extend(change?.0.iter().filter(is_changed).map(batch::patch_line));
     }
     Some(lines)

@@ -24,9 +24,9 @@ pub fn row(review: &Review, renaming: &Renaming) -> Vec<Line> {
         line = line.and(format!("  ({})", counted(deletes.len(), "resource")));
     }
     line = line.and(format!("  looks renamed to {to}"));
-    for (mark, count) in risk_counts(review, deletes) {
+    for (phrase, count) in risk_counts(review, deletes) {
         let count = if count > 1 { format!(" x{count}") } else { String::new() };
-        line = line.and("  ").with(Role::Danger, mark).and(count);
+        line = line.and("  ").with(Role::Danger, phrase).and(count);
     }
     let differences = deletes.iter().filter_map(|&delete| difference(review, delete));
     [line].into_iter().chain(differences).collect()
@@ -35,7 +35,7 @@ pub fn row(review: &Review, renaming: &Renaming) -> Vec<Line> {
 fn risk_counts(review: &Review, deletes: &[usize]) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     for risk in deletes.iter().flat_map(|&delete| review.resources[delete].risks()) {
-        *counts.entry(risks::mark(risk).to_string()).or_default() += 1;
+        *counts.entry(risks::phrase(risk).to_string()).or_default() += 1;
     }
     counts
 }

@@ -1,6 +1,6 @@
 //! Risks in a list and in a detail.
 
-use super::row::risks::{label, mark};
+use super::row::risks::{label, phrase};
 use super::row::signed_name;
 use super::{Line, Role};
 use crate::review::{Resource, Review};
@@ -10,7 +10,7 @@ use crate::risk::Waived;
 pub fn each(review: &Review) -> impl Iterator<Item = Line> {
     review.in_reading_order().flat_map(move |index| {
         let risks = review.resources[index].risks().iter();
-        risks.map(move |risk| signed_name(review, index).and("  ").then(mark(risk)))
+        risks.map(move |risk| signed_name(review, index).and("  ").then(phrase(risk)))
     })
 }
 

@@ -15,13 +15,13 @@ pub fn row(review: &Review, item: &Item) -> Vec<Line> {
                 action_sign(&resource.entry.action).and("     ").and(name_of(review, member)),
             );
         }
-        lines.extend(risks::beyond_row(first, resource).map(|mark| mark.indented(8)));
+        lines.extend(risks::beyond_row(first, resource).map(|phrase| phrase.indented(8)));
     }
     lines
 }
 
 /// Only its action, its name and its risks.
 pub fn in_brief(review: &Review, index: usize) -> Line {
-    let marks = review.resources[index].risks().iter().map(risks::mark);
-    marks.fold(signed_name(review, index), |line, mark| line.and("  ").then(mark))
+    let phrases = review.resources[index].risks().iter().map(risks::phrase);
+    phrases.fold(signed_name(review, index), |line, phrase| line.and("  ").then(phrase))
 }

@@ -10,7 +10,7 @@ use crate::value::{Text, Value, hcl};
 
 /// One attribute or block in one instance.
 #[derive(Clone, Copy)]
-pub struct Instance<'a> {
+pub struct InstanceValues<'a> {
     pub key: Option<&'a Key>,
     pub wanted: &'a Value,
     pub planned: &'a Value,
@@ -20,13 +20,13 @@ type Arguments = BTreeMap<Text, Expression>;
 
 /// What is known of how one body is written.
 #[derive(Clone, Copy, Default)]
-pub struct Syntax<'a> {
+pub struct SyntaxHints<'a> {
     pub schema: Option<&'a Schema>,
     /// The bodies that the configuration has in this place.
     pub configured: &'a [Arguments],
 }
 
-impl<'a> Instance<'a> {
+impl<'a> InstanceValues<'a> {
     fn field(self, name: &str) -> Self {
         let get = |object: &'a Value| object.get(name).unwrap_or(&Value::Null);
         Self { wanted: get(self.wanted), planned: get(self.planned), ..self }
@@ -45,9 +45,9 @@ impl<'a> Instance<'a> {
     }
 }
 
-impl Syntax<'_> {
+impl SyntaxHints<'_> {
     /// Without a schema or a configuration, a list of maps is taken for blocks.
-    fn is_block(&self, name: &str, instances: &[Instance]) -> bool {
+    fn is_block(&self, name: &str, instances: &[InstanceValues]) -> bool {
         match (self.expressions(name).next(), self.schema) {
             (Some(written), _) => matches!(written, Expression::Blocks(_)),
             (None, Some(schema)) => schema.block(name).is_some(),
@@ -60,8 +60,8 @@ impl Syntax<'_> {
     }
 
     /// Leaves out what the provider sets by itself, and each zero that nobody wrote.
-    fn needs(&self, name: &str, instance: &Instance) -> bool {
-        let Instance { wanted, planned, .. } = instance;
+    fn needs(&self, name: &str, instance: &InstanceValues) -> bool {
+        let InstanceValues { wanted, planned, .. } = instance;
         if self.schema.is_some_and(|schema| schema.is_read_only(name)) || wanted.is_null() {
             false
         } else if self.schema.is_some_and(|schema| schema.is_required(name)) {
@@ -83,7 +83,7 @@ impl Syntax<'_> {
 }
 
 /// `instances` hold the values of `name` itself.
-pub fn write(name: &str, instances: &[Instance], syntax: Syntax) -> Option<String> {
+pub fn write(name: &str, instances: &[InstanceValues], syntax: SyntaxHints) -> Option<String> {
     if !hcl::is_identifier(name) {
         return None;
     }
@@ -94,7 +94,7 @@ pub fn write(name: &str, instances: &[Instance], syntax: Syntax) -> Option<Strin
     Some(format!("{name} = {value}"))
 }
 
-fn blocks(name: &str, instances: &[Instance], around: Syntax) -> Option<String> {
+fn blocks(name: &str, instances: &[InstanceValues], around: SyntaxHints) -> Option<String> {
     let count = instances.first()?.block_count();
     if instances.iter().any(|instance| instance.block_count() != count) {
         return None;
@@ -108,13 +108,13 @@ fn blocks(name: &str, instances: &[Instance], around: Syntax) -> Option<String> 
     let schema = around.schema.and_then(|schema| schema.block(name));
     let block = |index| {
         let instances: Vec<_> = instances.iter().map(|instance| instance.block(index)).collect();
-        let lines = body(&instances, Syntax { schema, configured: &configured })?;
+        let lines = body(&instances, SyntaxHints { schema, configured: &configured })?;
         Some(enclosed(&format!("{name} {{"), &lines, "}"))
     };
     Some((0..count).map(block).collect::<Option<Vec<_>>>()?.join("\n"))
 }
 
-fn body(instances: &[Instance], syntax: Syntax) -> Option<Vec<String>> {
+fn body(instances: &[InstanceValues], syntax: SyntaxHints) -> Option<Vec<String>> {
     let mut names: BTreeSet<&Text> = BTreeSet::new();
     for instance in instances {
         names.extend(instance.wanted.as_map().filter(|map| map.elided().is_none())?.keys());
@@ -137,11 +137,11 @@ fn body(instances: &[Instance], syntax: Syntax) -> Option<Vec<String>> {
     Some(assignments(&arguments).into_iter().chain(nested).collect())
 }
 
-fn lookup(instances: &[Instance]) -> Option<String> {
+fn lookup(instances: &[InstanceValues]) -> Option<String> {
     if let Some(value) = shared_value(instances) {
         return expression(value);
     }
-    let entry = |instance: &Instance| {
+    let entry = |instance: &InstanceValues| {
         let key = match instance.key? {
             Key::Index(index) => format!("\"{index}\""),
             Key::Name(name) => hcl::key(name),
@@ -156,7 +156,7 @@ fn lookup(instances: &[Instance]) -> Option<String> {
     Some(format!("{}[{selector}]", object(&entries)))
 }
 
-fn shared_value<'a>(instances: &[Instance<'a>]) -> Option<&'a Value> {
+fn shared_value<'a>(instances: &[InstanceValues<'a>]) -> Option<&'a Value> {
     let first = instances.first()?.wanted;
     instances.iter().all(|instance| instance.wanted == first).then_some(first)
 }

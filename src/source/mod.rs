@@ -2,13 +2,13 @@
 //! a snippet, from which whatever may be secret is left out.
 
 pub mod declaration;
+mod destination;
 pub mod edit;
 mod json_syntax;
 pub mod literal;
 mod module;
 mod references;
 mod schema;
-mod site;
 mod statement;
 #[cfg(test)]
 mod tests;
@@ -26,7 +26,7 @@ pub use statement::Statement;
 
 use crate::plan::{Address, Call, Source};
 use crate::value::Text;
-use module::{Module, Resource};
+use module::{ModuleIndex, ResourceBlock};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
@@ -41,15 +41,15 @@ pub struct File {
 }
 
 /// Fetches the `.tf` and `.tofu` files of one folder.
-pub type Reader = fn(&Path) -> Vec<File>;
+pub type ReadFolder = fn(&Path) -> Vec<File>;
 
 /// The files of one configuration. A module is read when it is first asked about.
 pub struct Sources {
     root: PathBuf,
-    read: Reader,
+    read: ReadFolder,
     /// Where `init` put each module, by the names of the calls that lead to it: `a.b`.
     installed: HashMap<String, PathBuf>,
-    parsed: RefCell<HashMap<PathBuf, Rc<Module>>>,
+    parsed: RefCell<HashMap<PathBuf, Rc<ModuleIndex>>>,
     schemas: Option<Rc<Schemas>>,
 }
 
@@ -68,7 +68,7 @@ struct Installed {
 }
 
 impl Sources {
-    pub fn new(root: PathBuf, read: Reader) -> Self {
+    pub fn new(root: PathBuf, read: ReadFolder) -> Self {
         Self {
             root,
             read,
@@ -138,11 +138,15 @@ impl Sources {
         }
     }
 
-    fn ask<T>(&self, address: &Address, question: impl Fn(&Resource) -> Option<T>) -> Option<T> {
+    fn ask<T>(
+        &self,
+        address: &Address,
+        question: impl Fn(&ResourceBlock) -> Option<T>,
+    ) -> Option<T> {
         question(self.module(&address.module)?.resources.get(&address.block())?)
     }
 
-    fn module(&self, calls: &[Call]) -> Option<Rc<Module>> {
+    fn module(&self, calls: &[Call]) -> Option<Rc<ModuleIndex>> {
         let mut folder = self.root.clone();
         let mut names = Vec::new();
         for call in calls {
@@ -155,9 +159,9 @@ impl Sources {
         Some(self.load(&folder))
     }
 
-    fn load(&self, folder: &Path) -> Rc<Module> {
+    fn load(&self, folder: &Path) -> Rc<ModuleIndex> {
         let mut parsed = self.parsed.borrow_mut();
-        let parse = || Rc::new(Module::parse((self.read)(folder)));
+        let parse = || Rc::new(ModuleIndex::parse((self.read)(folder)));
         Rc::clone(parsed.entry(folder.to_owned()).or_insert_with(parse))
     }
 }
@@ -181,7 +185,7 @@ impl Source for Sources {
 /// Whether a root module made of `files` has a variable whose value a saved plan leaves out.
 pub fn has_ephemeral_variable(files: Vec<File>) -> bool {
     let in_json = |file: &File| json_syntax::has_ephemeral_variable(&file.text);
-    files.iter().any(in_json) || Module::parse(files).has_ephemeral_variable
+    files.iter().any(in_json) || ModuleIndex::parse(files).has_ephemeral_variable
 }
 
 /// Resolves `.` and `..`, so that a module that is called from two places is read once.

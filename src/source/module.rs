@@ -14,18 +14,18 @@ use crate::plan::Mode;
 use crate::value::Text;
 
 #[derive(Default)]
-pub struct Module {
+pub struct ModuleIndex {
     /// In loading order, those that do not parse too.
     pub files: Vec<Rc<File>>,
     /// By [`Address::block`](crate::plan::Address::block).
-    pub resources: HashMap<String, Resource>,
+    pub resources: HashMap<String, ResourceBlock>,
     /// Each module call, with its source where that is a local path.
     pub calls: HashMap<Text, Option<PathBuf>>,
     pub locals: HashMap<Text, Vec<Text>>,
     /// By `name` or `name.alias`.
     pub providers: HashMap<String, Vec<Definition>>,
     /// The `from` of each `moved` and `removed` block, and the last file that has such a block.
-    pub stated: HashSet<String>,
+    pub moved_or_removed: HashSet<String>,
     pub statement_files: HashMap<Statement, Rc<File>>,
     pub has_ephemeral_variable: bool,
 }
@@ -36,7 +36,7 @@ pub struct Definition {
     pub span: Range<usize>,
 }
 
-pub struct Resource {
+pub struct ResourceBlock {
     pub location: Location,
     pub definitions: Vec<Definition>,
     /// Arguments and nested blocks alike.
@@ -46,14 +46,14 @@ pub struct Resource {
     pub replace_triggered_by: Option<Vec<Text>>,
 }
 
-struct Lines<'a> {
+struct LineIndex<'a> {
     file: &'a Rc<File>,
     /// Where the parsed text starts, which is after any byte order mark.
     start: usize,
     breaks: Vec<usize>,
 }
 
-impl Module {
+impl ModuleIndex {
     /// Leaves out a file that does not parse. The parser limits nesting to protect its stack.
     pub fn parse(files: Vec<File>) -> Self {
         let mut module = Self::default();
@@ -62,7 +62,7 @@ impl Module {
             let text = file.text.trim_start_matches('\u{feff}');
             let Ok(body) = hcl_edit::parser::parse_body(text) else { continue };
             let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-            let lines = Lines { file: &file, start: file.text.len() - text.len(), breaks };
+            let lines = LineIndex { file: &file, start: file.text.len() - text.len(), breaks };
             for block in body.blocks() {
                 module.add(block, &lines);
             }
@@ -70,15 +70,15 @@ impl Module {
         module
     }
 
-    fn add_resource(&mut self, mode: Mode, labels: &[&str], block: &Block, lines: &Lines) {
+    fn add_resource(&mut self, mode: Mode, labels: &[&str], block: &Block, lines: &LineIndex) {
         let address = format!("{}{}", mode.prefix(), labels.join("."));
-        let new = || Resource::at(lines.locate(&block.ident));
+        let new = || ResourceBlock::at(lines.locate(&block.ident));
         let resource = self.resources.entry(address).or_insert_with(new);
         resource.definitions.push(lines.define(block));
         resource.merge(&block.body, lines);
     }
 
-    fn add(&mut self, block: &Block, lines: &Lines) {
+    fn add(&mut self, block: &Block, lines: &LineIndex) {
         let labels: Vec<&str> = block.labels.iter().map(|label| label.as_str()).collect();
         match (block.ident.as_str(), labels.as_slice()) {
             ("resource", [_, _]) => self.add_resource(Mode::Managed, &labels, block, lines),
@@ -114,7 +114,7 @@ impl Module {
             (keyword, []) => {
                 if let Some(statement) = Statement::from_keyword(keyword) {
                     self.statement_files.insert(statement, lines.file.clone());
-                    self.stated
+                    self.moved_or_removed
                         .extend(argument(&block.body, "from").map(|from| lines.text(from).into()));
                 }
             }
@@ -123,14 +123,14 @@ impl Module {
     }
 }
 
-impl Resource {
+impl ResourceBlock {
     fn at(location: Location) -> Self {
         let (definitions, attributes, dynamic) = Default::default();
         Self { location, definitions, attributes, dynamic, replace_triggered_by: None }
     }
 
     /// What `body` sets replaces what an earlier file set, as in an override file.
-    fn merge(&mut self, body: &Body, lines: &Lines) {
+    fn merge(&mut self, body: &Body, lines: &LineIndex) {
         let mut seen = HashSet::default();
         for structure in body {
             let (name, start) = match structure {
@@ -159,7 +159,7 @@ impl Resource {
     }
 }
 
-impl Lines<'_> {
+impl LineIndex<'_> {
     fn span(&self, item: &impl Span) -> Range<usize> {
         let span = item.span().unwrap_or_default();
         self.start + span.start..self.start + span.end

@@ -63,7 +63,7 @@ fn place(sources: &Sources, resource: &str, attribute: Option<&str>) -> Option<S
 
 fn references(expression: &str) -> Option<Vec<Text>> {
     let text = format!("locals {{\n  a = {expression}\n}}\n");
-    Module::parse(vec![file("main.tf", &text)]).locals.remove("a")
+    ModuleIndex::parse(vec![file("main.tf", &text)]).locals.remove("a")
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn deep_nesting_is_refused_without_overflowing_the_stack() {
         assert_eq!(references(&(opener.repeat(50_000) + "1")), None, "{opener}");
     }
     let blocks = "resource box a {\n".repeat(50_000) + &"}\n".repeat(50_000);
-    assert!(Module::parse(vec![file("main.tf", &blocks)]).resources.is_empty());
+    assert!(ModuleIndex::parse(vec![file("main.tf", &blocks)]).resources.is_empty());
 }
 
 #[test]

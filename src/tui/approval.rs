@@ -61,7 +61,7 @@ fn destroyed(review: &Review) -> Vec<Line> {
 }
 
 fn unreviewed(review: &Review, marks: &Marks) -> Vec<Line> {
-    let items: Vec<_> = marks.open_rows().collect();
+    let items: Vec<_> = marks.unreviewed_rows().collect();
     if items.is_empty() {
         return Vec::new();
     }

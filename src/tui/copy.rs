@@ -8,7 +8,7 @@ use crate::layout::row::Row;
 use crate::review::fix::{project_rule, shell_word, waiver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Item {
+pub enum CopyItem {
     Address,
     Target,
     Rule,
@@ -16,15 +16,15 @@ pub enum Item {
     Markdown,
 }
 
-pub const MENU: [(char, Item); 5] = [
-    ('a', Item::Address),
-    ('t', Item::Target),
-    ('r', Item::Rule),
-    ('w', Item::Waiver),
-    ('m', Item::Markdown),
+pub const MENU: [(char, CopyItem); 5] = [
+    ('a', CopyItem::Address),
+    ('t', CopyItem::Target),
+    ('r', CopyItem::Rule),
+    ('w', CopyItem::Waiver),
+    ('m', CopyItem::Markdown),
 ];
 
-impl Item {
+impl CopyItem {
     pub fn name(self) -> &'static str {
         match self {
             Self::Address => "the address",

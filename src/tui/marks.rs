@@ -68,8 +68,8 @@ impl<'a> Marks<'a> {
     }
 
     /// The rows that have a box and no tick.
-    pub fn open_rows(&self) -> impl Iterator<Item = &Item> {
-        with_box(self.review)
+    pub fn unreviewed_rows(&self) -> impl Iterator<Item = &Item> {
+        items_to_review(self.review)
             .filter(|item| !self.are_ticked(&item.members, Scope::Item(item.index)))
     }
 }
@@ -81,11 +81,11 @@ fn scopes(review: &Review, resource: usize) -> impl Iterator<Item = Scope> {
     parts.chain([Scope::Whole])
 }
 
-pub fn with_box(review: &Review) -> impl Iterator<Item = &Item> {
-    review.outline().items.iter().filter(|item| has_box(&review.resources[item.members[0]]))
+pub fn items_to_review(review: &Review) -> impl Iterator<Item = &Item> {
+    review.outline().items.iter().filter(|item| needs_review(&review.resources[item.members[0]]))
 }
 
 /// Noise, and what an earlier plan had just so, need no reading.
-pub fn has_box(resource: &Resource) -> bool {
+pub fn needs_review(resource: &Resource) -> bool {
     resource.verdict() != Verdict::Noise && !resource.is_seen()
 }

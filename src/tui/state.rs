@@ -8,8 +8,8 @@ use tui_input::Input;
 
 use super::marks::Marks;
 use super::panes::{self, Focus, Panes};
-use super::proposal::Proposal;
-use super::search::{Found, Index};
+use super::proposal::ProposedWrite;
+use super::search::{SearchIndex, SearchResults};
 use super::tree::{Node, Tree};
 use super::{PlanOrigin, Purpose, Setup};
 use crate::layout::Line;
@@ -18,7 +18,7 @@ use crate::review::Review;
 use crate::review::accept::Acceptance;
 use crate::review::fix::Fix;
 use crate::review::outline::{Item, Scope};
-use crate::source::edit::Draft;
+use crate::source::edit::PendingEdits;
 use crate::value::secret::Reveal;
 
 pub struct State<'a> {
@@ -26,8 +26,8 @@ pub struct State<'a> {
     pub purpose: Purpose,
     pub origin: PlanOrigin,
     /// The fixes that have been written. With any, the plan is no longer that of the source.
-    pub written: Option<Draft>,
-    pub leave: Option<Reveal>,
+    pub written: Option<PendingEdits>,
+    pub reveal_permission: Option<Reveal>,
     pub now: jiff::Timestamp,
     pub screen: Rect,
     pub panes: Panes,
@@ -43,11 +43,11 @@ pub struct State<'a> {
     pub top: usize,
 
     pub depth: Depth,
-    pub detail: Detail,
+    pub detail: DetailPane,
 
     pub query: Input,
-    pub found: Option<Found>,
-    pub index: OnceCell<Index>,
+    pub found: Option<SearchResults>,
+    pub index: OnceCell<SearchIndex>,
     pub marks: Marks<'a>,
 
     /// Said in place of the footer until the next key.
@@ -63,7 +63,7 @@ pub enum Overlay {
     CopyMenu,
     Accept { top: usize, acceptance: Rc<Acceptance>, reason: Input },
     Approval { top: usize, typed: Input },
-    Write { top: usize, proposal: Rc<Proposal> },
+    Write { top: usize, proposal: Rc<ProposedWrite> },
     PlanAgain,
 }
 
@@ -83,7 +83,7 @@ impl Overlay {
 
 /// What the detail pane shows. It starts afresh on each row.
 #[derive(Default)]
-pub struct Detail {
+pub struct DetailPane {
     /// Which of the row's resources, and which of its fixes.
     pub member: usize,
     pub fix: Option<usize>,
@@ -105,7 +105,7 @@ impl<'a> State<'a> {
             purpose: setup.purpose,
             origin: setup.origin,
             written: None,
-            leave: setup.reveal,
+            reveal_permission: setup.reveal,
             now: setup.now,
             screen,
             panes: Panes::default(),
@@ -116,7 +116,7 @@ impl<'a> State<'a> {
             other_tree: None,
             top: 0,
             depth: Depth::default(),
-            detail: Detail::default(),
+            detail: DetailPane::default(),
             query: Input::default(),
             found: None,
             index: OnceCell::new(),
@@ -143,7 +143,7 @@ impl<'a> State<'a> {
 
     /// Where the selected row is that of some shared edits, which have a detail of their own.
     pub fn shared_edits(&self) -> Option<&'a Item> {
-        let Node::Alike(_, scope) = self.node()? else { return None };
+        let Node::Resources(_, scope) = self.node()? else { return None };
         self.review.outline().shared_edits(*scope)
     }
 
@@ -166,7 +166,7 @@ impl<'a> State<'a> {
         Options {
             depth: self.depth,
             fix: self.detail.fix,
-            reveal: self.detail.revealed.zip(self.leave),
+            reveal: self.detail.revealed.zip(self.reveal_permission),
             is_report: false,
         }
     }
@@ -179,7 +179,7 @@ impl<'a> State<'a> {
     pub fn select(&mut self, row: usize) {
         if row != self.cursor {
             self.cursor = row;
-            self.detail = Detail::default();
+            self.detail = DetailPane::default();
         }
     }
 
@@ -190,7 +190,7 @@ impl<'a> State<'a> {
     pub fn row_height(&self, row: usize) -> usize {
         let has_summary = matches!(
             self.tree.rows[row].node,
-            Node::Alike(..) | Node::Gone(_) | Node::Drift(_) | Node::Output(_)
+            Node::Resources(..) | Node::Gone(_) | Node::Drift(_) | Node::Output(_)
         );
         1 + usize::from(has_summary && self.is_narrow() && !self.tree.is_member(row))
     }

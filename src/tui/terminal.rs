@@ -35,13 +35,13 @@ type Terminal = ratatui::Terminal<CrosstermBackend<io::BufWriter<io::Stdout>>>;
 pub fn explore(review: &Review, setup: Setup, host: &dyn Host) -> Result<(Ending, Option<String>)> {
     let previous_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        leave();
+        restore();
         previous_hook(info);
     }));
     let (width, height) = terminal::size()?;
     let mut state = start(review, setup, Rect::new(0, 0, width, height));
     let ending = run(&mut state, host);
-    leave();
+    restore();
     Ok((ending?, state.to_print))
 }
 
@@ -115,7 +115,7 @@ fn perform(
             }
         }
         Effect::Edit(_) | Effect::Suspend => {
-            leave();
+            restore();
             let outcome =
                 if let Effect::Edit(location) = effect { edit(&location) } else { suspend() };
             state.status = outcome.err().map(|error| format!("{error:#}"));
@@ -143,7 +143,7 @@ fn enter(state: &State) -> io::Result<Terminal> {
     Terminal::new(CrosstermBackend::new(io::BufWriter::with_capacity(1 << 16, io::stdout())))
 }
 
-fn leave() {
+fn restore() {
     if IS_ENTERED.swap(false, Ordering::Relaxed) {
         _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
         _ = terminal::disable_raw_mode();

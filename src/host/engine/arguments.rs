@@ -5,11 +5,11 @@ use std::env;
 
 use anyhow::{Result, bail};
 
-use super::Kind;
+use super::ProgramKind;
 
 /// Which commands need a flag.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
+enum NeededBy {
     Plan,
     Apply,
     /// The others need it only for values that the saved plan lacks.
@@ -17,7 +17,7 @@ enum Reach {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
+enum FlagForm {
     /// `-name` or `-name=false`
     Switch,
     /// `-name=value` or `-name value`
@@ -26,15 +26,15 @@ enum Form {
 
 struct Flag<'a> {
     name: &'a str,
-    reach: Option<Reach>,
+    needed_by: Option<NeededBy>,
     words: &'a [String],
 }
 
-fn known(name: &str) -> Option<(Reach, Form)> {
+fn known(name: &str) -> Option<(NeededBy, FlagForm)> {
     Some(match name {
-        "var" | "var-file" => (Reach::Variable, Form::Valued),
+        "var" | "var-file" => (NeededBy::Variable, FlagForm::Valued),
         "parallelism" | "lock-timeout" | "state" | "state-out" | "backup" | "deprecation" => {
-            (Reach::Apply, Form::Valued)
+            (NeededBy::Apply, FlagForm::Valued)
         }
         "lock"
         | "input"
@@ -42,16 +42,16 @@ fn known(name: &str) -> Option<(Reach, Form)> {
         | "concise"
         | "compact-warnings"
         | "consolidate-warnings"
-        | "consolidate-errors" => (Reach::Apply, Form::Switch),
+        | "consolidate-errors" => (NeededBy::Apply, FlagForm::Switch),
         "target"
         | "target-file"
         | "exclude"
         | "exclude-file"
         | "replace"
         | "invoke"
-        | "generate-config-out" => (Reach::Plan, Form::Valued),
+        | "generate-config-out" => (NeededBy::Plan, FlagForm::Valued),
         "destroy" | "refresh" | "refresh-only" | "detailed-exitcode" | "show-sensitive" => {
-            (Reach::Plan, Form::Switch)
+            (NeededBy::Plan, FlagForm::Switch)
         }
         _ => return None,
     })
@@ -63,20 +63,20 @@ fn flags(mut rest: &[String]) -> Vec<Flag<'_>> {
     while let Some(word) = rest.first() {
         let bare = word.trim_start_matches('-');
         let (name, value) = bare.split_once('=').map_or((bare, None), |(a, b)| (a, Some(b)));
-        let (reach, form) = known(name).unzip();
-        let length = if form == Some(Form::Valued) && value.is_none() { 2 } else { 1 };
+        let (needed_by, form) = known(name).unzip();
+        let length = if form == Some(FlagForm::Valued) && value.is_none() { 2 } else { 1 };
         let words;
         (words, rest) = rest.split_at(length.min(rest.len()));
         if word.starts_with('-') {
-            flags.push(Flag { name, reach, words });
+            flags.push(Flag { name, needed_by, words });
         }
     }
     flags
 }
 
 /// Any other mistake is left to the engine, whose flags change from version to version.
-pub fn check(arguments: &[String], kind: Kind) -> Result<()> {
-    for Flag { name, reach, .. } in flags(arguments) {
+pub fn check(arguments: &[String], kind: ProgramKind) -> Result<()> {
+    for Flag { name, needed_by, .. } in flags(arguments) {
         match name {
             "out" => {
                 bail!("tfsift sets -out itself; to keep the plan, put `--out FILE` before `--`")
@@ -85,7 +85,7 @@ pub fn check(arguments: &[String], kind: Kind) -> Result<()> {
             "json" | "json-into" => bail!("tfsift reads the engine's output itself; drop -{name}"),
             "h" | "help" | "v" | "version" => bail!("-{name} makes no plan; ask the engine itself"),
             "auto-approve" => bail!("tfsift applies only after a review; drop -auto-approve"),
-            _ if reach.is_none() && kind == Kind::Terragrunt => bail!(
+            _ if needed_by.is_none() && kind == ProgramKind::Terragrunt => bail!(
                 "only the engine's planning flags can follow `--`; set Terragrunt's own with TG_ \
                  variables, so that they hold for the apply too"
             ),
@@ -100,7 +100,7 @@ pub fn variables(arguments: &[String]) -> Vec<String> {
     let settings = ["TF_CLI_ARGS_plan", "TF_CLI_ARGS"].map(|name| env::var(name).ok());
     let inherited = settings.iter().flatten().filter_map(|line| shlex::split(line)).flatten();
     let all: Vec<String> = inherited.chain(arguments.iter().cloned()).collect();
-    reaching(&all, Reach::Variable)
+    flags_needed_by(&all, NeededBy::Variable)
 }
 
 /// What follows the name in each `-var`.
@@ -117,7 +117,7 @@ pub fn variable_values(arguments: &[String]) -> Vec<String> {
 }
 
 pub fn for_apply(arguments: &[String]) -> Vec<String> {
-    reaching(arguments, Reach::Apply)
+    flags_needed_by(arguments, NeededBy::Apply)
 }
 
 /// Without those that would have the engine act again, or not look at the live objects.
@@ -128,8 +128,8 @@ pub fn for_recheck(arguments: &[String]) -> Vec<String> {
     flags(arguments).into_iter().filter(is_kept).flat_map(|flag| flag.words).cloned().collect()
 }
 
-fn reaching(arguments: &[String], reach: Reach) -> Vec<String> {
-    let wanted = flags(arguments).into_iter().filter(|flag| flag.reach == Some(reach));
+fn flags_needed_by(arguments: &[String], needed_by: NeededBy) -> Vec<String> {
+    let wanted = flags(arguments).into_iter().filter(|flag| flag.needed_by == Some(needed_by));
     wanted.flat_map(|flag| flag.words).cloned().collect()
 }
 
@@ -146,20 +146,21 @@ mod tests {
         for line in
             ["-out=p", "--out=p", "-out p", "-destroy --out p", "-var a=1 -out", "-new x -out=p"]
         {
-            let error = check(&words(line), Kind::Direct).unwrap_err();
+            let error = check(&words(line), ProgramKind::Direct).unwrap_err();
             assert!(error.to_string().contains("--out FILE"), "{line}");
         }
         assert!(
-            check(&words("-var out=1 -generate-config-out=g.tf -state -out"), Kind::Direct).is_ok()
+            check(&words("-var out=1 -generate-config-out=g.tf -state -out"), ProgramKind::Direct)
+                .is_ok()
         );
     }
 
     #[test]
     fn what_would_change_the_output_or_the_unit_is_refused() {
-        assert!(check(&words("-json=false"), Kind::Direct).is_err());
-        assert!(check(&words("--working-dir x"), Kind::Terragrunt).is_err());
-        assert!(check(&words("-target a.b --lock=false"), Kind::Terragrunt).is_ok());
-        assert!(check(&words("-new"), Kind::Direct).is_ok());
+        assert!(check(&words("-json=false"), ProgramKind::Direct).is_err());
+        assert!(check(&words("--working-dir x"), ProgramKind::Terragrunt).is_err());
+        assert!(check(&words("-target a.b --lock=false"), ProgramKind::Terragrunt).is_ok());
+        assert!(check(&words("-new"), ProgramKind::Direct).is_ok());
     }
 
     #[test]
@@ -172,6 +173,6 @@ mod tests {
     fn apply_gets_only_what_it_takes_with_a_saved_plan() {
         let given = words("-target a.b --parallelism 2 -var a=1 -destroy -lock=false -var-file=f");
         assert_eq!(for_apply(&given), words("--parallelism 2 -lock=false"));
-        assert_eq!(reaching(&given, Reach::Variable), words("-var a=1 -var-file=f"));
+        assert_eq!(flags_needed_by(&given, NeededBy::Variable), words("-var a=1 -var-file=f"));
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Kind, engine_named_in};
+use super::{ProgramKind, engine_named_in};
 use crate::host::source::{configuration_files, data_folder};
 use crate::plan::Engine;
 
@@ -45,8 +45,8 @@ fn pinned(folder: &Path) -> Option<Engine> {
     engines.into_iter().find_map(|(tool, engine)| pins(tool).then_some(engine))
 }
 
-pub fn workspace(folder: &Path, kind: Kind) -> String {
-    let cached = (kind == Kind::Terragrunt).then(|| cached_selection(folder)).flatten();
+pub fn workspace(folder: &Path, kind: ProgramKind) -> String {
+    let cached = (kind == ProgramKind::Terragrunt).then(|| cached_selection(folder)).flatten();
     let name = fs::read_to_string(cached.unwrap_or_else(|| selection(folder))).unwrap_or_default();
     match name.trim() {
         "" => "default".into(),
@@ -97,11 +97,11 @@ mod tests {
     #[test]
     fn the_workspace_is_read_where_the_engine_runs() {
         let root = tempfile::tempdir().unwrap();
-        assert_eq!(workspace(root.path(), Kind::Direct), "default");
+        assert_eq!(workspace(root.path(), ProgramKind::Direct), "default");
         write(root.path(), ".terraform/environment", "here\n");
-        assert_eq!(workspace(root.path(), Kind::Terragrunt), "here");
+        assert_eq!(workspace(root.path(), ProgramKind::Terragrunt), "here");
         write(root.path(), ".terragrunt-cache/a/b/.terraform/environment", "cached");
-        assert_eq!(workspace(root.path(), Kind::Terragrunt), "cached");
-        assert_eq!(workspace(root.path(), Kind::Direct), "here");
+        assert_eq!(workspace(root.path(), ProgramKind::Terragrunt), "cached");
+        assert_eq!(workspace(root.path(), ProgramKind::Direct), "here");
     }
 }

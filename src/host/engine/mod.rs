@@ -30,21 +30,21 @@ const TERRAGRUNT: &str = "terragrunt";
 #[derive(Debug)]
 pub struct Runner {
     program: PathBuf,
-    kind: Kind,
+    kind: ProgramKind,
     /// `None` where a wrapper hides it.
     engine: Option<Engine>,
     folder: PathBuf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum ProgramKind {
     /// An engine, or a script that takes the same arguments.
     Direct,
     Terragrunt,
 }
 
 #[derive(Debug)]
-pub enum Planned {
+pub enum PlanResult {
     Complete(PlanFile, Provenance),
     Failed {
         failures: Vec<Failure>,
@@ -67,7 +67,7 @@ impl Runner {
         };
         let program = find_program(name)?;
         let kind = kind_of(&program);
-        if kind == Kind::Terragrunt {
+        if kind == ProgramKind::Terragrunt {
             terragrunt::check_environment(folder)?;
         }
         let engine = engine_named_in(&file_name(&program)).or(expected);
@@ -108,8 +108,8 @@ impl Runner {
     /// The JSON of `providers schema`.
     pub fn provider_schemas(&self) -> Result<Vec<u8>> {
         let mut command = match self.kind {
-            Kind::Direct => self.command("providers"),
-            Kind::Terragrunt => {
+            ProgramKind::Direct => self.command("providers"),
+            ProgramKind::Terragrunt => {
                 let mut command = self.command("run");
                 command.args(["--", "providers"]);
                 command
@@ -130,16 +130,16 @@ impl Runner {
     }
 
     /// Shows progress and diagnostics on stderr. The engine cannot ask for a missing variable.
-    pub fn plan(&self, engine_args: &[String]) -> Result<Planned> {
+    pub fn plan(&self, engine_args: &[String]) -> Result<PlanResult> {
         arguments::check(engine_args, self.kind)?;
         let file = PlanFile::empty()?;
         let mut command = self.captured("plan");
         command.arg(format!("-out={}", file.path().display())).args(engine_args);
         let report = match self.kind {
-            Kind::Terragrunt => {
+            ProgramKind::Terragrunt => {
                 RunReport::request(&mut command, file.path().with_extension("json"))
             }
-            Kind::Direct => None,
+            ProgramKind::Direct => None,
         };
         let Ended { status, output: progress, .. } =
             self.run_unless_interrupted(&mut command, relay_progress)?;
@@ -164,9 +164,9 @@ impl Runner {
         provenance.is_targeted |= progress.is_targeted;
         // With `-detailed-exitcode`, 2 means that there are changes.
         match (status.code(), file.written()) {
-            (Some(0 | 2), Some(file)) => Ok(Planned::Complete(file, provenance)),
+            (Some(0 | 2), Some(file)) => Ok(PlanResult::Complete(file, provenance)),
             (Some(0), None) => bail!("`{} plan` saved no plan", self.name()),
-            (_, partial) => Ok(Planned::Failed {
+            (_, partial) => Ok(PlanResult::Failed {
                 failures: progress.into_failures(),
                 partial: partial.map(|file| (file, provenance)),
             }),
@@ -239,17 +239,25 @@ fn file_name(program: &Path) -> Cow<'_, str> {
     program.file_name().unwrap_or_default().to_string_lossy()
 }
 
-fn kind_of(program: &Path) -> Kind {
-    if file_name(program).contains(TERRAGRUNT) { Kind::Terragrunt } else { Kind::Direct }
+fn kind_of(program: &Path) -> ProgramKind {
+    if file_name(program).contains(TERRAGRUNT) {
+        ProgramKind::Terragrunt
+    } else {
+        ProgramKind::Direct
+    }
 }
 
 /// The workspace that is selected in a folder, found without running anything.
 pub fn workspace(folder: &Path) -> String {
-    let kind = if folder::is_terragrunt_unit(folder) { Kind::Terragrunt } else { Kind::Direct };
+    let kind = if folder::is_terragrunt_unit(folder) {
+        ProgramKind::Terragrunt
+    } else {
+        ProgramKind::Direct
+    };
     workspace_of(folder, kind)
 }
 
-fn workspace_of(folder: &Path, kind: Kind) -> String {
+fn workspace_of(folder: &Path, kind: ProgramKind) -> String {
     let chosen = env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty());
     chosen.unwrap_or_else(|| folder::workspace(folder, kind))
 }

@@ -46,7 +46,7 @@ pub fn relay_progress(child: &mut Child) -> Progress {
             relay(out, |line| progress.follow(line));
         }
     });
-    progress.last_words = stderr::reason(&Vec::from(last_said).join("\n"));
+    progress.stderr_reason = stderr::reason(&Vec::from(last_said).join("\n"));
     progress
 }
 

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::host::private;
-use crate::host::signals::Scratch;
+use crate::host::signals::TempFolder;
 
 #[derive(Debug)]
 pub struct PlanFile {
     path: PathBuf,
-    _folder: Scratch,
+    _folder: TempFolder,
 }
 
 impl PlanFile {
@@ -27,7 +27,7 @@ impl PlanFile {
     }
 
     fn holding(content: impl Read) -> Result<Self> {
-        let folder = Scratch::new().context("cannot create a temporary folder")?;
+        let folder = TempFolder::new().context("cannot create a temporary folder")?;
         let path = folder.path().join("plan.tfplan");
         private::write(&path, content).context("cannot store the plan in a temporary folder")?;
         Ok(Self { path, _folder: folder })

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::plan::{Diagnostic, Failure};
 
 #[derive(Deserialize)]
-struct Event {
+struct ProgressEvent {
     #[serde(rename = "type")]
     kind: String,
     #[serde(rename = "@message")]
@@ -19,11 +19,11 @@ struct Event {
 
 #[derive(Deserialize)]
 struct Hook {
-    resource: Resource,
+    resource: HookResource,
 }
 
 #[derive(Deserialize)]
-struct Resource {
+struct HookResource {
     addr: String,
 }
 
@@ -37,13 +37,13 @@ pub struct Progress {
     pub cannot_save: bool,
     failures: Vec<Failure>,
     /// The error on stderr, or else its last line.
-    pub last_words: Option<String>,
+    pub stderr_reason: Option<String>,
 }
 
 impl Progress {
     /// Why the run failed. A wrapper's own error, or a crash, is no event.
     pub fn into_failures(self) -> Vec<Failure> {
-        match self.last_words {
+        match self.stderr_reason {
             Some(words) if self.failures.is_empty() => vec![Failure::of(&words)],
             _ => self.failures,
         }
@@ -51,7 +51,7 @@ impl Progress {
 
     /// Takes note of one line, and gives the words to show for it.
     pub fn follow(&mut self, line: &str) -> Option<String> {
-        let event: Event = serde_json::from_str(line).ok()?;
+        let event: ProgressEvent = serde_json::from_str(line).ok()?;
         self.plans += usize::from(event.kind == "change_summary");
         self.is_targeted |= event.message == "Warning: Resource targeting is in effect";
         self.cannot_save |= event.message.starts_with("Error: Saving a generated plan");
@@ -61,7 +61,7 @@ impl Progress {
     }
 }
 
-fn describe(Event { kind, message, hook, diagnostic }: &Event) -> Option<String> {
+fn describe(ProgressEvent { kind, message, hook, diagnostic }: &ProgressEvent) -> Option<String> {
     match kind.as_str() {
         "version" | "log" | "state_lock_acquire" | "state_lock_release" => Some(message.clone()),
         "diagnostic" => Some(describe_diagnostic(message, diagnostic.as_ref()?)),

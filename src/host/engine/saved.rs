@@ -17,7 +17,7 @@ const ROOT_MODULE: &str = "tfconfig/m-/";
 
 /// The fields of the engines' `planfile.proto` that are needed.
 #[derive(Message)]
-struct Header {
+struct PlanFileHeader {
     #[prost(bytes, repeated, tag = 5)]
     targets: Vec<Vec<u8>>,
     #[prost(bytes, repeated, tag = 6)]
@@ -34,7 +34,7 @@ struct Backend {
 
 /// An encrypted plan tells nothing. The engine is known better from the one that shows it.
 pub fn provenance(plan: &Path) -> Provenance {
-    let Header { targets, exclusions, backend } = header(plan).unwrap_or_default();
+    let PlanFileHeader { targets, exclusions, backend } = header(plan).unwrap_or_default();
     Provenance {
         engine: None,
         workspace: backend.map(|backend| backend.workspace).filter(|name| !name.is_empty()),
@@ -42,10 +42,10 @@ pub fn provenance(plan: &Path) -> Provenance {
     }
 }
 
-fn header(plan: &Path) -> Option<Header> {
+fn header(plan: &Path) -> Option<PlanFileHeader> {
     let mut bytes = Vec::new();
     open(plan)?.by_name("tfplan").ok()?.take(MAX_BYTES).read_to_end(&mut bytes).ok()?;
-    Header::decode(bytes.as_slice()).ok()
+    PlanFileHeader::decode(bytes.as_slice()).ok()
 }
 
 /// The engine writes the lock file into the plan anew, under its own name.

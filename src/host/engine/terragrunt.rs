@@ -52,12 +52,12 @@ pub struct Run {
     #[serde(rename = "Name")]
     pub unit: PathBuf,
     #[serde(rename = "Result", default)]
-    pub outcome: Outcome,
+    pub outcome: RunResult,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Outcome {
+pub enum RunResult {
     Succeeded,
     Excluded,
     #[serde(rename = "early exit")]

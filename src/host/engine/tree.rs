@@ -5,14 +5,14 @@ use std::path::{self, Path};
 use anyhow::{Context, Result, ensure};
 
 use super::output::relay_progress;
-use super::terragrunt::{self, Outcome, Run, RunReport};
-use super::{Kind, Runner, TERRAGRUNT, arguments, find_program, kind_of};
-use crate::host::signals::{Ended, Scratch};
+use super::terragrunt::{self, Run, RunReport, RunResult};
+use super::{ProgramKind, Runner, TERRAGRUNT, arguments, find_program, kind_of};
+use crate::host::signals::{Ended, TempFolder};
 use crate::plan::Failure;
 
 /// The plans hold every secret, and go with this.
 pub struct PlannedTree {
-    folder: Scratch,
+    folder: TempFolder,
     runs: Vec<Run>,
     pub is_targeted: bool,
     /// The errors of all the units.
@@ -22,11 +22,11 @@ pub struct PlannedTree {
 /// A unit that has no plan.
 pub struct Unplanned {
     pub unit: String,
-    pub why: Why,
+    pub why: UnplannedReason,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Why {
+pub enum UnplannedReason {
     Failed,
     /// Another unit failed.
     Skipped,
@@ -38,16 +38,17 @@ const PLANS: &str = "json";
 /// `choice` names Terragrunt itself, or the engine that it is to run.
 pub fn plan(choice: Option<&str>, folder: &Path, engine_args: &[String]) -> Result<PlannedTree> {
     ensure!(folder.is_dir(), "{} is not a folder", folder.display());
-    arguments::check(engine_args, Kind::Terragrunt)?;
+    arguments::check(engine_args, ProgramKind::Terragrunt)?;
     terragrunt::check_working_folder(folder)?;
     let chosen = choice.map(find_program).transpose()?;
     let (program, engine) = match chosen {
-        Some(program) if kind_of(&program) == Kind::Terragrunt => (program, None),
+        Some(program) if kind_of(&program) == ProgramKind::Terragrunt => (program, None),
         engine => (find_program(TERRAGRUNT)?, engine),
     };
-    let runner = Runner { program, kind: Kind::Terragrunt, engine: None, folder: folder.into() };
-    let scratch = Scratch::new().context("cannot create a temporary folder")?;
-    let inside = |name: &str| path::absolute(scratch.path().join(name));
+    let runner =
+        Runner { program, kind: ProgramKind::Terragrunt, engine: None, folder: folder.into() };
+    let temporary = TempFolder::new().context("cannot create a temporary folder")?;
+    let inside = |name: &str| path::absolute(temporary.path().join(name));
 
     let mut command = runner.command("run");
     command.arg("--all").arg("--out-dir").arg(inside("plans")?);
@@ -61,13 +62,13 @@ pub fn plan(choice: Option<&str>, folder: &Path, engine_args: &[String]) -> Resu
 
     let (runs, is_targeted) = (report.runs(), progress.is_targeted);
     let tree =
-        PlannedTree { runs, folder: scratch, is_targeted, failures: progress.into_failures() };
+        PlannedTree { runs, folder: temporary, is_targeted, failures: progress.into_failures() };
     // With `-detailed-exitcode`, 2 means that there are changes.
     let has_failed = !matches!(status.code(), Some(0 | 2));
-    let names_a_failure = tree.runs.iter().any(|run| run.outcome == Outcome::Failed);
+    let names_a_failure = tree.runs.iter().any(|run| run.outcome == RunResult::Failed);
     ensure!(!has_failed || names_a_failure, "Terragrunt failed, and names no unit that did");
     ensure!(
-        tree.runs.iter().any(|run| run.outcome != Outcome::Excluded),
+        tree.runs.iter().any(|run| run.outcome != RunResult::Excluded),
         "Terragrunt ran no unit in {}",
         folder.display()
     );
@@ -82,17 +83,17 @@ impl PlannedTree {
 
     /// `planned` are the names of the plans that were found.
     pub fn unplanned(&self, planned: &[&str]) -> Vec<Unplanned> {
-        let succeeded = self.runs.iter().filter(|run| run.outcome == Outcome::Succeeded).count();
+        let succeeded = self.runs.iter().filter(|run| run.outcome == RunResult::Succeeded).count();
         let unplanned = |run: &Run| {
             let unit = run.unit.to_string_lossy().replace('\\', "/");
             let why = match run.outcome {
-                Outcome::Excluded => return None,
+                RunResult::Excluded => return None,
                 // Through a link, the report may call a unit otherwise than its plan's folder is.
-                Outcome::Succeeded if succeeded <= planned.len() => return None,
-                Outcome::Succeeded if planned.contains(&unit.as_str()) => return None,
-                Outcome::Succeeded => Why::NotSaved,
-                Outcome::Skipped => Why::Skipped,
-                Outcome::Failed => Why::Failed,
+                RunResult::Succeeded if succeeded <= planned.len() => return None,
+                RunResult::Succeeded if planned.contains(&unit.as_str()) => return None,
+                RunResult::Succeeded => UnplannedReason::NotSaved,
+                RunResult::Skipped => UnplannedReason::Skipped,
+                RunResult::Failed => UnplannedReason::Failed,
             };
             Some(Unplanned { unit, why })
         };

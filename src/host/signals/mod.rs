@@ -29,10 +29,10 @@ const HANDLED: [i32; 2] = [SIGINT, SIGTERM];
 /// The last signal, or 0. The handler itself sets it, so it is there before a child is seen to end.
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-static STATE: Mutex<State> =
-    Mutex::new(State { is_watching: false, awaited: Awaited::Nothing, folders: Vec::new() });
+static STATE: Mutex<SignalState> =
+    Mutex::new(SignalState { is_watching: false, awaited: Awaited::Nothing, folders: Vec::new() });
 
-struct State {
+struct SignalState {
     is_watching: bool,
     awaited: Awaited,
     folders: Vec<(PathBuf, TempDir)>,
@@ -104,9 +104,9 @@ pub fn run_engine<T>(
 
 /// A private folder that is removed when this is dropped, or when a signal ends the process.
 #[derive(Debug)]
-pub struct Scratch(PathBuf);
+pub struct TempFolder(PathBuf);
 
-impl Scratch {
+impl TempFolder {
     pub fn new() -> io::Result<Self> {
         let mut state = watched()?;
         let folder = private::temporary_folder()?;
@@ -120,18 +120,18 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+impl Drop for TempFolder {
     fn drop(&mut self) {
         state().folders.retain(|(path, _)| *path != self.0);
     }
 }
 
-fn state() -> MutexGuard<'static, State> {
+fn state() -> MutexGuard<'static, SignalState> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A handler cannot be taken back, so one watcher serves until the process ends.
-fn watched() -> io::Result<MutexGuard<'static, State>> {
+fn watched() -> io::Result<MutexGuard<'static, SignalState>> {
     let mut state = state();
     if !state.is_watching {
         for signal in HANDLED {
@@ -145,7 +145,7 @@ fn watched() -> io::Result<MutexGuard<'static, State>> {
 }
 
 /// Ends the process as `signal` would have.
-fn die(mut state: MutexGuard<State>, signal: i32) {
+fn die(mut state: MutexGuard<SignalState>, signal: i32) {
     state.folders.clear();
     _ = signal_hook::low_level::emulate_default_handler(signal);
 }

@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Depth, Detail, Options, context, folding, variation};
+use super::{Depth, Options, ResourceDetail, context, folding, variation};
 use crate::diff::{Change, Edit, Respelling};
-use crate::layout::change::{self, Shown};
+use crate::layout::change::{self, ChangeLines};
 use crate::layout::row::{name_of, verdict_role};
 use crate::layout::value::{self, MAX_CHARACTERS};
 use crate::layout::{Line, Role, Sign, amounts, some_of};
@@ -16,7 +16,7 @@ use crate::value::{Format, Path, Side, Value};
 /// Paths up to this wide share a column.
 const MAX_PATH_COLUMN: usize = 44;
 
-impl Detail<'_> {
+impl ResourceDetail<'_> {
     pub fn triggers(&self) -> Vec<Line> {
         let triggers = &self.resource.triggers;
         let column = column(triggers.iter().map(|trigger| &trigger.path));
@@ -182,12 +182,12 @@ impl Listing {
     }
 
     pub fn change(&self, index: usize, judged: &Judged, notes: Line) -> Vec<Line> {
-        let (Change { path, edit }, notes) = (&judged.change, notes.then(opinion(judged)));
+        let (Change { path, edit }, notes) = (&judged.change, notes.then(verdict_note(judged)));
         edit_lines(Line::plain("  "), path, edit, self.column, Some(index), self.options, notes)
     }
 }
 
-fn opinion(judged: &Judged) -> Line {
+fn verdict_note(judged: &Judged) -> Line {
     let role = verdict_role(judged.verdict());
     match (judged.kind(), judged.hint, &judged.overruled_by) {
         (Some(kind @ (Kind::Muted | Kind::Accepted)), _, Some(rule)) => {
@@ -240,9 +240,14 @@ pub fn edit_lines(
     options: Options,
     notes: Line,
 ) -> Vec<Line> {
-    let leave = options.reveal.filter(|(change, _)| Some(*change) == index).map(|(_, leave)| leave);
-    let Shown { value, below } = match leave {
-        Some(leave) => change::full(&change::revealed(edit, leave), options.reformatting()),
+    let permission = options
+        .reveal
+        .filter(|(change, _)| Some(*change) == index)
+        .map(|(_, permission)| permission);
+    let ChangeLines { value, below } = match permission {
+        Some(permission) => {
+            change::full(&change::revealed(edit, permission), options.reformatting())
+        }
         None => change::full(edit, options.reformatting()),
     };
     let in_one_unit = amounts::in_one_unit(path, edit).map(|text| format!("   ({text})"));
@@ -267,7 +272,7 @@ fn as_text(entry: &Entry, path: &Path, options: Options) -> Vec<Line> {
     let old = entry.before.at(path, Side::Before).and_then(Value::as_str);
     let new = entry.after.at(path, Side::After).and_then(Value::as_str);
     let Some((old, new)) = old.zip(new) else { return Vec::new() };
-    let Shown { value, below } = change::strings(old, new, options.reformatting());
+    let ChangeLines { value, below } = change::strings(old, new, options.reformatting());
     let lines = [value].into_iter().filter(|line| !line.is_empty()).chain(below);
     lines.map(|line| line.indented(6)).collect()
 }

@@ -45,7 +45,7 @@ impl<'a> Folding<'a> {
     /// Noise beside something real, and unknowns that only follow, are counted on one line.
     pub fn is_folded(&self, index: usize, judged: &Judged) -> bool {
         let resource = self.resource;
-        let is_aside = match judged.kind() {
+        let is_minor = match judged.kind() {
             Some(_) if self.is_real => !self.is_trigger(index),
             Some(Kind::Computed) => self.has_cause && judged.verdict() == Verdict::Noise,
             Some(_) => false,
@@ -58,7 +58,7 @@ impl<'a> Folding<'a> {
                     && judged.change.edit.after().is_some_and(Value::is_unknown)
             }
         };
-        is_aside && self.depth == Depth::Changes
+        is_minor && self.depth == Depth::Changes
     }
 }
 

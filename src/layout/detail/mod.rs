@@ -61,7 +61,7 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
         return context::raw(&resource.entry);
     }
     let folding = Folding::of(resource, options);
-    let detail = Detail { review, index: shown, resource, members, options, folding };
+    let detail = ResourceDetail { review, index: shown, resource, members, options, folding };
     let mut lines = then_and_now(review, resource.compared.as_deref());
     lines.extend(explanation::action(review, resource));
     lines.extend(detail.triggers());
@@ -130,7 +130,7 @@ pub fn unjudged(changes: &[Change], options: Options) -> Vec<Line> {
     lines.collect()
 }
 
-struct Detail<'a> {
+struct ResourceDetail<'a> {
     review: &'a Review,
     index: usize,
     resource: &'a Resource,
@@ -139,7 +139,7 @@ struct Detail<'a> {
     folding: Folding<'a>,
 }
 
-impl Detail<'_> {
+impl ResourceDetail<'_> {
     fn others(&self) -> impl Iterator<Item = (usize, &Resource)> {
         let all = self.members.iter().map(|&member| (member, &self.review.resources[member]));
         all.filter(|(_, other)| !std::ptr::eq(*other, self.resource))

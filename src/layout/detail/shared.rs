@@ -45,10 +45,10 @@ pub fn lines(review: &Review, item: &Item, options: Options) -> Vec<Line> {
 /// Whether the details of its shared edits leave nothing to say of a resource that has no other row.
 pub fn tells_all_of(review: &Review, index: usize) -> bool {
     let resource = &review.resources[index];
-    let is_told = |judged: &Judged| {
+    let is_covered = |judged: &Judged| {
         judged.is_real() || judged.kind() == Some(Kind::Computed) && judged.rule().is_none()
     };
-    resource.changes.iter().all(is_told)
+    resource.changes.iter().all(is_covered)
         && resource.assessment.waived.is_empty()
         && !resource.has_unpaired
         && resource.changes.iter().all(|judged| judged.text_depth.is_none())

@@ -18,7 +18,7 @@ const MAX_NAMED: usize = 3;
 const MAX_CELL: usize = 48;
 
 /// Some instances of a block, beside the others.
-struct Comparison<'a> {
+struct InstanceTable<'a> {
     variation: &'a Variation,
     members: &'a [usize],
     /// One for each member, and then for one of the others.
@@ -35,12 +35,12 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
     }
     let named = Vec::from_iter(members.iter().copied().chain(variation.all_but(members).take(1)));
     let is_whole = options.is_report || options.depth != Depth::Changes;
-    let comparison = Comparison { variation, members, keys: keys(review, &named), is_whole };
+    let instances = InstanceTable { variation, members, keys: keys(review, &named), is_whole };
 
     let (tabled, rest) = columns.split_at(columns.len().min(MAX_COLUMNS));
     let within = enclosing(tabled);
-    let mut body = comparison.table(tabled, within.len());
-    body.extend(rest.iter().map(|column| comparison.on_one_line(column)));
+    let mut body = instances.table(tabled, within.len());
+    body.extend(rest.iter().map(|column| instances.on_one_line(column)));
     if !rearranged.is_empty() {
         let paths = some_of(rearranged.iter().map(Path::to_string), MAX_NAMED);
         body.push(Line::plain(format!("The order or layout of {paths} differs.")));
@@ -53,7 +53,7 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
     lines.push(Line::aligned_label(
         Role::Heading,
         "VALUES",
-        format!("of {}", comparison.keys[whose]),
+        format!("of {}", instances.keys[whose]),
     ));
     lines
 }
@@ -70,7 +70,7 @@ fn enclosing(columns: &[Column]) -> Path {
     first.prefix((0..first.len()).rfind(is_shared).unwrap_or(0))
 }
 
-impl Comparison<'_> {
+impl InstanceTable<'_> {
     /// Its headings leave out the first `depth` steps of each path.
     fn table(&self, columns: &[Column], depth: usize) -> Vec<Line> {
         let Self { variation, members, keys, .. } = self;

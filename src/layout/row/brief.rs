@@ -19,7 +19,7 @@ const MAX_ELEMENTS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Brief {
-    mark: Line,
+    prefix: Line,
     path: Path,
     values: String,
     /// The same in fewer characters, where two strings have much in common.
@@ -28,7 +28,7 @@ pub struct Brief {
 }
 
 #[derive(Clone, Copy)]
-pub enum Wording {
+pub enum BriefForm {
     Full,
     /// Of its path.
     LastKeys(usize),
@@ -39,14 +39,14 @@ pub enum Wording {
 impl Brief {
     pub fn of(change: &Change) -> Self {
         let is_one_sided = change.edit.values().count() == 1;
-        let mark = if is_one_sided { format!("{} ", sign(&change.edit)) } else { String::new() };
+        let prefix = if is_one_sided { format!("{} ", sign(&change.edit)) } else { String::new() };
         let tight_values = match &change.edit {
             Edit::Replaced(Value::String(old), Value::String(new)) if fits(old) && fits(new) => {
                 Some(differing_parts(old, new, CONTEXT / 2))
             }
             _ => None,
         };
-        Self { mark: Line::plain(mark), tight_values, ..Self::at(&change.path, values(change)) }
+        Self { prefix: Line::plain(prefix), tight_values, ..Self::at(&change.path, values(change)) }
     }
 
     /// Scalars that one list gains or loses, whose indexes say nothing.
@@ -58,16 +58,16 @@ impl Brief {
     }
 
     pub(super) fn at(path: &Path, values: String) -> Self {
-        let (mark, path) = (Line::default(), path.clone());
-        Self { mark, path, values, tight_values: None, notes: String::new() }
+        let (prefix, path) = (Line::default(), path.clone());
+        Self { prefix, path, values, tight_values: None, notes: String::new() }
     }
 
     pub(super) fn text(text: String) -> Self {
         Self::at(&Path::default(), text)
     }
 
-    pub(super) fn marked(self, mark: Line) -> Self {
-        Self { mark: mark.then(self.mark), ..self }
+    pub(super) fn with_prefix(self, prefix: Line) -> Self {
+        Self { prefix: prefix.then(self.prefix), ..self }
     }
 
     pub(super) fn noting(mut self, note: Option<String>) -> Self {
@@ -76,19 +76,19 @@ impl Brief {
     }
 
     pub fn in_full(&self) -> Line {
-        self.line(Wording::Full)
+        self.line(BriefForm::Full)
     }
 
-    pub(super) fn line(&self, wording: Wording) -> Line {
-        let (path, values) = match wording {
-            Wording::Full => (format!("{:#}", self.path), &self.values),
-            Wording::LastKeys(keys) => (short_path(&self.path, keys), &self.values),
-            Wording::Tight => {
+    pub(super) fn line(&self, form: BriefForm) -> Line {
+        let (path, values) = match form {
+            BriefForm::Full => (format!("{:#}", self.path), &self.values),
+            BriefForm::LastKeys(keys) => (short_path(&self.path, keys), &self.values),
+            BriefForm::Tight => {
                 (short_path(&self.path, 1), self.tight_values.as_ref().unwrap_or(&self.values))
             }
         };
         let gap = if path.is_empty() { "" } else { " " };
-        self.mark.clone().and(path).and(gap).and(values).and(&self.notes)
+        self.prefix.clone().and(path).and(gap).and(values).and(&self.notes)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::value::{Step, Value};
 
 /// The most telling first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Weight {
+enum Priority {
     Value,
     Label,
     /// A value whose two sides are alike in some way.
@@ -27,13 +27,13 @@ enum Weight {
 }
 
 /// A change that a row may spell out.
-struct Told<'a> {
+struct RowChange<'a> {
     change: &'a Change,
-    weight: Weight,
+    priority: Priority,
     note: Option<String>,
 }
 
-impl Weight {
+impl Priority {
     fn of(Change { path, edit }: &Change, hint: Option<Hint>) -> Self {
         match edit {
             Edit::Reordered(order) if !order.is_permutation() => Self::Effect,
@@ -58,24 +58,24 @@ pub fn real(review: &Review, members: &[usize], scope: Scope, summary: &mut Summ
     }
     let real = review.changes_in(scope, members[0]).filter(|(_, judged)| judged.is_real());
     let unsaid = real.clone().filter(|(_, judged)| !first.assessment.involves(&judged.change.path));
-    let mut told = Vec::new();
+    let mut listed = Vec::new();
     for (index, one) in originals(&first.changes, unsaid, &review.copies(first)) {
         match first.rebuilt_at(index).filter(|rebuilt| !rebuilt.changes.is_empty()) {
             Some(rebuilt) => {
                 let inside = rebuilt.changes.iter();
-                told.extend(inside.map(|change| Told {
+                listed.extend(inside.map(|change| RowChange {
                     change,
-                    weight: Weight::of(change, None),
+                    priority: Priority::of(change, None),
                     note: None,
                 }));
                 summary.note(Line::plain("(rebuilt)"));
             }
-            None => told.push(one),
+            None => listed.push(one),
         }
     }
     let entries: Vec<&Entry> =
         members.iter().map(|&member| &review.resources[member].entry).collect();
-    list(told, &entries, summary);
+    list(listed, &entries, summary);
     if first.risks().is_empty() || review.outline().shared_edits(scope).is_some() {
         summary.explain("  ", common_hint(real.map(|(_, judged)| judged)));
     }
@@ -96,8 +96,8 @@ fn note_gaps(entry: &Entry, summary: &mut Summary) {
 pub fn of_observed(review: &Review, observed: &Observed, summary: &mut Summary) {
     let changes = &observed.changes;
     let real = changes.iter().enumerate().filter(|(_, judged)| judged.is_real());
-    let told = originals(changes, real.clone(), &review.copies_in(observed));
-    list(told.into_iter().map(|(_, told)| told).collect(), &[], summary);
+    let listed = originals(changes, real.clone(), &review.copies_in(observed));
+    list(listed.into_iter().map(|(_, listed)| listed).collect(), &[], summary);
     summary.explain("  ", common_hint(real.map(|(_, judged)| judged)));
 }
 
@@ -106,29 +106,29 @@ fn originals<'a>(
     all: &[Judged],
     chosen: impl Iterator<Item = (usize, &'a Judged)>,
     copies: &Copies,
-) -> Vec<(usize, Told<'a>)> {
+) -> Vec<(usize, RowChange<'a>)> {
     let repeats = copies.by_original();
-    let told = |(index, judged): (usize, &'a Judged)| {
+    let listed = |(index, judged): (usize, &'a Judged)| {
         let unsure = repeats.get(&index).into_iter().flatten().filter(|copy| !copy.is_providers);
         let also =
             some_of(unsure.map(|copy| all[copy.change].change.path.attribute()), MAX_CHANGES);
         let note = (!also.is_empty()).then(|| format!("also in {also}"));
-        let weight = Weight::of(&judged.change, judged.hint);
-        (index, Told { change: &judged.change, weight, note })
+        let priority = Priority::of(&judged.change, judged.hint);
+        (index, RowChange { change: &judged.change, priority, note })
     };
-    chosen.filter(|(index, _)| !copies.has(*index)).map(told).collect()
+    chosen.filter(|(index, _)| !copies.has(*index)).map(listed).collect()
 }
 
 /// An element is identified only by what all of `entries` have there.
-fn list(mut told: Vec<Told>, entries: &[&Entry], summary: &mut Summary) {
-    told.sort_by_key(|told| told.weight);
-    if told.first().is_some_and(|first| first.weight != Weight::Effect) {
-        told.retain(|told| told.weight != Weight::Effect);
+fn list(mut listed: Vec<RowChange>, entries: &[&Entry], summary: &mut Summary) {
+    listed.sort_by_key(|listed| listed.priority);
+    if listed.first().is_some_and(|first| first.priority != Priority::Effect) {
+        listed.retain(|listed| listed.priority != Priority::Effect);
     }
-    let mut runs = told.chunk_by(|a, b| are_of_one_list(a.change, b.change));
+    let mut runs = listed.chunk_by(|a, b| are_of_one_list(a.change, b.change));
     let mut last_siblings = None;
-    let brief = |run: &[Told]| {
-        let changes: Vec<&Change> = run.iter().map(|told| told.change).collect();
+    let brief = |run: &[RowChange]| {
+        let changes: Vec<&Change> = run.iter().map(|listed| listed.change).collect();
         let brief = if is_scalar_element(changes[0]) {
             Brief::of_elements(&changes)
         } else {

@@ -143,10 +143,10 @@ pub fn keys(review: &Review, members: &[usize]) -> Vec<String> {
     let longest = all.iter().map(Vec::len).max().unwrap_or(0);
     let differs: Vec<bool> =
         (0..longest).map(|at| all.iter().any(|parts| parts.get(at) != all[0].get(at))).collect();
-    let telling = |parts: Vec<String>| {
+    let distinguishing = |parts: Vec<String>| {
         let own =
             parts.into_iter().zip(&differs).filter(|(part, differs)| **differs && !part.is_empty());
         own.map(|(part, _)| part).collect::<Vec<_>>().join(" ")
     };
-    all.into_iter().map(telling).collect()
+    all.into_iter().map(distinguishing).collect()
 }

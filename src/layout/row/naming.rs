@@ -13,7 +13,7 @@ const MAX_KEYS: usize = 6;
 const MAX_VARYING: usize = 3;
 
 /// A leaf of a new object.
-struct Field {
+struct NewField {
     path: Path,
     value: Value,
 }
@@ -21,7 +21,7 @@ struct Field {
 pub fn describe(review: &Review, members: &[usize], summary: &mut Summary) {
     let first = &review.resources[members[0]];
     if members.len() == 1 {
-        return summary.list(telling(review, first));
+        return summary.list(identifying_fields(review, first));
     }
     summary.say(Line::plain(some_of(keys(review, members), MAX_KEYS)));
     let columns =
@@ -53,12 +53,12 @@ pub fn odd_values(review: &Review, members: &[usize]) -> Vec<Brief> {
 }
 
 /// Its name, or else the arguments that say most of it.
-fn telling(review: &Review, resource: &Resource) -> Vec<Brief> {
+fn identifying_fields(review: &Review, resource: &Resource) -> Vec<Brief> {
     let block = review.block(resource);
     let mut fields = Vec::new();
     resource.entry.after.for_each_leaf(&Path::default(), &mut |path, value| {
         if !value.is_empty() && !value.is_partial() && value.as_str() != Some("/") {
-            fields.push(Field { path, value: value.clone() });
+            fields.push(NewField { path, value: value.clone() });
         }
     });
     fields.retain(|field| !field.path.keys().any(|key| Role::Surroundings.is_in(key)));
@@ -67,7 +67,7 @@ fn telling(review: &Review, resource: &Resource) -> Vec<Brief> {
     prefer(&mut fields, |field| !field.value.has_unknown() && !field.value.has_secret());
     let noun = &resource.entry.address.resource_type;
     let named = fields.iter().filter_map(|field| Some((name_rank(field, noun)?, field)));
-    if let Some((_, Field { path, value })) = named.min_by_key(|(rank, _)| *rank) {
+    if let Some((_, NewField { path, value })) = named.min_by_key(|(rank, _)| *rank) {
         return vec![Brief::at(path, gist(value, 2 * MAX_VALUE))];
     }
     fields.sort_by_cached_key(|field| rank(&Text::from(field.path.name()), &field.value));
@@ -76,14 +76,14 @@ fn telling(review: &Review, resource: &Resource) -> Vec<Brief> {
 }
 
 /// Keeps only those that pass `test`, unless none does.
-fn prefer(fields: &mut Vec<Field>, test: impl Fn(&Field) -> bool) {
+fn prefer(fields: &mut Vec<NewField>, test: impl Fn(&NewField) -> bool) {
     if fields.iter().any(&test) {
         fields.retain(test);
     }
 }
 
 /// How surely a field is the object's own name: the lowest is the surest.
-fn name_rank(Field { path, value }: &Field, noun: &str) -> Option<(u8, usize)> {
+fn name_rank(NewField { path, value }: &NewField, noun: &str) -> Option<(u8, usize)> {
     let (key, depth) = (path.name(), path.keys().count());
     let last_word = words::split(noun).last().unwrap_or_default();
     let is_own =

@@ -55,8 +55,8 @@ fn describe(
     {
         summary.say(trigger);
     }
-    for mark in risks::in_row(first) {
-        summary.say(mark);
+    for phrase in risks::in_row(first) {
+        summary.say(phrase);
     }
 
     // The rest of an update or a create has been read, but a destroy always gives its cause.
@@ -105,7 +105,7 @@ fn describe(
 
 fn trigger(first: &Resource, members: &[usize]) -> Option<Brief> {
     let needless = if first.is_needless() { "NEEDLESS " } else { "" };
-    let mark = Line::of(Role::Danger, format!("! {needless}"));
+    let prefix = Line::of(Role::Danger, format!("! {needless}"));
     let brief = match (first.triggers.as_slice(), members) {
         ([], _) => return None,
         ([only], [_]) if !only.edit.turns_unknown() => {
@@ -118,7 +118,7 @@ fn trigger(first: &Resource, members: &[usize]) -> Option<Brief> {
             Brief::text(names.join(", "))
         }
     };
-    first.entry.action.is_replace().then(|| brief.marked(mark))
+    first.entry.action.is_replace().then(|| brief.with_prefix(prefix))
 }
 
 fn notes(first: &Resource) -> impl Iterator<Item = &'static str> {

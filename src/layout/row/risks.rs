@@ -12,7 +12,7 @@ pub fn label(kind: RiskKind) -> String {
 }
 
 /// `EXPOSES tcp 5432 to 0.0.0.0/0`.
-pub fn mark(risk: &Risk) -> Line {
+pub fn phrase(risk: &Risk) -> Line {
     Line::of(Role::Danger, label(risk.kind)).and(" ").and(&risk.what)
 }
 
@@ -20,7 +20,7 @@ pub(super) fn in_row(resource: &Resource) -> Vec<Line> {
     let risks = distinct(resource);
     let (shown, rest) = risks.split_at(risks.len().min(MAX_IN_ROW));
     let more = (!rest.is_empty()).then(|| Line::of(Role::Danger, format!("+{} more", rest.len())));
-    shown.iter().copied().map(mark).chain(more).collect()
+    shown.iter().copied().map(phrase).chain(more).collect()
 }
 
 /// One edit may be of two kinds, and a row spells it out once.
@@ -42,6 +42,6 @@ pub fn beyond_row<'a>(
     first: &Resource,
     member: &'a Resource,
 ) -> impl Iterator<Item = Line> + use<'a> {
-    let said: Vec<Line> = distinct(first).into_iter().take(MAX_IN_ROW).map(mark).collect();
-    member.risks().iter().map(mark).filter(move |line| !said.contains(line))
+    let said: Vec<Line> = distinct(first).into_iter().take(MAX_IN_ROW).map(phrase).collect();
+    member.risks().iter().map(phrase).filter(move |line| !said.contains(line))
 }

@@ -1,23 +1,23 @@
 //! The part of a row that follows its address. With little room it gives up its explanation first,
 //! then paths, then whole changes, and a value last.
 
-use super::brief::{Brief, Wording};
+use super::brief::{Brief, BriefForm};
 use crate::layout::Line;
 
 /// Changes that a row spells out. The detail has the rest.
 pub const MAX_CHANGES: usize = 3;
 
 /// How each change is put, and how many are. The longest first.
-const FORMS: [(Wording, usize); 7] = [
-    (Wording::Full, MAX_CHANGES),
-    (Wording::LastKeys(3), MAX_CHANGES),
-    (Wording::LastKeys(2), MAX_CHANGES),
-    (Wording::LastKeys(2), 2),
-    (Wording::LastKeys(2), 1),
-    (Wording::LastKeys(1), 1),
+const FORMS: [(BriefForm, usize); 7] = [
+    (BriefForm::Full, MAX_CHANGES),
+    (BriefForm::LastKeys(3), MAX_CHANGES),
+    (BriefForm::LastKeys(2), MAX_CHANGES),
+    (BriefForm::LastKeys(2), 2),
+    (BriefForm::LastKeys(2), 1),
+    (BriefForm::LastKeys(1), 1),
     SHORTEST,
 ];
-const SHORTEST: (Wording, usize) = (Wording::Tight, 1);
+const SHORTEST: (BriefForm, usize) = (BriefForm::Tight, 1);
 /// Less of a sentence says nothing.
 const MIN_EXPLANATION: usize = 12;
 
@@ -85,8 +85,8 @@ impl Summary {
         self.parts(SHORTEST).width() + self.explanation.width() == 0
     }
 
-    fn parts(&self, (wording, count): (Wording, usize)) -> Parts {
-        let spelt = self.changes.iter().take(count).map(|brief| brief.line(wording));
+    fn parts(&self, (form, count): (BriefForm, usize)) -> Parts {
+        let spelt = self.changes.iter().take(count).map(|brief| brief.line(form));
         let spelt = spelt.reduce(|line, next| line.and(", ").then(next)).unwrap_or_default();
         let more = match self.more + self.changes.len().saturating_sub(count) {
             0 => Line::default(),

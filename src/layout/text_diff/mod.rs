@@ -137,7 +137,7 @@ mod tests {
     }
 
     #[test]
-    fn marks_only_the_span_that_differs() {
+    fn highlights_only_the_span_that_differs() {
         let [old, new] = spans("port=80;", "port=443;");
         let changed = |line: &Line| {
             line.spans().find(|(role, _)| *role == Role::Changed).unwrap().1.to_owned()

@@ -17,12 +17,12 @@ const SAMPLE: usize = 12;
 /// Edits that share a line, and the lines that they are on.
 #[derive(Default)]
 struct Passage {
-    old: Side,
-    new: Side,
+    old: PassageSide,
+    new: PassageSide,
 }
 
 #[derive(Default)]
-struct Side {
+struct PassageSide {
     lines: Range<usize>,
     /// Where its changed words are in the text.
     spans: Vec<Range<usize>>,
@@ -50,8 +50,8 @@ pub fn folded(old: &str, new: &str, by_line: &[DiffOp]) -> Option<Vec<Line>> {
     let (old, new) = (Numbered::of(old), Numbered::of(new));
     let mut shown = Vec::new();
     for passage in &passages {
-        shown.extend(old.marked(&passage.old).map(|line| signed(Role::Remove, line)));
-        shown.extend(new.marked(&passage.new).map(|line| signed(Role::Add, line)));
+        shown.extend(old.highlighted(&passage.old).map(|line| signed(Role::Remove, line)));
+        shown.extend(new.highlighted(&passage.new).map(|line| signed(Role::Add, line)));
     }
     shown.push(note);
     Some(shown)
@@ -60,7 +60,7 @@ pub fn folded(old: &str, new: &str, by_line: &[DiffOp]) -> Option<Vec<Line>> {
 /// Both are in ascending order.
 fn count_outside<'a>(
     lines: impl Iterator<Item = usize>,
-    shown: impl Iterator<Item = &'a Side>,
+    shown: impl Iterator<Item = &'a PassageSide>,
 ) -> usize {
     let mut shown = shown.map(|side| &side.lines).filter(|lines| !lines.is_empty()).peekable();
     let is_outside = |line: &usize| {
@@ -74,8 +74,8 @@ fn passages(diff: &WordDiff) -> Vec<Passage> {
     let mut passages: Vec<Passage> = Vec::new();
     for WordEdit { old, new } in &diff.edits {
         let next = Passage {
-            old: Side::of(&diff.old, old, &diff.new, new),
-            new: Side::of(&diff.new, new, &diff.old, old),
+            old: PassageSide::of(&diff.old, old, &diff.new, new),
+            new: PassageSide::of(&diff.new, new, &diff.old, old),
         };
         match passages.last_mut() {
             Some(last) if last.old.meets(&next.old) || last.new.meets(&next.new) => {
@@ -88,7 +88,7 @@ fn passages(diff: &WordDiff) -> Vec<Passage> {
     passages
 }
 
-impl Side {
+impl PassageSide {
     /// Words that come or go inside a line are read against the line that lacks them.
     fn of(text: &Words, words: &Range<usize>, other: &Words, theirs: &Range<usize>) -> Self {
         let shares_line = |neighbour: usize| {
@@ -132,7 +132,7 @@ impl<'a> Numbered<'a> {
         Self { text, lines: crate::names::words::spans(text, |byte| *byte == b'\n').collect() }
     }
 
-    fn marked(&self, side: &Side) -> impl Iterator<Item = Line> {
+    fn highlighted(&self, side: &PassageSide) -> impl Iterator<Item = Line> {
         side.lines.clone().map(move |number| {
             let Range { start: mut at, end } = self.lines[number];
             let piece = |span: Range<usize>| cut(&self.text[span], MAX_CHARACTERS);

@@ -38,7 +38,7 @@ pub struct WordDiff<'a> {
 
 /// What, beside its words, a text means.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Syntax {
+enum SignificantLayout {
     FreeForm,
     /// A line is a command, as in a shell script.
     Lines,
@@ -46,7 +46,7 @@ enum Syntax {
     Indentation,
 }
 
-impl Syntax {
+impl SignificantLayout {
     fn of(text: &str) -> Self {
         let lines = || text.lines().filter(|line| !line.trim().is_empty());
         let opens_block = |(line, next): (&str, &str)| {
@@ -69,8 +69,8 @@ fn indent_of(line: &str) -> usize {
 impl<'a> WordDiff<'a> {
     /// `None` where the texts are too long to align.
     pub fn between(old: &'a str, new: &'a str) -> Option<Self> {
-        let syntax = Syntax::of(old).max(Syntax::of(new));
-        let (old, new) = (Words::of(old, syntax), Words::of(new, syntax));
+        let significant = SignificantLayout::of(old).max(SignificantLayout::of(new));
+        let (old, new) = (Words::of(old, significant), Words::of(new, significant));
         let operations = align::shortest(&old.keys(), &new.keys())?;
         let mut edits: Vec<WordEdit> = Vec::new();
         for (tag, old, new) in operations.iter().map(similar::DiffOp::as_tag_tuple) {
@@ -88,21 +88,23 @@ impl<'a> WordDiff<'a> {
 }
 
 impl<'a> Words<'a> {
-    fn of(text: &'a str, syntax: Syntax) -> Self {
+    fn of(text: &'a str, significant: SignificantLayout) -> Self {
         let (mut words, mut indents) = (Vec::new(), Vec::new());
         let (mut start, mut is_continued, mut follows_comment) = (0, false, false);
         for (line, content) in text.split('\n').enumerate() {
             let continued = content.trim_end().strip_suffix(" \\");
             let spans = spans_in(continued.unwrap_or(content));
             if !spans.is_empty() {
-                let mut level = match syntax {
+                let mut level = match significant {
                     _ if is_continued => None,
-                    Syntax::Indentation => Some(level_of(indent_of(content), &mut indents)),
-                    Syntax::Lines => Some(0),
-                    Syntax::FreeForm => follows_comment.then_some(0),
+                    SignificantLayout::Indentation => {
+                        Some(level_of(indent_of(content), &mut indents))
+                    }
+                    SignificantLayout::Lines => Some(0),
+                    SignificantLayout::FreeForm => follows_comment.then_some(0),
                 };
                 follows_comment = spans.iter().any(|span| {
-                    COMMENT_STARTS.iter().any(|mark| content[span.clone()].starts_with(mark))
+                    COMMENT_STARTS.iter().any(|opener| content[span.clone()].starts_with(opener))
                 });
                 for span in spans {
                     let span = start + span.start..start + span.end;

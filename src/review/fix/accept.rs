@@ -1,24 +1,24 @@
 //! The command that folds a diff which is harmless and cannot be cured.
 
-use super::family::Family;
+use super::fix_group::FixGroup;
 use super::{Aim, Body, Fix, shell_word};
 use crate::noise::{Judged, Kind, Verdict};
 use crate::plan::Call;
 
 /// The command takes all that is left of a resource, so an ordinary edit among that rules it out.
-pub(super) fn fix(family: &Family) -> Option<Fix> {
-    let resource = family.first;
+pub(super) fn fix(group: &FixGroup) -> Option<Fix> {
+    let resource = group.first;
     let is_cause = |judged: &&Judged| {
         judged.verdict() != Verdict::Noise && judged.kind() != Some(Kind::Computed)
     };
     let resembles_noise = |judged: &Judged| judged.hint.is_some() || !judged.is_real();
     if !resource.changes.iter().filter(is_cause).all(resembles_noise)
-        || !family.review.is_acceptable(resource)
+        || !group.review.is_acceptable(resource)
     {
         return None;
     }
     let mut command = String::from("tfsift accept");
-    for address in addresses(family) {
+    for address in addresses(group) {
         command += &format!(" --address {}", shell_word(&address)?);
     }
     let fix = Fix::new(
@@ -30,11 +30,11 @@ pub(super) fn fix(family: &Family) -> Option<Fix> {
 }
 
 /// The block's own address, where that names just these instances.
-fn addresses(family: &Family) -> Vec<String> {
-    let address = &family.first.entry.address;
-    if family.indexes.len() > 1 && family.acting_siblings().eq(family.indexes.iter().copied()) {
+fn addresses(group: &FixGroup) -> Vec<String> {
+    let address = &group.first.entry.address;
+    if group.indexes.len() > 1 && group.acting_siblings().eq(group.indexes.iter().copied()) {
         let module = Call::path(&address.module);
         return vec![format!("{module}.{}", address.block()).trim_start_matches('.').into()];
     }
-    family.members().map(|member| member.entry.address.to_string()).collect()
+    group.members().map(|member| member.entry.address.to_string()).collect()
 }

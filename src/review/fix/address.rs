@@ -1,29 +1,36 @@
 //! Fixes that change what the state says of an object: `moved`, `removed`, `untaint`, `state mv`.
 
-use super::family::{Family, MAX_NAMED};
+use super::fix_group::{FixGroup, MAX_NAMED};
 use super::moves::{Move, moved_block};
 use super::{Applicability, Body, Cures, Fix, shell_word};
 use crate::plan::{Action, Address, Key, Reason};
 use crate::review::{Rename, Shift};
 use crate::rules::Paste;
 use crate::source::Statement;
-use crate::source::edit::{Edit, Obstacle, Operation};
+use crate::source::edit::{Obstacle, Operation, SourceEdit};
 use crate::value::hcl;
 
-pub(super) fn fixes(family: &Family) -> Vec<Fix> {
-    let first = family.first;
+pub(super) fn fixes(group: &FixGroup) -> Vec<Fix> {
+    let first = group.first;
     if let Some(shift) = &first.shift {
-        return [by_name(family, shift), reindexed(family, shift)].into_iter().flatten().collect();
+        return [keyed_by_name(group, shift), reindexed(group, shift)]
+            .into_iter()
+            .flatten()
+            .collect();
     }
-    let moves = moves(family);
-    let all =
-        [moved(family, &moves), moved_in_state(family, &moves), untainted(family), kept(family)];
+    let moves = moves(group);
+    let all = [
+        moved(group, &moves),
+        moved_in_state(group, &moves),
+        untainted(group),
+        stop_managing(group),
+    ];
     all.into_iter().flatten().collect()
 }
 
 /// The delete of a rename, from either side of it.
-fn delete_of(family: &Family, resource: usize) -> Option<usize> {
-    match family.review.resources[resource].rename.as_ref()? {
+fn delete_of(group: &FixGroup, resource: usize) -> Option<usize> {
+    match group.review.resources[resource].rename.as_ref()? {
         Rename::To { .. } => Some(resource),
         Rename::From { delete } => Some(*delete),
         Rename::Ambiguous(_) | Rename::TooManyToPair => None,
@@ -31,13 +38,13 @@ fn delete_of(family: &Family, resource: usize) -> Option<usize> {
 }
 
 /// Those of the whole block too, so that one paste is enough.
-fn moves<'a>(family: &Family<'a>) -> Vec<&'a Move> {
-    if delete_of(family, family.indexes[0]).is_none() {
+fn moves<'a>(group: &FixGroup<'a>) -> Vec<&'a Move> {
+    if delete_of(group, group.indexes[0]).is_none() {
         return Vec::new();
     }
-    let siblings = Some(family.acting_siblings()).filter(|siblings| siblings.len() <= MAX_NAMED);
-    let resources = family.indexes.iter().copied().chain(siblings.unwrap_or_default());
-    family.moves().covering(resources.filter_map(|resource| delete_of(family, resource)))
+    let siblings = Some(group.acting_siblings()).filter(|siblings| siblings.len() <= MAX_NAMED);
+    let resources = group.indexes.iter().copied().chain(siblings.unwrap_or_default());
+    group.moves().covering(resources.filter_map(|resource| delete_of(group, resource)))
 }
 
 fn moved_blocks(moves: &[(String, String)]) -> String {
@@ -46,30 +53,30 @@ fn moved_blocks(moves: &[(String, String)]) -> String {
 }
 
 fn commands<'a>(
-    family: &Family,
+    group: &FixGroup,
     verb: &str,
     lines: impl IntoIterator<Item = Vec<&'a str>>,
 ) -> Option<Body> {
     let line = |arguments: Vec<&str>| {
         let words: Option<Vec<_>> = arguments.into_iter().map(shell_word).collect();
-        Some(format!("{} {verb} {}", family.program(), words?.join(" ")))
+        Some(format!("{} {verb} {}", group.program(), words?.join(" ")))
     };
     Some(Body::Command(lines.into_iter().map(line).collect::<Option<Vec<_>>>()?.join("\n")))
 }
 
 /// `tofu VERB ADDRESS`, one line for each member.
-fn command_for_each_member(family: &Family, verb: &str) -> Option<Body> {
-    let addresses = family.members().map(|member| member.entry.address.to_hcl());
+fn command_for_each_member(group: &FixGroup, verb: &str) -> Option<Body> {
+    let addresses = group.members().map(|member| member.entry.address.to_hcl());
     let addresses: Vec<String> = addresses.collect::<Option<_>>()?;
-    commands(family, verb, addresses.iter().map(|address| vec![address.as_str()]))
+    commands(group, verb, addresses.iter().map(|address| vec![address.as_str()]))
 }
 
-fn state_mv(family: &Family, moves: &[(String, String)]) -> Option<Body> {
-    commands(family, "state mv", moves.iter().map(|(from, to)| vec![from.as_str(), to]))
+fn state_mv(group: &FixGroup, moves: &[(String, String)]) -> Option<Body> {
+    commands(group, "state mv", moves.iter().map(|(from, to)| vec![from.as_str(), to]))
 }
 
-fn moved(family: &Family, moves: &[&Move]) -> Option<Fix> {
-    let delete = &family.review.resources[delete_of(family, family.indexes[0])?];
+fn moved(group: &FixGroup, moves: &[&Move]) -> Option<Fix> {
+    let delete = &group.review.resources[delete_of(group, group.indexes[0])?];
     let is_sure = moves.iter().all(|statement| statement.is_sure);
     let caveat = match &delete.rename {
         Some(Rename::To { differs, .. }) if !differs.is_empty() => format!(
@@ -85,32 +92,36 @@ fn moved(family: &Family, moves: &[&Move]) -> Option<Fix> {
     let blocks: Vec<_> = moves.iter().map(|statement| statement.block()).collect();
     let body = Body::Paste(Paste::TopLevel, blocks.join("\n\n"));
     let applicability = if is_sure { Applicability::Safe } else { Applicability::Unsafe };
-    let edits = moves.iter().map(|statement| write_move(family, statement)).collect();
+    let edits = moves.iter().map(|statement| write_move(group, statement)).collect();
     let fix = Fix::new("Tell the engine that this is the same object", body, caveat);
     (!moves.is_empty()).then(|| fix.with_edits(applicability, edits, Cures::Delete))
 }
 
 /// The root module can move what is inside a downloaded one.
-fn write_move(family: &Family, statement: &Move) -> Result<Edit, Obstacle> {
-    let within = |home: &[_]| {
-        let from = statement.from.within(home.len());
-        let site = family.unit.sources.statement_site(home, Statement::Moved, &from)?;
-        Ok(Edit { site, operation: Operation::Append(statement.block_within(home.len())) })
+fn write_move(group: &FixGroup, statement: &Move) -> Result<SourceEdit, Obstacle> {
+    let within = |declaring_module: &[_]| {
+        let from = statement.from.within(declaring_module.len());
+        let destination =
+            group.unit.sources.statement_destination(declaring_module, Statement::Moved, &from)?;
+        Ok(SourceEdit {
+            destination,
+            operation: Operation::Append(statement.block_within(declaring_module.len())),
+        })
     };
-    match within(statement.home()) {
+    match within(statement.declaring_module()) {
         Err(Obstacle::Downloaded(_)) => within(&[]),
-        at_home => at_home,
+        in_declaring_module => in_declaring_module,
     }
 }
 
-fn moved_in_state(family: &Family, moves: &[&Move]) -> Option<Fix> {
+fn moved_in_state(group: &FixGroup, moves: &[&Move]) -> Option<Fix> {
     if moves.is_empty() {
         return None;
     }
     let caveat = "It changes the state at once, with no plan, and in this workspace only.";
     let ends: Vec<_> =
         moves.iter().map(|statement| (statement.from.within(0), statement.to.within(0))).collect();
-    let body = state_mv(family, &ends)?;
+    let body = state_mv(group, &ends)?;
     Some(Fix::new("Or move it in the state", body, caveat))
 }
 
@@ -118,13 +129,13 @@ fn instance(address: &Address, key: Key) -> Option<String> {
     address.with_key(Some(key)).to_hcl()
 }
 
-fn by_name(family: &Family, shift: &Shift) -> Option<Fix> {
+fn keyed_by_name(group: &FixGroup, shift: &Shift) -> Option<Fix> {
     let title = "Key the instances by name: for_each in place of count, and these moves";
     if !shift.is_whole || shift.objects.len() > MAX_NAMED {
         let caveat = "One moved block is needed for each instance. They are written out from a plan's JSON, for up to 100.";
         return Some(Fix::new(title, Body::Advice, caveat));
     }
-    let address = &family.first.entry.address;
+    let address = &group.first.entry.address;
     let kept = shift.objects.iter().filter(|(.., to)| to.is_some());
     let moves = kept.map(|(index, name, _)| {
         instance(address, Key::Index(*index)).zip(instance(address, Key::Name(name.clone())))
@@ -140,8 +151,8 @@ fn by_name(family: &Family, shift: &Shift) -> Option<Fix> {
 }
 
 /// Each object steps aside first, past the end of the list. One that is dropped stays there.
-fn reindexed(family: &Family, shift: &Shift) -> Option<Fix> {
-    let address = &family.first.entry.address;
+fn reindexed(group: &FixGroup, shift: &Shift) -> Option<Fix> {
+    let address = &group.first.entry.address;
     let last = shift.objects.iter().map(|(from, _, to)| to.unwrap_or(0).max(*from)).max()?;
     let end = last.saturating_add(1);
     let moving: Vec<_> = shift.objects.iter().filter(|(from, _, to)| *to != Some(*from)).collect();
@@ -157,53 +168,55 @@ fn reindexed(family: &Family, shift: &Shift) -> Option<Fix> {
     let caveat = "It changes the state at once, and the next edit of the list shifts it again.";
     Some(Fix::new(
         "Or keep count, and renumber the objects in the state",
-        state_mv(family, &moves)?,
+        state_mv(group, &moves)?,
         caveat,
     ))
 }
 
-fn untainted(family: &Family) -> Option<Fix> {
-    if family.first.entry.reason != Some(Reason::Tainted) {
+fn untainted(group: &FixGroup) -> Option<Fix> {
+    if group.first.entry.reason != Some(Reason::Tainted) {
         return None;
     }
-    let body = command_for_each_member(family, "untaint")?;
+    let body = command_for_each_member(group, "untaint")?;
     let caveat = "Check first that it is healthy: a half-built object stays. If its creation timed out, raise the timeout too.";
     Some(Fix::new("If the object works, remove the taint", body, caveat))
 }
 
-fn kept(family: &Family) -> Option<Fix> {
-    let entry = &family.first.entry;
+fn stop_managing(group: &FixGroup) -> Option<Fix> {
+    let entry = &group.first.entry;
     if entry.action != Action::Delete
         || entry.deposed.is_some()
-        || matches!(family.first.rename, Some(Rename::To { .. }))
+        || matches!(group.first.rename, Some(Rename::To { .. }))
     {
         return None;
     }
     // Neither fix can name an address that is not valid HCL.
     entry.address.to_hcl()?;
     let title = "If the object should stay, stop managing it instead";
-    let is_gone = match &family.unit.plan.configuration {
+    let is_gone = match &group.unit.plan.configuration {
         Some(configuration) => configuration.block(&entry.address).is_none(),
         None => entry.reason == Some(Reason::NoResource),
     };
     if is_gone {
-        return Some(removed_block(family, title));
+        return Some(removed_block(group, title));
     }
     entry.reason.as_ref()?;
     let caveat = "It changes the state at once, and nothing manages the object afterwards.";
-    Some(Fix::new(title, command_for_each_member(family, "state rm")?, caveat))
+    Some(Fix::new(title, command_for_each_member(group, "state rm")?, caveat))
 }
 
-fn removed_block(family: &Family, title: &str) -> Fix {
-    let entry = &family.first.entry;
+fn removed_block(group: &FixGroup, title: &str) -> Fix {
+    let entry = &group.first.entry;
     // A `removed` block takes no instance keys.
     let modules: String =
         entry.address.module_names().map(|name| format!("module.{name}.")).collect();
     let from = modules + &entry.address.block();
     let text =
         format!("removed {{\n  from = {from}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}");
-    let site = family.unit.sources.statement_site(&[], Statement::Removed, &from);
-    let edits = site.map(|site| vec![Edit { site, operation: Operation::Append(text.clone()) }]);
+    let destination = group.unit.sources.statement_destination(&[], Statement::Removed, &from);
+    let edits = destination.map(|destination| {
+        vec![SourceEdit { destination, operation: Operation::Append(text.clone()) }]
+    });
     let caveat = "Nothing manages it afterwards. It needs Terraform 1.7 or OpenTofu 1.10.";
     let fix = Fix::new(title, Body::Paste(Paste::TopLevel, text), caveat);
     fix.with_edits(Applicability::Manual, edits, Cures::Delete)

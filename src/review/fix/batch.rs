@@ -7,27 +7,27 @@ use crate::noise::Kind;
 use crate::plan::{Action, Entry};
 use crate::review::{Rename, Resource, Review};
 use crate::rules::Clears;
-use crate::source::edit::{Draft, Obstacle};
+use crate::source::edit::{Obstacle, PendingEdits};
 use crate::value::Path;
 
 /// One fix, and the resources that it is for.
-pub struct Chosen<'a> {
+pub struct ChosenFix<'a> {
     pub fix: &'a Fix,
     pub members: Vec<usize>,
 }
 
 #[derive(Default)]
 pub struct Batch<'a> {
-    pub draft: Draft,
-    pub taken: Vec<Chosen<'a>>,
-    pub refused: Vec<(Chosen<'a>, Obstacle)>,
+    pub pending: PendingEdits,
+    pub taken: Vec<ChosenFix<'a>>,
+    pub refused: Vec<(ChosenFix<'a>, Obstacle)>,
     /// How many fixes only `--all` would add, and how many rows are left to a person.
     pub unsafe_left: usize,
     pub manual_left: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum FixOutcome {
     Cleared,
     ClearsAfterApply,
     DidNotHelp,
@@ -40,11 +40,11 @@ impl<'a> Batch<'a> {
         // The create of a rename has the same fix as its delete.
         let is_own =
             |&index: &usize| !matches!(review.resources[index].rename, Some(Rename::From { .. }));
-        for members in families(review, review.in_reading_order().filter(is_own)) {
+        for members in fix_groups(review, review.in_reading_order().filter(is_own)) {
             let fixes = review.fixes(members[0]);
             let of = |applicability| {
                 // Any other cure would fight the controller that owns the value.
-                let cures = fixes.iter().take_while(|fix| fix.aim != Aim::Cede);
+                let cures = fixes.iter().take_while(|fix| fix.aim != Aim::LeaveToController);
                 cures.filter(move |fix| {
                     fix.edits.as_ref().is_some_and(|edits| edits.applicability == applicability)
                 })
@@ -61,33 +61,33 @@ impl<'a> Batch<'a> {
                 batch.manual_left += 1;
             }
             for fix in chosen {
-                batch.add(Chosen { fix, members: members.to_vec() });
+                batch.add(ChosenFix { fix, members: members.to_vec() });
             }
         }
         batch
     }
 
     /// `fix` is of one resource in a row, whose other blocks each get their own fix of that title.
-    pub fn of_row(review: &'a Review, row: &[usize], fix: &Fix, draft: Draft) -> Self {
-        let mut batch = Self { draft, ..Self::default() };
-        for members in families(review, row.iter().copied()) {
+    pub fn of_row(review: &'a Review, row: &[usize], fix: &Fix, pending: PendingEdits) -> Self {
+        let mut batch = Self { pending, ..Self::default() };
+        for members in fix_groups(review, row.iter().copied()) {
             let fixes = review.fixes(members[0]);
             let same = fixes.iter().find(|own| std::ptr::eq(*own, fix));
             if let Some(own) = same.or_else(|| fixes.iter().find(|own| own.title == fix.title)) {
-                batch.add(Chosen { fix: own, members: members.to_vec() });
+                batch.add(ChosenFix { fix: own, members: members.to_vec() });
             }
         }
         batch
     }
 
-    fn add(&mut self, chosen: Chosen<'a>) {
+    fn add(&mut self, chosen: ChosenFix<'a>) {
         let Some(edits) = &chosen.fix.edits else { return };
-        let is_same = |other: &Chosen| {
+        let is_same = |other: &ChosenFix| {
             chosen.fix.text().is_some()
                 && (&other.fix.title, &other.fix.body) == (&chosen.fix.title, &chosen.fix.body)
         };
         let applied = match &edits.list {
-            Ok(list) => self.draft.apply(list),
+            Ok(list) => self.pending.apply(list),
             Err(obstacle) => Err(obstacle.clone()),
         };
         match (applied, self.taken.last_mut()) {
@@ -98,27 +98,27 @@ impl<'a> Batch<'a> {
     }
 
     /// One for each fix that was taken. `next` is of one plan, made after they were written.
-    pub fn outcomes(&self, review: &Review, next: &Review) -> Vec<Outcome> {
+    pub fn outcomes(&self, review: &Review, next: &Review) -> Vec<FixOutcome> {
         let by_address: HashMap<_, _> =
             next.resources.iter().map(|resource| (object(&resource.entry), resource)).collect();
-        let outcome = |Chosen { fix, members }: &Chosen| {
-            let Some(edits) = &fix.edits else { return Outcome::DidNotHelp };
+        let outcome = |ChosenFix { fix, members }: &ChosenFix| {
+            let Some(edits) = &fix.edits else { return FixOutcome::DidNotHelp };
             let entries = members.iter().map(|&member| &review.resources[member].entry);
             let mut now = entries.filter_map(|entry| by_address.get(&object(entry)));
             match (now.any(|resource| still_has(resource, &edits.cures)), &edits.cures) {
-                (false, _) => Outcome::Cleared,
-                (true, Cures::Changes(_, Clears::AfterApply)) => Outcome::ClearsAfterApply,
-                (true, _) => Outcome::DidNotHelp,
+                (false, _) => FixOutcome::Cleared,
+                (true, Cures::Changes(_, Clears::AfterApply)) => FixOutcome::ClearsAfterApply,
+                (true, _) => FixOutcome::DidNotHelp,
             }
         };
         self.taken.iter().map(outcome).collect()
     }
 }
 
-fn families(review: &Review, resources: impl Iterator<Item = usize>) -> Vec<&[usize]> {
+fn fix_groups(review: &Review, resources: impl Iterator<Item = usize>) -> Vec<&[usize]> {
     let mut seen = HashSet::default();
-    let families = resources.map(|resource| review.families.members_of(resource));
-    families.filter(|members| seen.insert(members[0])).collect()
+    let fix_groups = resources.map(|resource| review.families.members_of(resource));
+    fix_groups.filter(|members| seen.insert(members[0])).collect()
 }
 
 /// What the state calls it before the apply.

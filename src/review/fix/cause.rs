@@ -1,6 +1,6 @@
 //! Whether a change is one that nobody seems to have asked for, and how well that is known.
 
-use super::family::Family;
+use super::fix_group::FixGroup;
 use crate::diff::Edit;
 use crate::names::Veto;
 use crate::noise::{Hint, Judged, Kind};
@@ -10,7 +10,7 @@ use crate::value::{Path, Side, Step, Value};
 
 /// Why a value is worth writing down, the most pressing first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cause {
+pub enum RestoreReason {
     /// The user's own edit, which forces a replacement.
     Edited,
     ChangedOutside,
@@ -19,7 +19,7 @@ pub enum Cause {
     Spelling,
 }
 
-impl Cause {
+impl RestoreReason {
     /// `None` for an ordinary edit, and for what no value in the configuration would cure.
     pub fn of(judged: &Judged) -> Option<Self> {
         let is_vacated = judged.change.edit.vacated().is_some();
@@ -63,7 +63,7 @@ impl Cause {
 
 /// Whether the planned value is the one that was last written, so that the difference is no edit
 /// of the user's.
-pub fn was_applied(family: &Family, member: &Resource, judged: &Judged) -> bool {
+pub fn was_applied(group: &FixGroup, member: &Resource, judged: &Judged) -> bool {
     let path = &judged.change.path;
     let is_element = matches!(path.last(), Some(Step::Element(_)));
     let place = &path[..path.len() - usize::from(is_element)];
@@ -72,20 +72,20 @@ pub fn was_applied(family: &Family, member: &Resource, judged: &Judged) -> bool 
             .map(|object| object.counterpart(place, Side::After).unwrap_or_default());
         stored == planned || stored.is_empty() && planned.is_empty()
     };
-    judged.came_back || family.drift(member).is_some_and(|drift| is_stored(&drift.before))
+    judged.came_back || group.drift(member).is_some_and(|drift| is_stored(&drift.before))
 }
 
 /// Whether the old value is the server's own form of the planned one, so that to write it down
 /// gives up nothing that anybody chose.
-pub fn is_servers_doing(family: &Family, member: &Resource, judged: &Judged) -> bool {
-    let was_applied = was_applied(family, member, judged);
-    match Cause::of(judged) {
+pub fn is_servers_doing(group: &FixGroup, member: &Resource, judged: &Judged) -> bool {
+    let was_applied = was_applied(group, member, judged);
+    match RestoreReason::of(judged) {
         _ if matches!(judged.change.edit, Edit::Respelled(..)) => false,
-        None | Some(Cause::Edited | Cause::ChangedOutside) => false,
+        None | Some(RestoreReason::Edited | RestoreReason::ChangedOutside) => false,
         // Where order may matter, somebody may have changed it by hand.
-        Some(Cause::Order) => was_applied && (!judged.is_real() || is_sorted(judged)),
-        Some(Cause::Undeclared) => was_applied || judged.rule().is_some(),
-        Some(Cause::Spelling) => was_applied || judged.rule().is_some() && !is_code(judged),
+        Some(RestoreReason::Order) => was_applied && (!judged.is_real() || is_sorted(judged)),
+        Some(RestoreReason::Undeclared) => was_applied || judged.rule().is_some(),
+        Some(RestoreReason::Spelling) => was_applied || judged.rule().is_some() && !is_code(judged),
     }
 }
 

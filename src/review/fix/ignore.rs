@@ -1,51 +1,48 @@
 //! `ignore_changes`, on the narrowest path that the engine accepts. It is the cure where a
 //! controller owns the value, and otherwise the last resort.
 
-use super::family::Family;
+use super::fix_group::FixGroup;
 use super::{Aim, Applicability, Body, Cures, Fix, advice, cause};
 use crate::plan::{Action, Entry};
 use crate::review::Resource;
 use crate::rules::{Clears, Effect, Paste};
 use crate::source::Schema;
-use crate::source::edit::{Edit, Operation};
+use crate::source::edit::{Operation, SourceEdit};
 use crate::value::{Path, Placing, Side, Step, Text, Value, hcl};
 
 /// With more paths than this, their attributes are named instead.
 const MAX_PATHS: usize = 12;
 
-pub(super) fn for_controller(family: &Family, owned: &[(&Path, Text)]) -> Option<Fix> {
+pub(super) fn for_controller(group: &FixGroup, owned: &[(&Path, Text)]) -> Option<Fix> {
     let (_, controller) = owned.first()?;
     let paths: Vec<_> = owned.iter().map(|(path, _)| *path).collect();
     let title = format!("Leave {} to {controller}", paths[0].name());
-    Some(Fix { aim: Aim::Cede, ..fix(family, &paths, &title)? })
+    Some(Fix { aim: Aim::LeaveToController, ..fix(group, &paths, &title)? })
 }
 
-pub(super) fn last_resort(family: &Family, owned: &[(&Path, Text)]) -> Option<Fix> {
-    let mut paths = unwanted(family.first);
+pub(super) fn last_resort(group: &FixGroup, owned: &[(&Path, Text)]) -> Option<Fix> {
+    let mut paths = unwanted(group.first);
     paths.retain(|path| owned.iter().all(|(owned, _)| owned != path));
-    fix(family, &paths, "Last resort")
+    fix(group, &paths, "Last resort")
 }
 
 /// The changes that undo a controller's work, each with what a rule calls that controller.
-pub(super) fn controlled<'a>(family: &Family<'a>) -> Vec<(&'a Path, Text)> {
+pub(super) fn controlled<'a>(group: &FixGroup<'a>) -> Vec<(&'a Path, Text)> {
     let mut owned = Vec::new();
-    for rule in family.review.rules.for_entry(&family.first.entry) {
+    for rule in group.review.rules.for_entry(&group.first.entry) {
         if let Effect::Remedy { controller: Some(controller), .. } = &rule.effect {
-            let changes = family
-                .first
-                .changes
-                .iter()
-                .filter(|judged| advice::concerns(family, &rule, judged));
+            let changes =
+                group.first.changes.iter().filter(|judged| advice::concerns(group, &rule, judged));
             owned.extend(changes.map(|judged| (&judged.change.path, controller.clone())));
         }
     }
     owned
 }
 
-fn fix(family: &Family, paths: &[&Path], title: &str) -> Option<Fix> {
-    let entry = &family.first.entry;
+fn fix(group: &FixGroup, paths: &[&Path], title: &str) -> Option<Fix> {
+    let entry = &group.first.entry;
     let is_harmful = || {
-        family.review.rules.for_entry(entry).iter().any(|rule| {
+        group.review.rules.for_entry(entry).iter().any(|rule| {
             matches!(rule.effect, Effect::Remedy { allows_ignore_changes: false, .. })
                 && paths.iter().any(|path| rule.touches(path))
         })
@@ -53,7 +50,7 @@ fn fix(family: &Family, paths: &[&Path], title: &str) -> Option<Fix> {
     if paths.is_empty() || is_harmful() {
         return None;
     }
-    let schema = family.unit.sources.schema(&entry.address.resource_type);
+    let schema = group.unit.sources.schema(&entry.address.resource_type);
     let depth = |path: &Path| if paths.len() > MAX_PATHS { 1 } else { reach(entry, path, schema) };
     let ignored: Vec<Path> = paths.iter().map(|path| path.prefix(depth(path))).collect();
     let mut names: Vec<String> =
@@ -64,7 +61,7 @@ fn fix(family: &Family, paths: &[&Path], title: &str) -> Option<Fix> {
 
     let mut caveat = caveat(entry, paths, &ignored, &names, schema);
     let text = format!("lifecycle {{\n  ignore_changes = [{names}]\n}}");
-    let (edit, merged) = Edit::tried(family.site(), Operation::Merge(text.clone()));
+    let (edit, merged) = SourceEdit::tried(group.destination(), Operation::Merge(text.clone()));
     if merged.is_none() {
         caveat += "Merge it into any lifecycle block that is there.";
     }

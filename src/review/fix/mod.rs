@@ -5,7 +5,7 @@ mod address;
 mod advice;
 pub mod batch;
 mod cause;
-mod family;
+mod fix_group;
 mod ignore;
 mod moves;
 mod renames;
@@ -16,7 +16,7 @@ mod tests;
 
 use serde::Serialize;
 
-pub use family::Families;
+pub use fix_group::Families;
 pub use renames::{Renames, Renaming};
 pub use settings::{project_rule, waiver};
 
@@ -24,7 +24,7 @@ use super::{Resource, Review};
 use crate::noise::Judged;
 use crate::plan::Extent;
 use crate::rules::{Clears, Paste};
-use crate::source::edit::{Edit, Obstacle};
+use crate::source::edit::{Obstacle, SourceEdit};
 use crate::value::Path;
 
 #[derive(Clone, Debug)]
@@ -47,12 +47,12 @@ pub enum Aim {
     /// The engine stops looking at the value.
     Ignore,
     /// The same, as the cure: a controller owns the value.
-    Cede,
+    LeaveToController,
 }
 
 impl Aim {
     pub fn is_cure(self) -> bool {
-        matches!(self, Self::Cure | Self::Cede)
+        matches!(self, Self::Cure | Self::LeaveToController)
     }
 }
 
@@ -68,7 +68,7 @@ pub enum Body {
 pub struct Edits {
     pub applicability: Applicability,
     /// Each has been tried on the source.
-    pub list: Result<Vec<Edit>, Obstacle>,
+    pub list: Result<Vec<SourceEdit>, Obstacle>,
     pub cures: Cures,
 }
 
@@ -106,7 +106,7 @@ impl Fix {
     fn with_edits(
         self,
         applicability: Applicability,
-        list: Result<Vec<Edit>, Obstacle>,
+        list: Result<Vec<SourceEdit>, Obstacle>,
         cures: Cures,
     ) -> Self {
         Self { edits: Some(Edits { applicability, list, cures }), ..self }
@@ -121,7 +121,7 @@ impl Fix {
     }
 
     /// Its edits, where nothing stands in their way.
-    pub fn writable(&self) -> Option<&[Edit]> {
+    pub fn writable(&self) -> Option<&[SourceEdit]> {
         self.edits.as_ref()?.list.as_deref().ok()
     }
 
@@ -138,19 +138,19 @@ impl Review {
         if self.resources[resource].entry.extent == Extent::Fragment {
             return &[];
         }
-        self.families.fixes_of(self, resource, |family| {
-            let (switches, other_advice): (Vec<_>, Vec<_>) =
-                advice::from_rules(family).into_iter().partition(|fix| fix.edits.is_some());
-            let restoring = family.restoring(|block| restore::fixes(block, &switches));
-            let controlled = ignore::controlled(family);
-            (address::fixes(family).into_iter())
-                .chain(advice::from_cause(family))
-                .chain(ignore::for_controller(family, &controlled))
-                .chain(switches)
+        self.families.fixes_of(self, resource, |group| {
+            let (rule_fixes, other_advice): (Vec<_>, Vec<_>) =
+                advice::from_rules(group).into_iter().partition(|fix| fix.edits.is_some());
+            let restoring = group.restoring(|block| restore::fixes(block, &rule_fixes));
+            let controlled = ignore::controlled(group);
+            (address::fixes(group).into_iter())
+                .chain(advice::from_cause(group))
+                .chain(ignore::for_controller(group, &controlled))
+                .chain(rule_fixes)
                 .chain(restoring.iter().cloned())
                 .chain(other_advice)
-                .chain(accept::fix(family))
-                .chain(ignore::last_resort(family, &controlled))
+                .chain(accept::fix(group))
+                .chain(ignore::last_resort(group, &controlled))
                 .collect()
         })
     }
@@ -169,7 +169,7 @@ impl Review {
 /// To declare what goes, or to tell whether `ignore_changes` can index a block.
 fn wants_schema(resource: &Resource) -> bool {
     let is_replaced = resource.entry.action.is_replace();
-    let may_be_fixed = |judged: &&Judged| is_replaced || cause::Cause::of(judged).is_some();
+    let may_be_fixed = |judged: &&Judged| is_replaced || cause::RestoreReason::of(judged).is_some();
     let is_in_block = |path: &Path| path.len() > 2 && path[1].key().is_none();
     let mut changes = resource.changes.iter().filter(may_be_fixed).map(|judged| &judged.change);
     resource.is_edited()

@@ -57,7 +57,7 @@ impl Move {
 
     /// The module in whose source the name was changed. One statement there serves every instance
     /// of it. Keys are chosen by the caller, so a move between keys belongs in the root.
-    pub fn home(&self) -> &[Call] {
+    pub fn declaring_module(&self) -> &[Call] {
         let (from, to) = (&self.from.parents, &self.to.parents);
         let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
         let has_key = from[shared..].iter().chain(&to[shared..]).any(|call| call.key.is_some());
@@ -107,7 +107,7 @@ impl Endpoint {
 
 impl Moves {
     pub fn of(review: &Review, unit: &Unit) -> Self {
-        let (mut all, plan) = (Self::default(), Surroundings::new(review, unit));
+        let (mut all, plan) = (Self::default(), PlanAddresses::new(review, unit));
         let mut tried: HashMap<(Endpoint, Endpoint), Option<usize>> = HashMap::default();
         for delete in unit.resources.clone() {
             let Some(Rename::To { create, .. }) = review.resources[delete].rename else { continue };
@@ -168,7 +168,7 @@ fn candidates(old: &Address, new: &Address) -> Vec<(Endpoint, Endpoint)> {
 }
 
 /// What a move would take along, or land on.
-struct Surroundings<'a> {
+struct PlanAddresses<'a> {
     review: &'a Review,
     unit: &'a Unit,
     /// Both are sorted as text, so that all inside an endpoint are together.
@@ -176,7 +176,7 @@ struct Surroundings<'a> {
     unchanged: Vec<&'a str>,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> PlanAddresses<'a> {
     fn new(review: &'a Review, unit: &'a Unit) -> Self {
         let resources = review.resources[unit.resources.clone()].iter();
         let mut acting: Vec<_> =

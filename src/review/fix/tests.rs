@@ -2,11 +2,11 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
-use super::batch::{Batch, Outcome, newly_destroyed};
+use super::batch::{Batch, FixOutcome, newly_destroyed};
 use super::{Aim, Applicability};
 use crate::plan::Address;
 use crate::review::Review;
-use crate::source::edit::{Draft, Obstacle};
+use crate::source::edit::{Obstacle, PendingEdits};
 use crate::testing::{fixture, folder, review, review_in};
 
 fn entry(address: &str, actions: &[&str], before: Json, after: Json) -> Json {
@@ -53,7 +53,7 @@ fn moves(changes: Vec<Json>) -> Vec<String> {
 
 /// The new text of each file that `tfsift fix` would write, by the file's name.
 fn written(review: &Review, limit: Applicability) -> BTreeMap<String, String> {
-    let changes = Batch::up_to(limit, review).draft.changes_since(&Draft::default());
+    let changes = Batch::up_to(limit, review).pending.changes_since(&PendingEdits::default());
     changes
         .into_iter()
         .map(|change| (change.path.file_name().unwrap().to_str().unwrap().into(), change.new))
@@ -206,7 +206,7 @@ fn a_controller_gets_its_value_only_where_the_plan_undoes_its_work() {
     let scaled = review_in(root.path(), &plan(changes.clone(), drift));
     assert_eq!(
         (titles(&scaled)[0], scaled.fixes(0)[0].aim),
-        ("Leave desired_count to an autoscaler: ignore_changes", Aim::Cede)
+        ("Leave desired_count to an autoscaler: ignore_changes", Aim::LeaveToController)
     );
     assert!(written(&scaled, Applicability::Unsafe).is_empty());
     assert_eq!(titles(&review(&[&plan(changes, Vec::new())])), [""; 0]);
@@ -247,8 +247,8 @@ fn the_next_plan_tells_what_helped_and_what_did_harm() {
     let batch = Batch::up_to(Applicability::Unsafe, &first);
     let next = |changes: Vec<Json>| review(&[&plan(changes, Vec::new())]);
     let resized = entry("box.team[\"a\"]", &["update"], json!({"size": 1}), json!({"size": 2}));
-    assert_eq!(batch.outcomes(&first, &next(vec![resized])), [Outcome::Cleared]);
-    assert_eq!(batch.outcomes(&first, &next(changes[1..].to_vec())), [Outcome::DidNotHelp]);
+    assert_eq!(batch.outcomes(&first, &next(vec![resized])), [FixOutcome::Cleared]);
+    assert_eq!(batch.outcomes(&first, &next(changes[1..].to_vec())), [FixOutcome::DidNotHelp]);
 
     let renamed = next(renames(&[("box.x", "box.y")]));
     let mut replaced = entry("box.y", &["delete", "create"], json!({"a": 1}), json!({"a": 2}));

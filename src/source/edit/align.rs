@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::syntax::{self, Form, Kind, Node};
+use super::syntax::{self, ItemForm, Node, NodeKind};
 use crate::value::hcl;
 
 /// The spaces before something that is to line up with its neighbours.
@@ -38,7 +38,7 @@ fn padded(text: &str, gaps: &[Gap]) -> String {
 }
 
 fn before_equals_signs(text: &str, node: &Node, gaps: &mut Vec<Gap>) {
-    if let Kind::Array(nodes) | Kind::Call(_, nodes) = &node.kind {
+    if let NodeKind::Array(nodes) | NodeKind::Call(_, nodes) = &node.kind {
         for inner in nodes {
             before_equals_signs(text, inner, gaps);
         }
@@ -47,7 +47,7 @@ fn before_equals_signs(text: &str, node: &Node, gaps: &mut Vec<Gap>) {
         before_equals_signs(text, &item.value, gaps);
         let after_key = text[item.key.end..].trim_start_matches(' ');
         let starts_line = syntax::starts_line(text, item.key.start);
-        if item.form != Form::Argument || !after_key.starts_with('=') || !starts_line {
+        if item.form != ItemForm::Argument || !after_key.starts_with('=') || !starts_line {
             continue;
         }
         let value = item.value.text(text);

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::syntax::{self, Form, Item, Kind, Node};
+use super::syntax::{self, Item, ItemForm, Node, NodeKind};
 
 pub struct Container<'a> {
     text: &'a str,
@@ -16,7 +16,7 @@ pub struct Container<'a> {
 }
 
 /// What surrounds an item that has lines of its own.
-struct Row<'a> {
+struct ItemLayout<'a> {
     /// Blank lines, and the comments above those.
     gap: &'a str,
     comments: &'a str,
@@ -29,7 +29,9 @@ struct Row<'a> {
 impl<'a> Container<'a> {
     pub fn new(text: &'a str, node: &'a Node) -> Self {
         let spans: Vec<_> = match &node.kind {
-            Kind::Array(elements) => elements.iter().map(|element| element.span.clone()).collect(),
+            NodeKind::Array(elements) => {
+                elements.iter().map(|element| element.span.clone()).collect()
+            }
             _ => node.items().iter().map(Item::span).collect(),
         };
         let kept = spans.iter().map(|span| text[span.clone()].to_owned()).enumerate();
@@ -68,7 +70,7 @@ impl<'a> Container<'a> {
             return self.push(if is_first { new } else { format!("\n{new}") });
         };
         let is_argument = |item: &&Item| {
-            item.form == Form::Argument && item.name.as_deref() != Some("depends_on")
+            item.form == ItemForm::Argument && item.name.as_deref() != Some("depends_on")
         };
         let position = items.iter().take_while(is_argument).count();
         let is_too_long = items[..position].last().is_some_and(|above| {
@@ -81,13 +83,13 @@ impl<'a> Container<'a> {
 
     /// The container's new text, with its brackets.
     pub fn finish(self) -> String {
-        if let Some(rows) = self.rows() {
-            return self.in_rows(&rows);
+        if let Some(layouts) = self.layouts() {
+            return self.on_own_lines(&layouts);
         }
         let is_one_line = !self.node.text(self.text).contains('\n');
         let mut added = self.added.iter().flatten();
         let needs_lines = match self.node.kind {
-            Kind::Body(_) => added.next().is_some(),
+            NodeKind::Body(_) => added.next().is_some(),
             _ => added.any(|new| new.contains('\n')),
         };
         if is_one_line && needs_lines { self.expanded() } else { self.inline() }
@@ -98,7 +100,7 @@ impl<'a> Container<'a> {
     }
 
     fn is_array(&self) -> bool {
-        matches!(self.node.kind, Kind::Array(_))
+        matches!(self.node.kind, NodeKind::Array(_))
     }
 
     /// Each item in its new order: where it comes from, if it is not new, and its text.
@@ -111,13 +113,13 @@ impl<'a> Container<'a> {
     }
 
     /// `None` unless each item, and the closing bracket, starts a line.
-    fn rows(&self) -> Option<Vec<Row<'a>>> {
+    fn layouts(&self) -> Option<Vec<ItemLayout<'a>>> {
         let text = self.text;
         if !syntax::starts_line(text, self.node.span.end - 1) {
             return None;
         }
         let mut end = syntax::line_end(text, self.node.span.start);
-        let row = |span: &Range<usize>| {
+        let layout = |span: &Range<usize>| {
             if !syntax::starts_line(text, span.start) {
                 return None;
             }
@@ -131,16 +133,16 @@ impl<'a> Container<'a> {
             let rest = &text[span.end..end];
             let after_comma = rest.trim_start_matches(' ').strip_prefix(',');
             let (has_comma, tail) = (after_comma.is_some(), after_comma.unwrap_or(rest));
-            Some(Row { gap, comments, margin: &text[start..span.start], has_comma, tail })
+            Some(ItemLayout { gap, comments, margin: &text[start..span.start], has_comma, tail })
         };
-        self.spans.iter().map(row).collect()
+        self.spans.iter().map(layout).collect()
     }
 
-    fn in_rows(&self, rows: &[Row]) -> String {
+    fn on_own_lines(&self, layouts: &[ItemLayout]) -> String {
         let (text, span) = (self.text, &self.node.span);
         let deeper = format!("{}  ", self.margin());
-        let margin = rows.first().map_or(deeper.as_str(), |row| row.margin);
-        let ends_in_comma = rows.last().map_or(self.is_array(), |row| row.has_comma);
+        let margin = layouts.first().map_or(deeper.as_str(), |layout| layout.margin);
+        let ends_in_comma = layouts.last().map_or(self.is_array(), |layout| layout.has_comma);
         let mut remaining = self.items().count();
         let mut comma = |own: bool| {
             remaining -= 1;
@@ -155,10 +157,10 @@ impl<'a> Container<'a> {
                 let lines = syntax::indented(&format!("\n{new}"), margin);
                 result.extend([&lines[1..], comma(ends_in_comma), "\n"]);
             }
-            let Some(here) = rows.get(position) else { break };
+            let Some(here) = layouts.get(position) else { break };
             match &self.kept[position] {
                 Some((origin, item)) => {
-                    let Row { comments, margin, has_comma, tail, .. } = rows[*origin];
+                    let ItemLayout { comments, margin, has_comma, tail, .. } = layouts[*origin];
                     result.extend([here.gap, comments, margin, item, comma(has_comma), tail]);
                 }
                 None => result += &here.remains(),
@@ -203,7 +205,7 @@ impl<'a> Container<'a> {
     }
 }
 
-impl Row<'_> {
+impl ItemLayout<'_> {
     /// The comments of an item that is removed.
     fn remains(&self) -> String {
         let own = match self.tail.trim() {

@@ -4,13 +4,13 @@
 
 use std::ops::Range;
 
-use super::syntax::{self, Form, Kind, Node};
+use super::syntax::{self, ItemForm, Node, NodeKind};
 use crate::secrets;
 use crate::value::{Text, Value};
 
 /// `text` is a block, and `edited` names top-level items that the plan need not have.
 pub fn hidden_spans(text: &str, planned: &Value, edited: &[Text]) -> Vec<Range<usize>> {
-    let mut search = Search { text, spans: Vec::new() };
+    let mut finder = SecretFinder { text, spans: Vec::new() };
     for item in syntax::parse_block(text).iter().flat_map(Node::items) {
         let name = item.name.as_deref().unwrap_or_default();
         let value = planned.get(name).unwrap_or(&Value::Null);
@@ -18,17 +18,17 @@ pub fn hidden_spans(text: &str, planned: &Value, edited: &[Text]) -> Vec<Range<u
             || value.is_secret()
             || !edited.iter().any(|edited_name| edited_name == name)
         {
-            search.item(item, value);
+            finder.item(item, value);
         }
     }
     let mut start = 0;
     for line in text.split_inclusive('\n') {
         if has_literal_or_comment(line) && secrets::redact(line) != line {
-            search.spans.push(start..start + line.len());
+            finder.spans.push(start..start + line.len());
         }
         start += line.len();
     }
-    search.spans
+    finder.spans
 }
 
 /// Whether a line outside any edited block may be printed.
@@ -45,17 +45,17 @@ fn has_string(text: &str) -> bool {
     text.contains('"') || text.contains("<<")
 }
 
-struct Search<'a> {
+struct SecretFinder<'a> {
     text: &'a str,
     spans: Vec<Range<usize>>,
 }
 
-impl Search<'_> {
+impl SecretFinder<'_> {
     fn item(&mut self, item: &syntax::Item, value: &Value) {
         match (item.form, value.as_list()) {
-            (Form::Block, Some(blocks @ [_, ..])) => self.element(&item.value, blocks),
-            (Form::Dynamic, _) if !value.has_secret() && !value.is_empty() => {}
-            (Form::Dynamic, _) => self.node(&item.value, &Value::Null),
+            (ItemForm::Block, Some(blocks @ [_, ..])) => self.element(&item.value, blocks),
+            (ItemForm::Dynamic, _) if !value.has_secret() && !value.is_empty() => {}
+            (ItemForm::Dynamic, _) => self.node(&item.value, &Value::Null),
             _ => self.node(&item.value, value),
         }
     }
@@ -64,14 +64,16 @@ impl Search<'_> {
         let is_secret = value.is_secret() || value.has_secret();
         let is_in_clear = !is_secret && !value.is_null() && !value.has_unknown();
         match (&node.kind, value.opened()) {
-            (Kind::Body(items), _) | (Kind::Object(items), Value::Map(_)) if !value.is_secret() => {
+            (NodeKind::Body(items), _) | (NodeKind::Object(items), Value::Map(_))
+                if !value.is_secret() =>
+            {
                 for item in items {
                     let field = item.name.as_ref().and_then(|name| value.get(name));
                     self.item(item, field.unwrap_or(&Value::Null));
                 }
             }
             _ if is_in_clear => {}
-            (Kind::Array(nodes), Value::List(elements)) if !elements.is_empty() => {
+            (NodeKind::Array(nodes), Value::List(elements)) if !elements.is_empty() => {
                 for node in nodes {
                     self.element(node, elements);
                 }
@@ -102,7 +104,7 @@ impl Search<'_> {
     fn hide(&mut self, node: &Node, is_secret: bool) {
         let text = node.text(self.text);
         let is_reference =
-            matches!(node.kind, Kind::Opaque) && !text.contains(['(', '[', '{', '?']);
+            matches!(node.kind, NodeKind::Opaque) && !text.contains(['(', '[', '{', '?']);
         let rest_of_line = &self.text[node.span.end..syntax::line_end(self.text, node.span.end)];
         if has_string(text) || is_secret && (!is_reference || has_literal_or_comment(rest_of_line))
         {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::iter::Sum;
 
 use super::Obstacle;
-use super::syntax::{Form, Item, Kind, Node};
+use super::syntax::{Item, ItemForm, Node, NodeKind};
 use crate::value::Value;
 
 /// Each element is compared with each.
@@ -13,32 +13,32 @@ const MAX_PAIRS: usize = 250_000;
 
 /// How many literals in some text have the planned value, and how many have another.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Fit {
+pub struct LiteralFit {
     agreeing: usize,
     differing: usize,
 }
 
-impl Fit {
+impl LiteralFit {
     pub fn of(node: &Node, value: &Value) -> Self {
         if value.is_secret() {
             return value.inspect(|value| Self::of(node, value));
         }
         match &node.kind {
             _ if value.is_unknown() || matches!(value, Value::Elided(_)) => Self::default(),
-            Kind::Literal(literal) => Self::when(is_same(literal, value)),
-            Kind::Array(_) | Kind::Object(_) if is_of_another_type(node, value) => {
+            NodeKind::Literal(literal) => Self::when(is_same(literal, value)),
+            NodeKind::Array(_) | NodeKind::Object(_) if is_of_another_type(node, value) => {
                 Self::when(false)
             }
-            Kind::Array(nodes) => Self::of_elements(&Vec::from_iter(nodes), value),
-            Kind::Object(items) | Kind::Body(items) => Self::of_items(items, value),
-            Kind::Call(..) => node.wrapped().map_or(Self::default(), |inner| {
+            NodeKind::Array(nodes) => Self::of_elements(&Vec::from_iter(nodes), value),
+            NodeKind::Object(items) | NodeKind::Body(items) => Self::of_items(items, value),
+            NodeKind::Call(..) => node.wrapped().map_or(Self::default(), |inner| {
                 match (node.call_of("base64encode"), value) {
                     (None, _) => Self::of(inner, value),
                     (Some(_), Value::Document(document)) => Self::of(inner, document.tree()),
                     (Some(_), _) => Self::default(),
                 }
             }),
-            Kind::Opaque => Self::default(),
+            NodeKind::Opaque => Self::default(),
         }
     }
 
@@ -56,12 +56,12 @@ impl Fit {
             let field = value.get(item.name.as_deref()?);
             match (item.form, field.unwrap_or(&Value::Null)) {
                 (_, Value::Null) if is_partial => None,
-                (Form::Argument, _) if field.is_none() => Some(Self::when(false)),
-                (Form::Argument, field) | (Form::Block, field @ Value::Map(_)) => {
+                (ItemForm::Argument, _) if field.is_none() => Some(Self::when(false)),
+                (ItemForm::Argument, field) | (ItemForm::Block, field @ Value::Map(_)) => {
                     Some(Self::of(&item.value, field))
                 }
-                (Form::Block, blocks) => Some(Self::of_best(&item.value, blocks)),
-                (Form::Dynamic, _) => None,
+                (ItemForm::Block, blocks) => Some(Self::of_best(&item.value, blocks)),
+                (ItemForm::Dynamic, _) => None,
             }
         };
         items.iter().filter_map(fit).sum()
@@ -87,7 +87,7 @@ impl Fit {
     }
 }
 
-impl Sum for Fit {
+impl Sum for LiteralFit {
     fn sum<I: Iterator<Item = Self>>(fits: I) -> Self {
         fits.fold(Self::default(), |a, b| Self {
             agreeing: a.agreeing + b.agreeing,
@@ -99,12 +99,12 @@ impl Sum for Fit {
 /// Whether the text is that very value, written out in full.
 pub fn spells(node: &Node, value: &Value) -> bool {
     match (&node.kind, value.opened()) {
-        (Kind::Literal(literal), _) => literal == value,
-        (Kind::Array(nodes), Value::List(elements)) => {
+        (NodeKind::Literal(literal), _) => literal == value,
+        (NodeKind::Array(nodes), Value::List(elements)) => {
             nodes.len() == elements.len()
                 && nodes.iter().zip(&**elements).all(|(a, b)| spells(a, b))
         }
-        (Kind::Object(items), Value::Map(map)) => {
+        (NodeKind::Object(items), Value::Map(map)) => {
             let has = |item: &Item| {
                 let value = item.name.as_ref().and_then(|name| map.get(name));
                 value.is_some_and(|value| spells(&item.value, value))
@@ -116,7 +116,7 @@ pub fn spells(node: &Node, value: &Value) -> bool {
 }
 
 fn is_of_another_type(container: &Node, value: &Value) -> bool {
-    let is_array = matches!(container.kind, Kind::Array(_));
+    let is_array = matches!(container.kind, NodeKind::Array(_));
     match value.opened() {
         Value::List(_) => !is_array,
         Value::Map(_) => is_array,
@@ -162,14 +162,15 @@ impl<'a> Matcher<'a> {
 
     pub fn node_of(&mut self, element: usize) -> Result<usize, Obstacle> {
         let value = &self.planned[element];
-        let fits: Vec<Fit> = self.nodes.iter().map(|node| Fit::of(node, value)).collect();
+        let fits: Vec<LiteralFit> =
+            self.nodes.iter().map(|node| LiteralFit::of(node, value)).collect();
         let fit = fits.iter().copied().min_by_key(|fit| fit.rank()).unwrap_or_default();
         let best: Vec<usize> = (0..fits.len()).filter(|&node| fits[node] == fit).collect();
         let text = |node: usize| self.nodes[node].text(self.text);
         let fits_another_better = self
             .planned
             .iter()
-            .any(|other| Fit::of(self.nodes[best[0]], other).rank() < fit.rank());
+            .any(|other| LiteralFit::of(self.nodes[best[0]], other).rank() < fit.rank());
         if fits_another_better || best.iter().any(|&node| text(node) != text(best[0])) {
             return Err(Obstacle::Ambiguous);
         }
@@ -188,5 +189,5 @@ impl<'a> Matcher<'a> {
 /// The index of the one of `elements` that `node` fits best, or the first among very many.
 pub fn likeliest(node: &Node, elements: &[Value]) -> usize {
     let tried = 0..elements.len().min(MAX_PAIRS.isqrt());
-    tried.min_by_key(|&index| Fit::of(node, &elements[index]).rank()).unwrap_or(0)
+    tried.min_by_key(|&index| LiteralFit::of(node, &elements[index]).rank()).unwrap_or(0)
 }

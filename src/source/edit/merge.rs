@@ -3,7 +3,7 @@
 
 use super::Obstacle;
 use super::container::Container;
-use super::syntax::{self, Form, Item, Kind, Node};
+use super::syntax::{self, Item, ItemForm, Node, NodeKind};
 
 pub fn declare(text: &str, body: &Node, hcl: &str) -> Result<String, Obstacle> {
     let mut container = Container::new(text, body);
@@ -44,12 +44,14 @@ fn merge_items(text: &str, body: &Node, hcl: &str, new: &[Item]) -> Result<Strin
         };
         let there = &body.items()[position];
         let value = match (there.form, &item.value.kind) {
-            (Form::Block, Kind::Body(items)) => merge_items(text, &there.value, hcl, items)?,
-            (Form::Argument, Kind::Array(elements)) => {
+            (ItemForm::Block, NodeKind::Body(items)) => {
+                merge_items(text, &there.value, hcl, items)?
+            }
+            (ItemForm::Argument, NodeKind::Array(elements)) => {
                 let elements: Vec<_> = elements.iter().map(|element| element.text(hcl)).collect();
                 merge_elements(text, &there.value, &elements)?
             }
-            (Form::Argument, Kind::Literal(_)) if there.value.is_constant() => {
+            (ItemForm::Argument, NodeKind::Literal(_)) if there.value.is_constant() => {
                 item.value.text(hcl).into()
             }
             _ => return Err(Obstacle::Expression),
@@ -61,13 +63,14 @@ fn merge_items(text: &str, body: &Node, hcl: &str, new: &[Item]) -> Result<Strin
 
 fn merge_elements(text: &str, list: &Node, new: &[&str]) -> Result<String, Obstacle> {
     let last = list.call_of("concat").and_then(<[Node]>::last);
-    if let Some(inner) = last.filter(|last| matches!(last.kind, Kind::Array(_))).or(list.wrapped())
+    if let Some(inner) =
+        last.filter(|last| matches!(last.kind, NodeKind::Array(_))).or(list.wrapped())
     {
         return Ok(list.with(text, inner, &merge_elements(text, inner, new)?));
     }
     let written = list.text(text);
     match &list.kind {
-        Kind::Array(elements) => {
+        NodeKind::Array(elements) => {
             let mut container = Container::new(text, list);
             let is_missing = |new: &&&str| elements.iter().all(|there| there.text(text) != **new);
             for new in new.iter().filter(is_missing) {
@@ -75,13 +78,13 @@ fn merge_elements(text: &str, list: &Node, new: &[&str]) -> Result<String, Obsta
             }
             Ok(container.finish())
         }
-        Kind::Literal(value) if value.is_null() => Ok(format!("[{}]", new.join(", "))),
+        NodeKind::Literal(value) if value.is_null() => Ok(format!("[{}]", new.join(", "))),
         // `ignore_changes = all`
-        Kind::Opaque if written == "all" => Ok(written.into()),
+        NodeKind::Opaque if written == "all" => Ok(written.into()),
         // `concat` refuses null, which is the usual default of such a variable.
-        Kind::Opaque | Kind::Call(..) => {
+        NodeKind::Opaque | NodeKind::Call(..) => {
             Ok(format!("concat(coalesce({written}, []), [{}])", new.join(", ")))
         }
-        Kind::Literal(_) | Kind::Object(_) | Kind::Body(_) => Err(Obstacle::Stale),
+        NodeKind::Literal(_) | NodeKind::Object(_) | NodeKind::Body(_) => Err(Obstacle::Stale),
     }
 }

@@ -3,12 +3,12 @@
 
 mod align;
 mod container;
-mod draft;
 mod exposure;
 mod function;
 mod matching;
 mod merge;
 mod patch;
+mod pending;
 mod reversal;
 mod rewrite;
 mod syntax;
@@ -19,25 +19,25 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use draft::{Draft, FileChange};
 pub use function::Function;
-pub use patch::{PatchLine, Sign};
+pub use patch::{PatchLine, PatchSign};
+pub use pending::{FileChange, PendingEdits};
 pub use reversal::Reversal;
-pub use rewrite::Latitude;
+pub use rewrite::AllowedEdits;
 
 use super::{File, Schemas};
 use crate::value::{Format, Text, Value};
 use syntax::Node;
 
 #[derive(Clone, Debug)]
-pub struct Edit {
-    pub site: Site,
+pub struct SourceEdit {
+    pub destination: EditDestination,
     pub operation: Operation,
 }
 
 /// A top-level block, or the end of a file.
 #[derive(Clone)]
-pub struct Site {
+pub struct EditDestination {
     pub(super) file: Rc<File>,
     pub(super) span: Range<usize>,
     /// Whether the file has yet to be made.
@@ -51,7 +51,7 @@ pub struct Site {
 #[derive(Clone, Debug)]
 pub enum Operation {
     /// Gives some leaves their old values. One text must do that for each of the instances.
-    Reverse(Rc<[Reversal]>, Latitude),
+    Reverse(Rc<[Reversal]>, AllowedEdits),
     /// Adds arguments and blocks whose names the block does not have.
     Declare(String),
     /// Adds arguments and blocks, joining each to a list or a block of its name.
@@ -82,16 +82,17 @@ pub enum Obstacle {
     Layout,
 }
 
-impl Site {
+impl EditDestination {
     fn text(&self) -> &str {
         &self.file.text[self.span.clone()]
     }
 }
 
-impl Edit {
+impl SourceEdit {
     /// The block's text after the edit, given its text before.
     fn apply(&self, text: &str) -> Result<String, Obstacle> {
-        let first_line = self.site.file.text.split_inclusive('\n').next().unwrap_or_default();
+        let first_line =
+            self.destination.file.text.split_inclusive('\n').next().unwrap_or_default();
         if !first_line.ends_with("\r\n") {
             return self.apply_to_lines(text);
         }
@@ -106,7 +107,7 @@ impl Edit {
     }
 
     fn apply_to_lines(&self, text: &str) -> Result<String, Obstacle> {
-        let schema = self.site.schema.as_ref().and_then(|(schemas, name)| schemas.of(name));
+        let schema = self.destination.schema.as_ref().and_then(|(schemas, name)| schemas.of(name));
         match &self.operation {
             Operation::Append(block) => Ok(self.append(text, block)),
             Operation::Declare(hcl) => edit_body(text, |body| merge::declare(text, body, hcl)),
@@ -114,15 +115,15 @@ impl Edit {
             Operation::RenameArgument { from, to } => {
                 edit_body(text, |body| merge::rename(text, body, from, to))
             }
-            Operation::Reverse(instances, latitude) => {
-                edit_body(text, |body| rewrite::reverse(text, body, instances, *latitude, schema))
+            Operation::Reverse(instances, allowed) => {
+                edit_body(text, |body| rewrite::reverse(text, body, instances, *allowed, schema))
             }
         }
     }
 
     /// `appended` is what has been added to the end of the file so far.
     fn append(&self, appended: &str, block: &str) -> String {
-        let before = if appended.is_empty() { &self.site.file.text } else { appended };
+        let before = if appended.is_empty() { &self.destination.file.text } else { appended };
         let last_line = before.lines().next_back().unwrap_or_default();
         let gap = match (last_line.is_empty(), before.ends_with('\n')) {
             (true, _) => "",
@@ -150,10 +151,10 @@ impl Edit {
     /// The edit, if it can be made on the block as that was read. With it comes the whole of each
     /// argument or block that it is about, as that then reads, unless a secret may be in it.
     pub fn tried(
-        site: Result<Site, Obstacle>,
+        destination: Result<EditDestination, Obstacle>,
         operation: Operation,
     ) -> (Result<Self, Obstacle>, Option<String>) {
-        let edit = site.map(|site| Self { site, operation });
+        let edit = destination.map(|destination| Self { destination, operation });
         match edit.as_ref().map(Self::snippet) {
             Ok(Ok(snippet)) => (edit, snippet),
             Ok(Err(obstacle)) => (Err(obstacle), None),
@@ -162,7 +163,7 @@ impl Edit {
     }
 
     fn snippet(&self) -> Result<Option<String>, Obstacle> {
-        let (old, names) = (self.site.text(), self.names());
+        let (old, names) = (self.destination.text(), self.names());
         let new = self.apply(old)?;
         if new == old {
             return Err(Obstacle::Stale);
@@ -174,7 +175,7 @@ impl Edit {
         else {
             return Ok(None);
         };
-        let hidden = exposure::hidden_spans(old, &self.site.planned, &names);
+        let hidden = exposure::hidden_spans(old, &self.destination.planned, &names);
         let is_hidden = |item: &syntax::Item| {
             let span = item.span();
             hidden.iter().any(|hidden| hidden.start < span.end && span.start < hidden.end)
@@ -211,7 +212,7 @@ fn sorted_comments(text: &str) -> Vec<&str> {
 }
 
 /// Not the text, which can hold secrets.
-impl fmt::Debug for Site {
+impl fmt::Debug for EditDestination {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{:?}", self.file.path.display(), self.span)
     }

@@ -10,7 +10,7 @@ use super::exposure;
 const CONTEXT: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
+pub enum PatchSign {
     Same,
     Removed,
     Added,
@@ -21,15 +21,15 @@ pub enum PatchLine {
     /// `@@ -1,2 +1,3 @@`
     Hunk(String),
     /// With its line break, if it has one.
-    Text(Sign, String),
+    Text(PatchSign, String),
 }
 
 #[derive(Debug)]
 pub struct Patch(pub Vec<PatchLine>);
 
 /// A line of the old file, the new one, or both.
-pub(super) struct Line {
-    sign: Sign,
+pub(super) struct ComparedLine {
+    sign: PatchSign,
     text: String,
     exposure: Exposure,
 }
@@ -42,45 +42,48 @@ enum Exposure {
     Outside,
 }
 
-pub(super) fn unchanged(text: &str) -> impl Iterator<Item = Line> {
-    let line =
-        |text: &str| Line { sign: Sign::Same, text: text.into(), exposure: Exposure::Outside };
+pub(super) fn unchanged(text: &str) -> impl Iterator<Item = ComparedLine> {
+    let line = |text: &str| ComparedLine {
+        sign: PatchSign::Same,
+        text: text.into(),
+        exposure: Exposure::Outside,
+    };
     text.split_inclusive('\n').map(line)
 }
 
 /// `hidden` are spans of `old`. A new line is made of old text and of values in clear, so it holds
 /// a secret only where a removed line does.
-pub(super) fn compared(old: &str, new: &str, hidden: &[Range<usize>]) -> Vec<Line> {
+pub(super) fn compared(old: &str, new: &str, hidden: &[Range<usize>]) -> Vec<ComparedLine> {
     let [olds, news] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
     let operations = similar::capture_diff_slices(Algorithm::Myers, &olds, &news);
     let (mut lines, mut start) = (Vec::new(), 0);
     for change in operations.iter().flat_map(|operation| operation.iter_changes(&olds, &news)) {
         let (sign, text) = match change.tag() {
-            ChangeTag::Equal => (Sign::Same, change.value()),
-            ChangeTag::Delete => (Sign::Removed, change.value()),
-            ChangeTag::Insert => (Sign::Added, change.value()),
+            ChangeTag::Equal => (PatchSign::Same, change.value()),
+            ChangeTag::Delete => (PatchSign::Removed, change.value()),
+            ChangeTag::Insert => (PatchSign::Added, change.value()),
         };
         let mut exposure = Exposure::Shown;
-        if sign != Sign::Added {
+        if sign != PatchSign::Added {
             let end = start + text.len();
             if hidden.iter().any(|span| span.start < end && start < span.end) {
                 exposure = Exposure::Hidden;
             }
             start = end;
         }
-        lines.push(Line { sign, text: text.into(), exposure });
+        lines.push(ComparedLine { sign, text: text.into(), exposure });
     }
     lines
 }
 
 /// The old text and the new.
-pub(super) fn sides(lines: &[Line]) -> (String, String) {
+pub(super) fn sides(lines: &[ComparedLine]) -> (String, String) {
     let without =
         |sign| lines.iter().filter(|line| line.sign != sign).map(|line| &*line.text).collect();
-    (without(Sign::Added), without(Sign::Removed))
+    (without(PatchSign::Added), without(PatchSign::Removed))
 }
 
-impl Line {
+impl ComparedLine {
     fn may_show(&self) -> bool {
         match self.exposure {
             Exposure::Shown => true,
@@ -93,13 +96,14 @@ impl Line {
 impl Patch {
     /// `None` where a changed line is hidden, or the line after one: git takes a hunk that ends
     /// without context to be at the end of the file.
-    pub(super) fn of(lines: Vec<Line>) -> Option<Self> {
+    pub(super) fn of(lines: Vec<ComparedLine>) -> Option<Self> {
         let mut is_shown = vec![false; lines.len()];
-        for (at, line) in lines.iter().enumerate().filter(|(_, line)| line.sign != Sign::Same) {
+        for (at, line) in lines.iter().enumerate().filter(|(_, line)| line.sign != PatchSign::Same)
+        {
             if !line.may_show() || lines.get(at + 1).is_some_and(|next| !next.may_show()) {
                 return None;
             }
-            let shows = |line: &&Line| line.sign == Sign::Same && line.may_show();
+            let shows = |line: &&ComparedLine| line.sign == PatchSign::Same && line.may_show();
             let above = lines[..at].iter().rev().take(CONTEXT).take_while(shows).count();
             let below = lines[at + 1..].iter().take(CONTEXT).take_while(shows).count();
             is_shown[at - above..=at + below].fill(true);
@@ -109,7 +113,7 @@ impl Patch {
         let (mut patch, mut old_line, mut new_line) = (Vec::new(), 0, 0);
         for run in lines.chunk_by(|(a, _), (b, _)| a == b) {
             let without = |sign| run.iter().filter(|(_, line)| line.sign != sign).count();
-            let (old_count, new_count) = (without(Sign::Added), without(Sign::Removed));
+            let (old_count, new_count) = (without(PatchSign::Added), without(PatchSign::Removed));
             if run[0].0 {
                 let (old, new) = (range(old_line, old_count), range(new_line, new_count));
                 patch.push(PatchLine::Hunk(format!("@@ -{old} +{new} @@")));
@@ -145,7 +149,7 @@ impl Patch {
     }
 }
 
-impl Sign {
+impl PatchSign {
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Same => " ",

@@ -18,7 +18,7 @@ pub struct Reversal {
 
 /// One place in the object, and the changes at or below it. A side that lacks the place is null.
 #[derive(Clone, Copy)]
-pub(super) struct Target<'a> {
+pub(super) struct ValueToUndo<'a> {
     pub old: &'a Value,
     pub planned: &'a Value,
     changes: &'a [Change],
@@ -26,9 +26,9 @@ pub(super) struct Target<'a> {
 }
 
 /// One element of a list as it should be.
-pub(super) enum Element<'a> {
+pub(super) enum WantedElement<'a> {
     /// By its planned index, with any changes inside it.
-    Kept(usize, Option<Target<'a>>),
+    Kept(usize, Option<ValueToUndo<'a>>),
     Restored(&'a Value),
 }
 
@@ -42,12 +42,12 @@ impl Reversal {
         self.root().wanted().get(attribute).cloned().unwrap_or_default()
     }
 
-    pub(super) fn root(&self) -> Target<'_> {
-        Target { old: &self.old, planned: &self.planned, changes: &self.changes, depth: 0 }
+    pub(super) fn root(&self) -> ValueToUndo<'_> {
+        ValueToUndo { old: &self.old, planned: &self.planned, changes: &self.changes, depth: 0 }
     }
 }
 
-impl<'a> Target<'a> {
+impl<'a> ValueToUndo<'a> {
     /// The change that is at this very place.
     pub fn edit(&self) -> Option<&'a Edit> {
         self.changes
@@ -94,7 +94,7 @@ impl<'a> Target<'a> {
         self.planned.opened().as_list().unwrap_or_default()
     }
 
-    pub fn elements(self) -> Vec<Element<'a>> {
+    pub fn elements(self) -> Vec<WantedElement<'a>> {
         let (mut changed, mut restored) = (HashMap::default(), BTreeMap::new());
         for (step, child) in self.children() {
             let Step::Element(element) = step else { continue };
@@ -114,10 +114,10 @@ impl<'a> Target<'a> {
         }
         order.retain(|index| !changed.get(index).is_some_and(Self::is_added));
         let kept =
-            order.into_iter().map(|index| Element::Kept(index, changed.get(&index).copied()));
+            order.into_iter().map(|index| WantedElement::Kept(index, changed.get(&index).copied()));
         let mut elements: Vec<_> = kept.collect();
         for (index, value) in restored {
-            elements.insert(index.min(elements.len()), Element::Restored(value));
+            elements.insert(index.min(elements.len()), WantedElement::Restored(value));
         }
         elements
     }
@@ -144,9 +144,9 @@ impl<'a> Target<'a> {
         let planned = self.planned_elements();
         if self.planned.opened().as_list().is_some() {
             let value = |element| match element {
-                Element::Kept(index, None) => planned[index].clone(),
-                Element::Kept(_, Some(target)) => Self::wanted(target),
-                Element::Restored(old) => Value::clone(old),
+                WantedElement::Kept(index, None) => planned[index].clone(),
+                WantedElement::Kept(_, Some(undo)) => Self::wanted(undo),
+                WantedElement::Restored(old) => Value::clone(old),
             };
             return self.elements().into_iter().map(value).collect();
         }

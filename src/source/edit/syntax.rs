@@ -17,10 +17,10 @@ const TRANSPARENT: [&str; 7] =
 pub struct Node {
     /// With any brackets.
     pub span: Range<usize>,
-    pub kind: Kind,
+    pub kind: NodeKind,
 }
 
-pub enum Kind {
+pub enum NodeKind {
     Literal(Value),
     Array(Vec<Node>),
     Object(Vec<Item>),
@@ -35,11 +35,11 @@ pub struct Item {
     pub name: Option<Text>,
     pub key: Range<usize>,
     pub value: Node,
-    pub form: Form,
+    pub form: ItemForm,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum ItemForm {
     Argument,
     Block,
     Dynamic,
@@ -60,7 +60,7 @@ fn items(text: &str, body: &Body) -> Option<Vec<Item>> {
             name: Some(attribute.key.as_str().into()),
             key: attribute.key.span()?,
             value: node(text, &attribute.value)?,
-            form: Form::Argument,
+            form: ItemForm::Argument,
         }),
         Structure::Block(block) => block_item(text, block),
     };
@@ -72,26 +72,26 @@ fn block_item(text: &str, block: &Block) -> Option<Item> {
     let header_end = block.labels.last().map_or(Some(key.clone()), Span::span)?.end;
     let span = header_end + text[header_end..].find('{')?..block.span()?.end;
     let (name, form) = match dynamic_name(block) {
-        Some(name) => (name, Form::Dynamic),
-        None => (block.ident.as_str(), Form::Block),
+        Some(name) => (name, ItemForm::Dynamic),
+        None => (block.ident.as_str(), ItemForm::Block),
     };
-    let value = Node { span, kind: Kind::Body(items(text, &block.body)?) };
+    let value = Node { span, kind: NodeKind::Body(items(text, &block.body)?) };
     Some(Item { name: Some(name.into()), key, value, form })
 }
 
 fn node(text: &str, expression: &Expression) -> Option<Node> {
     let span = expression.span()?;
     let kind = match expression {
-        Expression::Null(_) => Kind::Literal(Value::Null),
-        Expression::Bool(flag) => Kind::Literal(Value::Bool(**flag)),
-        Expression::Number(_) => Kind::Literal(Value::Number(text.get(span.clone())?.into())),
-        Expression::String(string) => Kind::Literal(Value::string(string)),
+        Expression::Null(_) => NodeKind::Literal(Value::Null),
+        Expression::Bool(flag) => NodeKind::Literal(Value::Bool(**flag)),
+        Expression::Number(_) => NodeKind::Literal(Value::Number(text.get(span.clone())?.into())),
+        Expression::String(string) => NodeKind::Literal(Value::string(string)),
         Expression::HeredocTemplate(heredoc) => {
             let parts = heredoc.template.iter().map(|part| Some(part.as_literal()?.as_str()));
             let string: Option<String> = parts.collect();
-            string.map_or(Kind::Opaque, |string| Kind::Literal(Value::string(&string)))
+            string.map_or(NodeKind::Opaque, |string| NodeKind::Literal(Value::string(&string)))
         }
-        Expression::Array(elements) => Kind::Array(nodes(text, elements.iter())?),
+        Expression::Array(elements) => NodeKind::Array(nodes(text, elements.iter())?),
         Expression::Object(object) => {
             let entry = |(key, value): (&ObjectKey, &hcl_edit::expr::ObjectValue)| {
                 let name = match key {
@@ -99,17 +99,19 @@ fn node(text: &str, expression: &Expression) -> Option<Node> {
                     ObjectKey::Expression(key) => key.as_str().map(Text::from),
                 };
                 let value = node(text, value.expr())?;
-                Some(Item { name, key: key.span()?, value, form: Form::Argument })
+                Some(Item { name, key: key.span()?, value, form: ItemForm::Argument })
             };
-            Kind::Object(object.iter().map(entry).collect::<Option<_>>()?)
+            NodeKind::Object(object.iter().map(entry).collect::<Option<_>>()?)
         }
-        Expression::Parenthesis(inner) => Kind::Call("".into(), vec![node(text, inner.inner())?]),
+        Expression::Parenthesis(inner) => {
+            NodeKind::Call("".into(), vec![node(text, inner.inner())?])
+        }
         Expression::FuncCall(call)
             if call.name.namespace.is_empty() && !call.args.expand_final() =>
         {
-            Kind::Call(call.name.name.as_str().into(), nodes(text, call.args.iter())?)
+            NodeKind::Call(call.name.name.as_str().into(), nodes(text, call.args.iter())?)
         }
-        _ => Kind::Opaque,
+        _ => NodeKind::Opaque,
     };
     Some(Node { span, kind })
 }
@@ -125,7 +127,7 @@ impl Node {
 
     pub fn items(&self) -> &[Item] {
         match &self.kind {
-            Kind::Object(items) | Kind::Body(items) => items,
+            NodeKind::Object(items) | NodeKind::Body(items) => items,
             _ => &[],
         }
     }
@@ -139,7 +141,7 @@ impl Node {
     /// The arguments of a call of `function`.
     pub fn call_of(&self, function: &str) -> Option<&[Node]> {
         match &self.kind {
-            Kind::Call(name, arguments) if name == function => Some(arguments),
+            NodeKind::Call(name, arguments) if name == function => Some(arguments),
             _ => None,
         }
     }
@@ -155,13 +157,13 @@ impl Node {
     /// Whether it is written out in full, so that a literal in its place loses nothing.
     pub fn is_constant(&self) -> bool {
         match &self.kind {
-            Kind::Literal(_) => true,
-            Kind::Array(elements) => elements.iter().all(Self::is_constant),
-            Kind::Object(items) | Kind::Body(items) => items.iter().all(|item| {
-                item.name.is_some() && item.form != Form::Dynamic && item.value.is_constant()
+            NodeKind::Literal(_) => true,
+            NodeKind::Array(elements) => elements.iter().all(Self::is_constant),
+            NodeKind::Object(items) | NodeKind::Body(items) => items.iter().all(|item| {
+                item.name.is_some() && item.form != ItemForm::Dynamic && item.value.is_constant()
             }),
-            Kind::Call(..) => self.wrapped().is_some_and(Self::is_constant),
-            Kind::Opaque => false,
+            NodeKind::Call(..) => self.wrapped().is_some_and(Self::is_constant),
+            NodeKind::Opaque => false,
         }
     }
 
@@ -189,8 +191,8 @@ impl Item {
         let margin = if has_exact_heredoc { "" } else { indentation(text, self.key.start) };
         let value = value.replace(&format!("\n{margin}"), "\n");
         match self.form {
-            Form::Argument => format!("{} = {value}", &text[self.key.clone()]),
-            Form::Block | Form::Dynamic => self.with_value(text, &value),
+            ItemForm::Argument => format!("{} = {value}", &text[self.key.clone()]),
+            ItemForm::Block | ItemForm::Dynamic => self.with_value(text, &value),
         }
     }
 }

@@ -10,16 +10,19 @@ use crate::value::sample;
 const HEAD: &str = "resource \"box\" \"a\" {\n";
 
 /// An edit to a file that ends with one block.
-fn edit_of(file: &str, planned: Value, operation: Operation) -> Edit {
+fn edit_of(file: &str, planned: Value, operation: Operation) -> SourceEdit {
     let span = file.find("resource").unwrap()..file.rfind('}').unwrap() + 1;
     let file = Rc::new(File { path: "main.tf".into(), text: file.into() });
-    Edit { site: Site { file, span, is_new: false, planned, schema: None }, operation }
+    SourceEdit {
+        destination: EditDestination { file, span, is_new: false, planned, schema: None },
+        operation,
+    }
 }
 
-fn reversing(old: &str, planned: &str, latitude: Latitude) -> Operation {
+fn reversing(old: &str, planned: &str, allowed: AllowedEdits) -> Operation {
     let (old, planned) = (sample(old), sample(planned));
     let changes = Diff::between(&old, &planned).changes;
-    Operation::Reverse([Reversal { old, planned, changes }].into(), latitude)
+    Operation::Reverse([Reversal { old, planned, changes }].into(), allowed)
 }
 
 /// The lines inside a block, after an edit. A second one must leave them as they are.
@@ -32,7 +35,7 @@ fn edited(body: &str, operation: Operation) -> Result<String, Obstacle> {
 }
 
 fn reversed(body: &str, old: &str, planned: &str) -> Result<String, Obstacle> {
-    edited(body, reversing(old, planned, Latitude::Literals))
+    edited(body, reversing(old, planned, AllowedEdits::ChangeLiterals))
 }
 
 fn merged(body: &str, hcl: &str) -> String {
@@ -40,9 +43,9 @@ fn merged(body: &str, hcl: &str) -> String {
 }
 
 fn patch(file: &str, planned: &str, operation: Operation) -> Option<String> {
-    let mut draft = Draft::default();
-    draft.apply(&[edit_of(file, sample(planned), operation)]).unwrap();
-    let change = draft.changes_since(&Draft::default()).remove(0);
+    let mut pending = PendingEdits::default();
+    pending.apply(&[edit_of(file, sample(planned), operation)]).unwrap();
+    let change = pending.changes_since(&PendingEdits::default()).remove(0);
     assert_eq!(change.old.as_deref(), Some(file));
     Some(change.patch?.unified("main.tf", false).split_once("+++ b/main.tf\n")?.1.into())
 }
@@ -191,7 +194,8 @@ fn a_patch_leaves_out_each_line_that_may_hold_a_secret() {
     assert!(patch(&file("p = \"plain\""), r#"{"p":"plain"}"#, adding()).unwrap().contains("plain"));
     let above_secret = format!("{HEAD}  n = 1\n  p = \"canary\"\n}}\n");
     let planned = r#"{"n":1,"p":{"!":"canary"}}"#;
-    let operation = reversing(r#"{"n":2,"p":{"!":"canary"}}"#, planned, Latitude::Literals);
+    let operation =
+        reversing(r#"{"n":2,"p":{"!":"canary"}}"#, planned, AllowedEdits::ChangeLiterals);
     assert_eq!(patch(&above_secret, planned, operation), None);
 }
 
@@ -217,9 +221,9 @@ proptest! {
 /// What constant text gives, with each document as its tree.
 fn evaluated(node: &Node) -> Value {
     match &node.kind {
-        syntax::Kind::Literal(value) => as_trees(value),
-        syntax::Kind::Array(elements) => elements.iter().map(evaluated).collect(),
-        syntax::Kind::Call(..) => evaluated(node.wrapped().unwrap()),
+        syntax::NodeKind::Literal(value) => as_trees(value),
+        syntax::NodeKind::Array(elements) => elements.iter().map(evaluated).collect(),
+        syntax::NodeKind::Call(..) => evaluated(node.wrapped().unwrap()),
         _ => Value::map(
             node.items().iter().map(|item| (item.name.clone().unwrap(), evaluated(&item.value))),
         ),

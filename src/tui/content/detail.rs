@@ -4,7 +4,7 @@ use crate::layout::row::{Row, action_sign, name_of};
 use crate::layout::{Line, Role, detail, summary};
 use crate::noise::Verdict;
 use crate::tui::state::State;
-use crate::tui::tree::{Aside, Node};
+use crate::tui::tree::{ExtraSection, Node};
 
 pub fn detail_title(state: &State) -> Line {
     let review = state.review;
@@ -14,7 +14,7 @@ pub fn detail_title(state: &State) -> Line {
             sign.and(" ").with(Role::Heading, name_of(review, resource))
         }
         (_, Some(Node::Gone(gone))) => Row::gone(&review.gone()[*gone]).title(),
-        (_, Some(Node::Alike(members, _))) => Row::title_of(review, members),
+        (_, Some(Node::Resources(members, _))) => Row::title_of(review, members),
         (_, Some(Node::Drift(members))) => {
             Row::observed(review, &review.drift, &members[..1]).title()
         }
@@ -30,7 +30,7 @@ pub fn detail(state: &State) -> Vec<Line> {
         return detail::shared::lines(review, item, state.options());
     }
     let text = match state.node() {
-        Some(Node::Alike(..) | Node::Member(..)) => {
+        Some(Node::Resources(..) | Node::Member(..)) => {
             let shown = state.resource().unwrap_or_default();
             return detail::lines(review, state.members(), shown, state.options());
         }
@@ -61,20 +61,20 @@ pub fn detail(state: &State) -> Vec<Line> {
         Some(Node::Section(Verdict::Noise)) => {
             "Noise: proved from the plan or by a cited rule, or muted or accepted by this project."
         }
-        Some(Node::Aside(Aside::Gone)) => {
+        Some(Node::ExtraSection(ExtraSection::Gone)) => {
             "Only the earlier plan had these. They were applied since, or taken back."
         }
-        Some(Node::Aside(Aside::Seen)) => {
+        Some(Node::ExtraSection(ExtraSection::Seen)) => {
             "The earlier plan had these just so. Their verdicts stand, and an apply still makes them."
         }
-        Some(Node::Aside(Aside::Drift)) => DRIFT,
-        Some(Node::Aside(Aside::Outputs)) => {
+        Some(Node::ExtraSection(ExtraSection::Drift)) => DRIFT,
+        Some(Node::ExtraSection(ExtraSection::Outputs)) => {
             "The root module's outputs that change. Other stacks may read them."
         }
-        Some(Node::Aside(Aside::Warnings)) => {
+        Some(Node::ExtraSection(ExtraSection::Warnings)) => {
             "What is wrong with the plan as a whole. A failed check does not stop an apply."
         }
-        Some(Node::Aside(Aside::UnchangedUnits) | Node::UnchangedUnit(_)) => {
+        Some(Node::ExtraSection(ExtraSection::UnchangedUnits) | Node::UnchangedUnit(_)) => {
             "No resource and no output changes here."
         }
         None => "Nothing matches. Esc clears the search.",

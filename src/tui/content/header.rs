@@ -3,7 +3,7 @@
 use super::spread;
 use crate::layout::{Line, against, summary};
 use crate::review::Severity;
-use crate::tui::marks::with_box;
+use crate::tui::marks::items_to_review;
 use crate::tui::state::State;
 use crate::tui::tree::MAX_BANNERS;
 
@@ -41,11 +41,11 @@ fn title_within(state: &State, room: usize) -> Line {
 
 /// On a narrow screen it goes in the header's rule.
 pub fn progress(state: &State) -> Line {
-    let (review, rows) = (state.review, with_box(state.review).count());
+    let (review, rows) = (state.review, items_to_review(state.review).count());
     Line::plain(match &state.found {
         Some(found) => format!("showing {} of {}", found.count(), review.resources.len()),
         None if rows == 0 => String::new(),
-        None => format!("reviewed {} of {rows}", rows - state.marks.open_rows().count()),
+        None => format!("reviewed {} of {rows}", rows - state.marks.unreviewed_rows().count()),
     })
 }
 

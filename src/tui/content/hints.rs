@@ -30,7 +30,7 @@ fn is_useful(state: &State, command: Command) -> bool {
         Command::Tick => state
             .members()
             .first()
-            .is_some_and(|&first| marks::has_box(&state.review.resources[first])),
+            .is_some_and(|&first| marks::needs_review(&state.review.resources[first])),
         Command::NextFix => !state.fixes().is_empty(),
         Command::CopyFix => state.fix().is_some_and(|(_, fix)| fix.text().is_some()),
         Command::Context => state.resource().is_some() && !state.panes.detail.is_empty(),

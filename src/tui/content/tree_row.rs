@@ -7,7 +7,7 @@ use crate::review::outline::Scope;
 use crate::review::{Review, Severity};
 use crate::tui::marks;
 use crate::tui::state::State;
-use crate::tui::tree::{self, Aside, Node};
+use crate::tui::tree::{self, ExtraSection, Node};
 
 /// In hundredths of the width: where the summaries start, and what a title keeps beside a long one.
 const MIN_COLUMN_SHARE: usize = 48;
@@ -16,14 +16,14 @@ const MIN_TITLE_SHARE: usize = 38;
 const GAP: usize = 2;
 
 /// A row in parts, so that the rows on the screen can share their columns.
-pub enum TreeRow<'a> {
+pub enum RowParts<'a> {
     Heading(Line),
     Entry { lead: Line, row: &'a Row },
 }
 
-pub fn tree_row<'a>(state: &'a State, index: usize) -> TreeRow<'a> {
+pub fn tree_row<'a>(state: &'a State, index: usize) -> RowParts<'a> {
     let (review, tree) = (state.review, &state.tree);
-    let tree::Row { node, depth, parent, text, .. } = &tree.rows[index];
+    let tree::TreeRow { node, depth, parent, text, .. } = &tree.rows[index];
     let heading = |label: Line| {
         let fold = if !tree.has_children(index) {
             "  "
@@ -32,7 +32,7 @@ pub fn tree_row<'a>(state: &'a State, index: usize) -> TreeRow<'a> {
         } else {
             "> "
         };
-        TreeRow::Heading(Line::plain("  ".repeat(*depth)).and(fold).then(label))
+        RowParts::Heading(Line::plain("  ".repeat(*depth)).and(fold).then(label))
     };
     let row = match node {
         Node::Section(verdict) => return heading(summary::section(review, *verdict)),
@@ -41,26 +41,26 @@ pub fn tree_row<'a>(state: &'a State, index: usize) -> TreeRow<'a> {
                 Line::of(Role::Heading, label).and("   ").then(summary::counts(*counts)),
             );
         }
-        Node::Aside(aside) => return heading(aside_heading(state, *aside)),
+        Node::ExtraSection(section) => return heading(extra_heading(state, *section)),
         Node::Warning(warning) => return heading(summary::banner(&review.warnings[*warning])),
         Node::UnchangedUnit(unit) => return heading(Line::plain(&review.units[*unit].name)),
         _ => text.get_or_init(|| text_of(review, node, tree.is_member(index))),
     };
-    let is_consequence = matches!(node, Node::Alike(..))
-        && parent.is_some_and(|parent| matches!(tree.rows[parent].node, Node::Alike(..)));
+    let is_consequence = matches!(node, Node::Resources(..))
+        && parent.is_some_and(|parent| matches!(tree.rows[parent].node, Node::Resources(..)));
     let indent = if is_consequence {
         "  ".repeat(depth - 2) + " └"
     } else {
         "  ".repeat(depth.saturating_sub(1))
     };
     let tick = match node.resources() {
-        members @ [first, ..] if marks::has_box(&review.resources[*first]) => {
+        members @ [first, ..] if marks::needs_review(&review.resources[*first]) => {
             if state.marks.are_ticked(members, node.scope()) { "[x]" } else { "[ ]" }
         }
         _ => "   ",
     };
     let sign = Line::default().padded(3 - row.sign.width()).then(row.sign.clone());
-    TreeRow::Entry { lead: Line::plain(format!(" {tick} {indent}")).then(sign).and(" "), row }
+    RowParts::Entry { lead: Line::plain(format!(" {tick} {indent}")).then(sign).and(" "), row }
 }
 
 fn text_of(review: &Review, node: &Node, is_member: bool) -> Row {
@@ -68,17 +68,19 @@ fn text_of(review: &Review, node: &Node, is_member: bool) -> Row {
         Node::Gone(index) => Row::gone(&review.gone()[*index]),
         Node::Drift(members) => Row::observed(review, &review.drift, members),
         Node::Output(index) => Row::observed(review, &review.outputs, &[*index]),
-        Node::Alike(_, Scope::Item(item)) => Row::of_item(review, &review.outline().items[*item]),
+        Node::Resources(_, Scope::Item(item)) => {
+            Row::of_item(review, &review.outline().items[*item])
+        }
         _ => Row::of(review, node.resources(), node.scope()),
     };
     if is_member { Row { sign: Line::default(), summary: Summary::default(), ..row } } else { row }
 }
 
 /// Where the summaries of these rows start. Addresses give way to the values beside them.
-pub fn summary_column(rows: &[TreeRow], width: usize) -> usize {
+pub fn summary_column(rows: &[RowParts], width: usize) -> usize {
     let (mut longest_title, mut longest_summary) = (0, 0);
     for row in rows {
-        if let TreeRow::Entry { lead, row } = row
+        if let RowParts::Entry { lead, row } = row
             && !row.summary.is_empty()
         {
             let title = lead.width() + Line::plain(row.label.full()).width() + suffix(row).len();
@@ -94,7 +96,7 @@ fn suffix(row: &Row) -> String {
     row.label.count().map(|count| format!(" {count}")).unwrap_or_default()
 }
 
-impl TreeRow<'_> {
+impl RowParts<'_> {
     /// Only the address is ever cut in the title: never the action or the count.
     pub fn lines(self, state: &State, column: usize, width: usize, height: usize) -> Vec<Line> {
         let (lead, row) = match self {
@@ -127,18 +129,22 @@ impl TreeRow<'_> {
     }
 }
 
-fn aside_heading(state: &State, aside: Aside) -> Line {
+fn extra_heading(state: &State, section: ExtraSection) -> Line {
     let review = state.review;
     let failed =
         review.warnings.iter().filter(|warning| warning.severity == Severity::FailedCheck).count();
-    let (label, size) = match aside {
-        Aside::Gone => return against::gone_heading(review),
-        Aside::Seen => return against::seen_heading(review),
-        Aside::Warnings if failed == review.warnings.len() => ("FAILED CHECKS", failed.to_string()),
-        Aside::Warnings => ("WARNINGS", review.warnings.len().to_string()),
-        Aside::Outputs => ("OUTPUTS", format!("{} changed", review.outputs.len())),
-        Aside::Drift => return drift::heading(review),
-        Aside::UnchangedUnits => ("UNCHANGED", counted(review.unchanged_units().count(), "unit")),
+    let (label, size) = match section {
+        ExtraSection::Gone => return against::gone_heading(review),
+        ExtraSection::Seen => return against::seen_heading(review),
+        ExtraSection::Warnings if failed == review.warnings.len() => {
+            ("FAILED CHECKS", failed.to_string())
+        }
+        ExtraSection::Warnings => ("WARNINGS", review.warnings.len().to_string()),
+        ExtraSection::Outputs => ("OUTPUTS", format!("{} changed", review.outputs.len())),
+        ExtraSection::Drift => return drift::heading(review),
+        ExtraSection::UnchangedUnits => {
+            ("UNCHANGED", counted(review.unchanged_units().count(), "unit"))
+        }
     };
     Line::labelled(Role::Heading, label, size)
 }

@@ -32,8 +32,8 @@ pub fn of_part<'a>(review: &'a Review, marks: &Marks, index: usize, scope: Scope
         ("needless", resource.is_needless()),
         ("data", resource.assessment.holds().is_some()),
         ("risk", !risks.is_empty()),
-        ("unreviewed", marks::has_box(resource) && !is_ticked),
-        ("reviewed", marks::has_box(resource) && is_ticked),
+        ("unreviewed", marks::needs_review(resource) && !is_ticked),
+        ("reviewed", marks::needs_review(resource) && is_ticked),
     ];
     let mut names = vec![action.name(), verdict_name(resource.verdict())];
     names.extend(flags.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name));

@@ -22,11 +22,11 @@ const MAX_FUZZY_TEXT: usize = 48;
 const MAX_SCORED: usize = 100;
 
 /// Sorted by subject.
-pub struct Index(Vec<(Subject, Texts)>);
+pub struct SearchIndex(Vec<(Searchable, SearchText)>);
 
 /// What a search finds or does not.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Subject {
+enum Searchable {
     /// A resource in one of its items. So `-tags` hides a shared edit, and not the rest.
     Part(usize, usize),
     Output(usize),
@@ -35,14 +35,14 @@ enum Subject {
 }
 
 /// The name, and then each path and value on a line of its own.
-struct Texts {
+struct SearchText {
     exact: String,
-    folded: String,
+    lowercase: String,
 }
 
-pub struct Found {
+pub struct SearchResults {
     /// Sorted.
-    hits: Vec<Subject>,
+    hits: Vec<Searchable>,
     /// The words of the query, and whether each was found whole or only letter by letter.
     terms: Vec<(String, Matching)>,
     /// A resource, and the row to show it in.
@@ -62,7 +62,7 @@ enum Matching {
     Fuzzy,
 }
 
-impl Index {
+impl SearchIndex {
     pub fn of(review: &Review) -> Self {
         let mut all = Vec::new();
         for index in 0..review.resources.len() {
@@ -70,30 +70,30 @@ impl Index {
                 let changes =
                     review.changes_in(Scope::Item(item), index).map(|(_, judged)| &judged.change);
                 all.push((
-                    Subject::Part(index, item),
-                    Texts::of(row::name_of(review, index), changes),
+                    Searchable::Part(index, item),
+                    SearchText::of(row::name_of(review, index), changes),
                 ));
             }
         }
         let observed = |observed: &Observed| {
-            Texts::of(
+            SearchText::of(
                 row::name(review, observed.unit, &observed.entry),
                 observed.changes.iter().map(|judged| &judged.change),
             )
         };
-        all.extend((0..).map(Subject::Output).zip(review.outputs.iter().map(observed)));
-        all.extend((0..).map(Subject::Drift).zip(review.drift.iter().map(observed)));
+        all.extend((0..).map(Searchable::Output).zip(review.outputs.iter().map(observed)));
+        all.extend((0..).map(Searchable::Drift).zip(review.drift.iter().map(observed)));
         for (index, gone) in review.gone().iter().enumerate() {
             let name = row::Row::gone(gone).label.full().into();
-            all.push((Subject::Gone(index), Texts::of(name, gone.changes.iter())));
+            all.push((Searchable::Gone(index), SearchText::of(name, gone.changes.iter())));
         }
         Self(all)
     }
 
     /// Every term must match, and none that starts with `-`. A word that is nowhere whole is
     /// matched fuzzily instead, but never to exclude.
-    pub fn find(&self, review: &Review, marks: &Marks, query: &str) -> Found {
-        let mut hits: Vec<&(Subject, Texts)> = self.0.iter().collect();
+    pub fn find(&self, review: &Review, marks: &Marks, query: &str) -> SearchResults {
+        let mut hits: Vec<&(Searchable, SearchText)> = self.0.iter().collect();
         let mut words = Vec::new();
         for typed in query.split_whitespace() {
             let excluded = typed.strip_prefix('-');
@@ -103,8 +103,8 @@ impl Index {
                 (Term::Word(word), true) => hits.retain(|(_, texts)| !texts.has(word)),
                 (Term::Word(word), false) => words.push(word),
                 (Term::Facet(name), is_excluded) => {
-                    hits.retain(|(subject, _)| {
-                        subject.has_facet(review, marks, name) != is_excluded
+                    hits.retain(|(searchable, _)| {
+                        searchable.has_facet(review, marks, name) != is_excluded
                     });
                 }
             }
@@ -112,11 +112,15 @@ impl Index {
         let terms: Vec<_> =
             words.into_iter().map(|word| (word.into(), narrow(&mut hits, word))).collect();
         let best = best_hit(&hits, &terms);
-        Found { hits: hits.iter().map(|(subject, _)| *subject).collect(), terms, best }
+        SearchResults {
+            hits: hits.iter().map(|(searchable, _)| *searchable).collect(),
+            terms,
+            best,
+        }
     }
 }
 
-impl Subject {
+impl Searchable {
     /// Whether `is:` names it by a word that starts with `typed`.
     fn has_facet(self, review: &Review, marks: &Marks, typed: &str) -> bool {
         let names = match self {
@@ -129,15 +133,18 @@ impl Subject {
 }
 
 /// The resource whose name best fits the fuzzy words, and among equals the first in reading order.
-fn best_hit(hits: &[&(Subject, Texts)], terms: &[(String, Matching)]) -> Option<(usize, Scope)> {
+fn best_hit(
+    hits: &[&(Searchable, SearchText)],
+    terms: &[(String, Matching)],
+) -> Option<(usize, Scope)> {
     let matcher = SkimMatcherV2::default();
-    let score = |texts: &Texts| -> i64 {
+    let score = |texts: &SearchText| -> i64 {
         let name = texts.exact.lines().next().unwrap_or_default();
         let fuzzy = terms.iter().filter(|(_, matching)| *matching == Matching::Fuzzy);
         fuzzy.filter_map(|(word, _)| matcher.fuzzy_match(name, word)).sum()
     };
-    let parts = hits.iter().take(MAX_SCORED).filter_map(|(subject, texts)| match *subject {
-        Subject::Part(resource, item) => Some((-score(texts), item, resource)),
+    let parts = hits.iter().take(MAX_SCORED).filter_map(|(searchable, texts)| match *searchable {
+        Searchable::Part(resource, item) => Some((-score(texts), item, resource)),
         _ => None,
     });
     parts.min().map(|(_, item, resource)| (resource, Scope::Item(item)))
@@ -152,18 +159,19 @@ impl<'a> Term<'a> {
 }
 
 /// Keeps those that have the word: whole if any has, or else in its name, or else in a value.
-fn narrow(hits: &mut Vec<&(Subject, Texts)>, word: &str) -> Matching {
-    let is_whole = |texts: &Texts| texts.has(word);
+fn narrow(hits: &mut Vec<&(Searchable, SearchText)>, word: &str) -> Matching {
+    let is_whole = |texts: &SearchText| texts.has(word);
     let by_name =
-        |texts: &Texts| texts.text(word).lines().take(1).any(|name| has_in_order(name, word));
-    let by_value = |texts: &Texts| {
+        |texts: &SearchText| texts.text(word).lines().take(1).any(|name| has_in_order(name, word));
+    let by_value = |texts: &SearchText| {
         texts
             .text(word)
             .lines()
             .any(|line| line.len() <= MAX_FUZZY_TEXT && has_in_order(line, word))
     };
-    let is_somewhere = |test: &dyn Fn(&Texts) -> bool| hits.iter().any(|(_, texts)| test(texts));
-    let (test, matching): (&dyn Fn(&Texts) -> bool, _) = if is_somewhere(&is_whole) {
+    let is_somewhere =
+        |test: &dyn Fn(&SearchText) -> bool| hits.iter().any(|(_, texts)| test(texts));
+    let (test, matching): (&dyn Fn(&SearchText) -> bool, _) = if is_somewhere(&is_whole) {
         (&is_whole, Matching::Whole)
     } else if is_somewhere(&by_name) {
         (&by_name, Matching::Fuzzy)
@@ -174,7 +182,7 @@ fn narrow(hits: &mut Vec<&(Subject, Texts)>, word: &str) -> Matching {
     matching
 }
 
-impl Texts {
+impl SearchText {
     fn of<'a>(name: String, changes: impl Iterator<Item = &'a Change>) -> Self {
         let mut exact = name.replace('\n', " ");
         for Change { path, edit } in changes {
@@ -191,7 +199,7 @@ impl Texts {
                 });
             }
         }
-        Self { folded: exact.to_lowercase(), exact }
+        Self { lowercase: exact.to_lowercase(), exact }
     }
 
     fn has(&self, word: &str) -> bool {
@@ -200,7 +208,7 @@ impl Texts {
 
     /// Smart case: a word with no capital matches in any case.
     fn text(&self, word: &str) -> &str {
-        if word.contains(char::is_uppercase) { &self.exact } else { &self.folded }
+        if word.contains(char::is_uppercase) { &self.exact } else { &self.lowercase }
     }
 }
 
@@ -209,12 +217,12 @@ fn has_in_order(text: &str, word: &str) -> bool {
     word.chars().all(|wanted| rest.any(|c| c == wanted))
 }
 
-impl Found {
+impl SearchResults {
     /// Of resources.
     pub fn count(&self) -> usize {
         let mut resources: Vec<usize> = Vec::new();
-        for subject in &self.hits {
-            if let Subject::Part(resource, _) = subject {
+        for searchable in &self.hits {
+            if let Searchable::Part(resource, _) = searchable {
                 resources.push(*resource);
             }
         }
@@ -223,19 +231,19 @@ impl Found {
     }
 
     pub fn hit(&self, review: &Review, node: &Node) -> Hit {
-        let has = |subject: Subject| self.hits.binary_search(&subject).is_ok();
+        let has = |searchable: Searchable| self.hits.binary_search(&searchable).is_ok();
         let (found, all) = match node {
-            Node::Output(index) => (usize::from(has(Subject::Output(*index))), 1),
-            Node::Gone(index) => (usize::from(has(Subject::Gone(*index))), 1),
+            Node::Output(index) => (usize::from(has(Searchable::Output(*index))), 1),
+            Node::Gone(index) => (usize::from(has(Searchable::Gone(*index))), 1),
             Node::Drift(members) => (
-                members.iter().filter(|&&member| has(Subject::Drift(member))).count(),
+                members.iter().filter(|&&member| has(Searchable::Drift(member))).count(),
                 members.len(),
             ),
             _ => {
                 let is_hit = |resource: &&usize| {
                     let resource = std::slice::from_ref(*resource);
                     let mut parts = review.outline().parts(resource, node.scope());
-                    parts.any(|(resource, item)| has(Subject::Part(resource, item)))
+                    parts.any(|(resource, item)| has(Searchable::Part(resource, item)))
                 };
                 (node.resources().iter().filter(is_hit).count(), node.resources().len())
             }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::{Aside, Node, Row, Tree};
+use super::{ExtraSection, Node, Tree, TreeRow};
 use crate::layout::detail::MAX_LISTED_MEMBERS;
 use crate::noise::Verdict;
 use crate::review::outline::{Item, Scope};
@@ -23,7 +23,7 @@ impl Tree {
         tree.add_gone(review);
         let seen: Vec<&Item> = review.seen_items().collect();
         if !seen.is_empty() {
-            tree.add(None, Node::Aside(Aside::Seen), false, |tree, section| {
+            tree.add(None, Node::ExtraSection(ExtraSection::Seen), false, |tree, section| {
                 tree.add_items(review, section, seen);
             });
         }
@@ -59,15 +59,15 @@ impl Tree {
         };
         let outputs = &review.outputs;
         let shows_outputs = review.resources.is_empty() || outputs.iter().any(Observed::is_unseen);
-        self.add_aside(Aside::Warnings, true, (0..warnings).map(Node::Warning).collect());
-        self.add_aside(
-            Aside::Outputs,
+        self.add_extra(ExtraSection::Warnings, true, (0..warnings).map(Node::Warning).collect());
+        self.add_extra(
+            ExtraSection::Outputs,
             shows_outputs,
             (0..outputs.len()).map(Node::Output).collect(),
         );
         self.add_drift(review);
         let unchanged = review.unchanged_units().map(Node::UnchangedUnit).collect();
-        self.add_aside(Aside::UnchangedUnits, false, unchanged);
+        self.add_extra(ExtraSection::UnchangedUnits, false, unchanged);
         self.refresh();
         self
     }
@@ -75,11 +75,11 @@ impl Tree {
     fn add_items(&mut self, review: &Review, section: usize, items: Vec<&Item>) {
         for chain in items.chunk_by(|_, next| next.cause.is_some()) {
             let scope = Scope::Item(chain[0].index);
-            self.add_alike(review, section, chain[0].members.clone(), scope, &chain[1..]);
+            self.add_resources(review, section, chain[0].members.clone(), scope, &chain[1..]);
         }
     }
 
-    fn add_alike(
+    fn add_resources(
         &mut self,
         review: &Review,
         parent: usize,
@@ -87,7 +87,7 @@ impl Tree {
         scope: Scope,
         consequences: &[&Item],
     ) {
-        let node = Node::Alike(members.clone(), scope);
+        let node = Node::Resources(members.clone(), scope);
         let is_open = !consequences.is_empty()
             || node.is_at_stake(review) && members.len() <= MAX_LISTED_MEMBERS;
         self.add(Some(parent), node, is_open, |tree, row| {
@@ -97,7 +97,7 @@ impl Tree {
                 }
             }
             for item in consequences {
-                tree.add_alike(review, row, item.members.clone(), Scope::Item(item.index), &[]);
+                tree.add_resources(review, row, item.members.clone(), Scope::Item(item.index), &[]);
             }
         });
     }
@@ -131,7 +131,7 @@ impl Tree {
                     alike.entry(key).or_default().push(index);
                 }
                 for members in alike.into_values() {
-                    tree.add_alike(review, row, members, Scope::Whole, &[]);
+                    tree.add_resources(review, row, members, Scope::Whole, &[]);
                 }
             }
         });
@@ -142,14 +142,14 @@ impl Tree {
             return;
         };
         let is_open = gone.iter().any(|gone| !gone.is_noise);
-        self.add_aside(Aside::Gone, is_open, (0..gone.len()).map(Node::Gone).collect());
+        self.add_extra(ExtraSection::Gone, is_open, (0..gone.len()).map(Node::Gone).collect());
     }
 
     fn add_drift(&mut self, review: &Review) {
         let drift = &review.drift;
         let is_open = review.resources.is_empty() || drift.iter().any(Observed::is_unseen);
-        let add_row = |tree: &mut Self, aside, members: &Vec<usize>| {
-            tree.add(Some(aside), Node::Drift(members.clone()), false, |tree, row| {
+        let add_row = |tree: &mut Self, section, members: &Vec<usize>| {
+            tree.add(Some(section), Node::Drift(members.clone()), false, |tree, row| {
                 if members.len() > 1 {
                     for &member in members {
                         tree.add_leaf(row, Node::Drift(vec![member]));
@@ -158,17 +158,17 @@ impl Tree {
             });
         };
         if !drift.is_empty() {
-            self.add(None, Node::Aside(Aside::Drift), is_open, |tree, aside| {
+            self.add(None, Node::ExtraSection(ExtraSection::Drift), is_open, |tree, section| {
                 for members in &review.outline().drift {
-                    add_row(tree, aside, members);
+                    add_row(tree, section, members);
                 }
             });
         }
     }
 
-    fn add_aside(&mut self, aside: Aside, is_open: bool, nodes: Vec<Node>) {
+    fn add_extra(&mut self, section: ExtraSection, is_open: bool, nodes: Vec<Node>) {
         if !nodes.is_empty() {
-            self.add(None, Node::Aside(aside), is_open, |tree, row| {
+            self.add(None, Node::ExtraSection(section), is_open, |tree, row| {
                 for node in nodes {
                     tree.add_leaf(row, node);
                 }
@@ -186,7 +186,7 @@ impl Tree {
         let (index, depth) =
             (self.rows.len(), parent.map_or(0, |parent| self.rows[parent].depth + 1));
         let text = OnceCell::new();
-        self.rows.push(Row { node, depth, parent, end: 0, is_open, filtered: None, text });
+        self.rows.push(TreeRow { node, depth, parent, end: 0, is_open, filtered: None, text });
         children(self, index);
         self.rows[index].end = self.rows.len();
     }

@@ -7,13 +7,13 @@ mod node;
 use std::cell::OnceCell;
 
 pub use build::MAX_BANNERS;
-pub use node::{Aside, Node};
+pub use node::{ExtraSection, Node};
 
 use crate::layout::row;
 use crate::review::outline::Scope;
 
 #[derive(Debug)]
-pub struct Row {
+pub struct TreeRow {
     pub node: Node,
     pub depth: usize,
     pub parent: Option<usize>,
@@ -35,7 +35,7 @@ pub enum Filtered {
 
 #[derive(Debug, Default)]
 pub struct Tree {
-    pub rows: Vec<Row>,
+    pub rows: Vec<TreeRow>,
     /// The rows that are not folded away or filtered out.
     pub visible: Vec<usize>,
 }
@@ -54,8 +54,8 @@ impl Tree {
     /// A fold made during a search lasts only as long as the search.
     pub fn set_open(&mut self, row: usize, is_open: bool) {
         match &mut self.rows[row] {
-            Row { filtered: Some(Filtered::Hidden), .. } => {}
-            Row { filtered: Some(state), .. } => {
+            TreeRow { filtered: Some(Filtered::Hidden), .. } => {}
+            TreeRow { filtered: Some(state), .. } => {
                 *state = if is_open { Filtered::Open } else { Filtered::Closed }
             }
             row => row.is_open = is_open,

@@ -12,10 +12,10 @@ pub enum Node {
         label: String,
         counts: Counts,
     },
-    Alike(Vec<usize>, Scope),
+    Resources(Vec<usize>, Scope),
     /// One of the resources of the row above.
     Member(usize, Scope),
-    Aside(Aside),
+    ExtraSection(ExtraSection),
     Gone(usize),
     /// Objects that drifted alike, or one of those of the row above.
     Drift(Vec<usize>),
@@ -25,7 +25,7 @@ pub enum Node {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aside {
+pub enum ExtraSection {
     Gone,
     Seen,
     Warnings,
@@ -37,7 +37,7 @@ pub enum Aside {
 impl Node {
     pub fn resources(&self) -> &[usize] {
         match self {
-            Self::Alike(members, _) => members,
+            Self::Resources(members, _) => members,
             Self::Member(member, _) => std::slice::from_ref(member),
             _ => &[],
         }
@@ -45,15 +45,15 @@ impl Node {
 
     pub fn is_at_stake(&self, review: &Review) -> bool {
         match self {
-            Self::Alike(_, Scope::Item(item)) => review.outline().items[*item].is_at_stake,
-            Self::Alike(members, Scope::Whole) => review.resources[members[0]].is_at_stake(),
+            Self::Resources(_, Scope::Item(item)) => review.outline().items[*item].is_at_stake,
+            Self::Resources(members, Scope::Whole) => review.resources[members[0]].is_at_stake(),
             _ => false,
         }
     }
 
     pub fn scope(&self) -> Scope {
         match self {
-            Self::Alike(_, scope) | Self::Member(_, scope) => *scope,
+            Self::Resources(_, scope) | Self::Member(_, scope) => *scope,
             _ => Scope::Whole,
         }
     }

@@ -43,7 +43,7 @@ impl<'a> State<'a> {
             self.depth = Depth::Changes;
         }
         self.show_detail();
-        self.settle();
+        self.refresh();
         if let Some(line) =
             self.detail.lines.iter().position(|line| line.to_string().starts_with("FIX "))
         {
@@ -80,7 +80,7 @@ impl<'a> State<'a> {
         }
     }
 
-    pub(super) fn copy(&mut self, item: copy::Item) -> Option<Effect> {
+    pub(super) fn copy(&mut self, item: copy::CopyItem) -> Option<Effect> {
         let Some(text) = item.text(self) else {
             self.say("There is none for this row.");
             return None;
@@ -102,11 +102,11 @@ impl<'a> State<'a> {
     /// Ticks the row and goes on to the next one that has no tick.
     pub(super) fn tick(&mut self) -> Option<Effect> {
         let review = self.review;
-        let has_box = |members: &[usize]| {
-            members.first().is_some_and(|&first| marks::has_box(&review.resources[first]))
+        let needs_review = |members: &[usize]| {
+            members.first().is_some_and(|&first| marks::needs_review(&review.resources[first]))
         };
         let (members, scope) = (self.members().to_vec(), self.scope());
-        if !has_box(&members) {
+        if !needs_review(&members) {
             self.say("Only rows with a box are marked reviewed.");
             return None;
         }
@@ -117,7 +117,9 @@ impl<'a> State<'a> {
         let is_open = |row: &&usize| {
             let node = &self.tree.rows[**row].node;
             let members = node.resources();
-            **row > self.cursor && has_box(members) && !self.marks.are_ticked(members, node.scope())
+            **row > self.cursor
+                && needs_review(members)
+                && !self.marks.are_ticked(members, node.scope())
         };
         if is_ticked && let Some(&next) = self.tree.visible.iter().find(is_open) {
             self.select(next);
@@ -129,7 +131,7 @@ impl<'a> State<'a> {
 
     /// Shows the secret under the detail's cursor, or else the next one, until the cursor moves.
     pub(super) fn reveal(&mut self) {
-        if self.leave.is_none() {
+        if self.reveal_permission.is_none() {
             self.say("Start tfsift with --show-sensitive to reveal a secret.");
             return;
         }

@@ -15,7 +15,7 @@ use tui_input::backend::crossterm::EventHandler;
 
 use super::keys::{self, Command, Direction, Motion};
 use super::panes::Focus;
-use super::proposal::Proposal;
+use super::proposal::ProposedWrite;
 use super::state::{Overlay, State};
 use super::{Ending, Setup, approval, content, copy};
 use crate::layout::detail::Depth;
@@ -30,7 +30,7 @@ pub enum Effect {
     Copy { text: String, what: String },
     Edit(Location),
     Accept { acceptance: Rc<Acceptance>, reason: String },
-    Write(Rc<Proposal>),
+    Write(Rc<ProposedWrite>),
     SaveMarks,
     CaptureMouse(bool),
     Suspend,
@@ -40,7 +40,7 @@ pub enum Effect {
 /// The state for the first frame.
 pub fn start(review: &Review, setup: Setup, screen: Rect) -> State<'_> {
     let mut state = State::new(review, setup, screen);
-    state.settle();
+    state.refresh();
     state
 }
 
@@ -48,20 +48,20 @@ pub fn update(state: &mut State, event: &Event) -> Option<Effect> {
     let effect = match event {
         Event::Key(key) if !key.is_release() => {
             state.status = None;
-            press(state, *key)
+            handle_key(state, *key)
         }
-        Event::Mouse(mouse) => point(state, *mouse),
+        Event::Mouse(mouse) => handle_mouse(state, *mouse),
         Event::Resize(width, height) => {
             state.screen = Rect::new(0, 0, *width, *height);
             None
         }
         _ => None,
     };
-    state.settle();
+    state.refresh();
     effect
 }
 
-fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
+fn handle_key(state: &mut State, key: KeyEvent) -> Option<Effect> {
     if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) {
         return Some(Effect::End(Ending::Cancelled));
     }
@@ -159,8 +159,8 @@ fn run(state: &mut State, command: Command) -> Option<Effect> {
         Command::Hit(direction) => state.go_to_hit(direction),
         Command::ByModule => state.switch_tree(),
         Command::ByUnit => state.open_units(),
-        Command::Context => state.deepen(toggled(Depth::Context)),
-        Command::Raw => state.deepen(toggled(Depth::Raw)),
+        Command::Context => state.set_depth(toggled(Depth::Context)),
+        Command::Raw => state.set_depth(toggled(Depth::Raw)),
         Command::Reveal => state.reveal(),
         Command::Edit => return state.edit(),
         Command::Tick => return state.tick(),
@@ -189,7 +189,7 @@ fn scroll_page(state: &mut State, motion: Motion) {
     }
 }
 
-fn point(state: &mut State, mouse: MouseEvent) -> Option<Effect> {
+fn handle_mouse(state: &mut State, mouse: MouseEvent) -> Option<Effect> {
     let (at, panes) = (Position::new(mouse.column, mouse.row), state.panes);
     let wheel = match mouse.kind {
         MouseEventKind::ScrollDown => Some(Motion::Line(Direction::Forward)),

@@ -6,8 +6,8 @@ use crate::noise::Verdict;
 use crate::review::outline::Scope;
 use crate::tui::keys::{Direction, Motion};
 use crate::tui::panes::Focus;
-use crate::tui::search::Index;
-use crate::tui::state::{Detail, State};
+use crate::tui::search::SearchIndex;
+use crate::tui::state::{DetailPane, State};
 use crate::tui::tree::{Filtered, Node, Tree};
 
 impl State<'_> {
@@ -70,7 +70,7 @@ impl State<'_> {
     pub(super) fn open(&mut self) {
         match self.node() {
             _ if self.focus == Focus::Zoomed => self.focus = Focus::Tree,
-            Some(Node::Section(_) | Node::Branch { .. } | Node::Aside(_)) => {
+            Some(Node::Section(_) | Node::Branch { .. } | Node::ExtraSection(_)) => {
                 self.set_open(!self.is_open())
             }
             Some(_) => self.focus = Focus::Zoomed,
@@ -78,7 +78,7 @@ impl State<'_> {
         }
     }
 
-    pub(super) fn deepen(&mut self, depth: Depth) {
+    pub(super) fn set_depth(&mut self, depth: Depth) {
         self.depth = depth;
         (self.detail.cursor, self.detail.top) = (0, 0);
         self.show_detail();
@@ -158,7 +158,7 @@ impl State<'_> {
     }
 
     pub(super) fn go_to_section(&mut self, verdict: Verdict) {
-        let is_of_verdict = |row: &crate::tui::tree::Row| {
+        let is_of_verdict = |row: &crate::tui::tree::TreeRow| {
             let first = row.node.resources().first();
             row.filtered != Some(Filtered::Hidden)
                 && first.is_some_and(|&first| self.review.resources[first].verdict() == verdict)
@@ -221,7 +221,7 @@ impl State<'_> {
         let resource = self.members().get(self.detail.member).copied();
         let other = self.other_tree.take().unwrap_or_else(|| Tree::by_module(self.review));
         self.other_tree = Some(std::mem::replace(&mut self.tree, other));
-        (self.cursor, self.top, self.detail) = (0, 0, Detail::default());
+        (self.cursor, self.top, self.detail) = (0, 0, DetailPane::default());
         self.filter();
         if let Some(resource) = resource {
             self.go_to_resource(resource, Scope::Whole);
@@ -231,7 +231,7 @@ impl State<'_> {
     /// Applies the query, and leaves the cursor.
     pub(super) fn find(&mut self) {
         let query = Some(self.query.value()).filter(|query| !query.trim().is_empty());
-        let index = || self.index.get_or_init(|| Index::of(self.review));
+        let index = || self.index.get_or_init(|| SearchIndex::of(self.review));
         self.found = query.map(|query| index().find(self.review, &self.marks, query));
         self.filter();
     }

@@ -7,7 +7,7 @@ use crate::tui::state::State;
 
 impl State<'_> {
     /// Runs at the start, and after every event.
-    pub(super) fn settle(&mut self) {
+    pub(super) fn refresh(&mut self) {
         if let Some(&row) = self.tree.visible.get(self.tree.position(self.cursor)) {
             self.select(row);
         }

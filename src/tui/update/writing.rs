@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Effect;
 use crate::layout::{self, counted};
 use crate::review::fix::batch::Batch;
-use crate::tui::proposal::Proposal;
+use crate::tui::proposal::ProposedWrite;
 use crate::tui::state::{Overlay, State};
 use crate::tui::{PlanOrigin, Purpose};
 
@@ -19,14 +19,14 @@ impl State<'_> {
         }
     }
 
-    fn proposal(&self) -> Result<Proposal, String> {
+    fn proposal(&self) -> Result<ProposedWrite, String> {
         let (_, fix) = self.fix().ok_or("This row has no fix.")?;
         if fix.edits.is_none() {
             return Err("This fix is for you to make or run. f shows the next.".into());
         }
         let earlier = self.written.clone().unwrap_or_default();
         let batch = Batch::of_row(self.review, self.members(), fix, earlier.clone());
-        let changes = batch.draft.changes_since(&earlier);
+        let changes = batch.pending.changes_since(&earlier);
         if changes.is_empty() {
             return Err(match batch.refused.first() {
                 Some((_, obstacle)) => format!("This fix cannot be written: {obstacle}."),
@@ -36,11 +36,11 @@ impl State<'_> {
         let mut lines = layout::batch::taken(self.review, &batch, None);
         lines.extend(layout::batch::notes(self.review, &batch));
         lines.extend(layout::batch::patch(&changes));
-        Ok(Proposal { draft: batch.draft, changes, lines })
+        Ok(ProposedWrite { pending: batch.pending, changes, lines })
     }
 
-    pub fn show_written(&mut self, proposal: &Proposal) {
-        self.written = Some(proposal.draft.clone());
+    pub fn show_written(&mut self, proposal: &ProposedWrite) {
+        self.written = Some(proposal.pending.clone());
         let written = layout::batch::written(&proposal.changes);
         self.say(format!("{written} This plan is now out of date."));
         self.overlay = (self.origin == PlanOrigin::Made).then_some(Overlay::PlanAgain);

@@ -6,31 +6,31 @@ use crate::diff::{Change, Edit};
 use crate::noise::{Judged, Kind};
 use crate::plan::{Action, Entry};
 use crate::review::Resource;
-use crate::review::fix::cause::{self, Cause};
-use crate::review::fix::family::Family;
+use crate::review::fix::cause::{self, RestoreReason};
+use crate::review::fix::fix_group::FixGroup;
 use crate::review::fix::{Cures, Fix};
 use crate::rules::{Effect, Quirk};
 use crate::value::{Path, Side, Step, Value};
 
 #[derive(Clone, Copy)]
-pub struct Choice {
+pub struct ChangeToUndo {
     /// Its index, which is the same in every member.
     pub change: usize,
-    pub cause: Cause,
+    pub cause: RestoreReason,
     pub is_servers_doing: bool,
 }
 
 /// In the order of the diff.
-pub fn all(family: &Family, switches: &[Fix]) -> Vec<Choice> {
-    let first = family.first;
+pub fn all(group: &FixGroup, rule_fixes: &[Fix]) -> Vec<ChangeToUndo> {
+    let first = group.first;
     let mut causes = match first.entry.action {
         Action::Replace(_) if first.shift.is_none() => of_replacement(first),
-        Action::Update => of_update(family),
+        Action::Update => of_update(group),
         _ => return Vec::new(),
     };
     causes.sort_unstable();
     causes.dedup_by_key(|(change, _)| *change);
-    let switched: HashSet<&Path> = (switches.iter())
+    let cured_by_rule: HashSet<&Path> = (rule_fixes.iter())
         .flat_map(|fix| match fix.edits.as_ref().map(|edits| &edits.cures) {
             Some(Cures::Changes(paths, _)) => paths.as_slice(),
             Some(Cures::Delete) | None => &[],
@@ -38,24 +38,24 @@ pub fn all(family: &Family, switches: &[Fix]) -> Vec<Choice> {
         .collect();
     causes.retain(|&(change, cause)| {
         let judged = &first.changes[change];
-        !switched.contains(&judged.change.path)
-            && can_be_written(family, judged)
+        !cured_by_rule.contains(&judged.change.path)
+            && can_be_written(group, judged)
             && keeps_what_is_set(&first.entry, &judged.change, cause)
     });
     causes.retain(|&(change, _)| !takes_other_changes(first, change));
     let choice = |(change, cause)| {
-        let is_servers_doing = family.members().all(|member| {
+        let is_servers_doing = group.members().all(|member| {
             member
                 .changes
                 .get(change)
-                .is_some_and(|judged| cause::is_servers_doing(family, member, judged))
+                .is_some_and(|judged| cause::is_servers_doing(group, member, judged))
         });
-        Choice { change, cause, is_servers_doing }
+        ChangeToUndo { change, cause, is_servers_doing }
     };
     causes.into_iter().map(choice).collect()
 }
 
-fn of_replacement(resource: &Resource) -> Vec<(usize, Cause)> {
+fn of_replacement(resource: &Resource) -> Vec<(usize, RestoreReason)> {
     let own = resource
         .triggers
         .iter()
@@ -64,8 +64,9 @@ fn of_replacement(resource: &Resource) -> Vec<(usize, Cause)> {
         .filter_map(|trigger| {
             let change = trigger.change?;
             let is_vacated = trigger.edit.vacated().is_some();
-            let unhinted = if is_vacated { Cause::Undeclared } else { Cause::Edited };
-            Some((change, Cause::of(&resource.changes[change]).unwrap_or(unhinted)))
+            let unhinted =
+                if is_vacated { RestoreReason::Undeclared } else { RestoreReason::Edited };
+            Some((change, RestoreReason::of(&resource.changes[change]).unwrap_or(unhinted)))
         })
         .collect();
     // A stub that leaves out a forcing block leaves out others, and those would go too.
@@ -73,23 +74,22 @@ fn of_replacement(resource: &Resource) -> Vec<(usize, Cause)> {
         resource.entry.after.get(change.path.attribute()).is_none_or(Value::is_empty)
     };
     let is_stub = causes.iter().any(|&(change, cause)| {
-        cause == Cause::Undeclared && is_left_out(&resource.changes[change].change)
+        cause == RestoreReason::Undeclared && is_left_out(&resource.changes[change].change)
     });
     if is_stub {
         let dropped = resource.changes.iter().enumerate().filter(|(_, Judged { change, .. })| {
             change.edit.vacated().is_some_and(|old| !old.is_zero()) && is_left_out(change)
         });
-        causes.extend(dropped.map(|(change, _)| (change, Cause::Undeclared)));
+        causes.extend(dropped.map(|(change, _)| (change, RestoreReason::Undeclared)));
     }
     causes
 }
 
-fn of_update(family: &Family) -> Vec<(usize, Cause)> {
-    let first = family.first;
+fn of_update(group: &FixGroup) -> Vec<(usize, RestoreReason)> {
+    let first = group.first;
     let cause = |(change, judged): (usize, &Judged)| {
-        let cause = Cause::of(judged)?;
-        let is_edit =
-            cause::is_likely_an_edit(judged) && !cause::was_applied(family, first, judged);
+        let cause = RestoreReason::of(judged)?;
+        let is_edit = cause::is_likely_an_edit(judged) && !cause::was_applied(group, first, judged);
         let is_left = is_edit || judged.change.edit.turns_unknown() || is_unset_zero(first, change);
         (!is_left).then_some((change, cause))
     };
@@ -109,29 +109,29 @@ fn is_unset_zero(resource: &Resource, change: usize) -> bool {
 }
 
 /// Not what the provider works out by itself, or the server writes over.
-fn can_be_written(family: &Family, judged: &Judged) -> bool {
-    let (entry, Change { path, edit }) = (&family.first.entry, &judged.change);
+fn can_be_written(group: &FixGroup, judged: &Judged) -> bool {
+    let (entry, Change { path, edit }) = (&group.first.entry, &judged.change);
     let is_merge = cause::is_providers_merge(entry, path);
-    let is_unset = family.block().is_some_and(|block| !block.sets(path));
+    let is_unset = group.block().is_some_and(|block| !block.sets(path));
     let is_default = is_unset && edit.before().is_none_or(Value::is_null);
-    let schema = family.unit.sources.schema(&entry.address.resource_type);
+    let schema = group.unit.sources.schema(&entry.address.resource_type);
     let is_read_only = schema.is_some_and(|schema| schema.is_read_only_at(path));
     let is_overwritten =
         judged.rule().is_some_and(|rule| matches!(rule.effect, Effect::Clears(Quirk::Overwritten)));
-    let is_mark = judged.kind() == Some(Kind::Marking) || matches!(edit, Edit::Remarked(..));
-    !(is_merge || is_default || is_read_only || is_overwritten || is_mark)
+    let is_sensitivity = judged.kind() == Some(Kind::Marking) || matches!(edit, Edit::Remarked(..));
+    !(is_merge || is_default || is_read_only || is_overwritten || is_sensitivity)
 }
 
 /// That the server lacks a value is no reason to take it out of the configuration. Only an element
 /// may give way to others, or a key go with the edit that added it.
-fn keeps_what_is_set(entry: &Entry, Change { path, edit }: &Change, cause: Cause) -> bool {
+fn keeps_what_is_set(entry: &Entry, Change { path, edit }: &Change, cause: RestoreReason) -> bool {
     let takes_out = edit.before().is_none_or(Value::is_empty)
         && edit.after().is_some_and(|planned| !planned.is_zero());
     let Some((step, above)) = path.split_last().filter(|_| takes_out) else { return true };
     let has_others = entry.before.at(above, Side::Before).is_some_and(|parent| !parent.is_empty());
     match step {
         Step::Element(_) => has_others,
-        Step::Key(_) => has_others && !above.is_empty() && cause == Cause::Edited,
+        Step::Key(_) => has_others && !above.is_empty() && cause == RestoreReason::Edited,
     }
 }
 

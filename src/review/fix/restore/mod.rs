@@ -4,73 +4,73 @@
 mod attribute;
 mod choice;
 
-use super::cause::Cause;
-use super::family::Family;
+use super::cause::RestoreReason;
+use super::fix_group::FixGroup;
 use super::{Applicability, Body, Cures, Fix};
 use crate::diff::Edit;
 use crate::plan::Action;
 use crate::rules::{Clears, Paste};
 use crate::source::edit::Obstacle;
-use attribute::Attribute;
-use choice::Choice;
+use attribute::AttributeFix;
+use choice::ChangeToUndo;
 
-/// What one of `switches` cures is left to it. Of an update, what is known to be the server's doing
+/// What one of `rule_fixes` cures is left to it. Of an update, what is known to be the server's doing
 /// is a fix apart from what only looks so.
-pub(super) fn fixes(family: &Family, switches: &[Fix]) -> Vec<Fix> {
-    let mut choices = choice::all(family, switches);
-    if family.first.entry.action.is_replace() {
-        return Vec::from_iter(fix(family, &choices));
+pub(super) fn fixes(group: &FixGroup, rule_fixes: &[Fix]) -> Vec<Fix> {
+    let mut choices = choice::all(group, rule_fixes);
+    if group.first.entry.action.is_replace() {
+        return Vec::from_iter(fix(group, &choices));
     }
     choices.sort_by_key(|choice| !choice.is_servers_doing);
     let parts = choices.chunk_by(|a, b| a.is_servers_doing == b.is_servers_doing);
-    parts.filter_map(|choices| fix(family, choices)).collect()
+    parts.filter_map(|choices| fix(group, choices)).collect()
 }
 
 /// One attribute. Of an update, a leaf that cannot be written does not hold up the others.
-fn writable_and_left(family: &Family, choices: &[Choice]) -> Vec<Attribute> {
+fn writable_and_left(group: &FixGroup, choices: &[ChangeToUndo]) -> Vec<AttributeFix> {
     const MAX_TRIED: usize = 16;
-    let whole = Attribute::of(family, choices);
-    let keys = |choice: &Choice| family.first.changes[choice.change].change.path.keys();
+    let whole = AttributeFix::of(group, choices);
+    let keys = |choice: &ChangeToUndo| group.first.changes[choice.change].change.path.keys();
     // The elements of one list go together, since some take the place of others.
     let leaves: Vec<_> = choices.chunk_by(|a, b| keys(a).eq(keys(b))).collect();
     let is_divisible = (2..=MAX_TRIED).contains(&leaves.len())
-        && family.first.entry.action == Action::Update
-        && family.site().is_ok();
+        && group.first.entry.action == Action::Update
+        && group.destination().is_ok();
     if whole.edit.is_ok() || !is_divisible {
         return vec![whole];
     }
     let (writable, left): (Vec<_>, Vec<_>) =
-        leaves.into_iter().partition(|leaf| Attribute::of(family, leaf).edit.is_ok());
+        leaves.into_iter().partition(|leaf| AttributeFix::of(group, leaf).edit.is_ok());
     if writable.is_empty() || left.is_empty() {
         vec![whole]
     } else {
-        [writable, left].map(|leaves| Attribute::of(family, &leaves.concat())).into()
+        [writable, left].map(|leaves| AttributeFix::of(group, &leaves.concat())).into()
     }
 }
 
 /// What the user gives up by writing the old values down.
-fn costs(cause: Cause, choices: &[Choice]) -> Vec<&'static str> {
+fn costs(cause: RestoreReason, choices: &[ChangeToUndo]) -> Vec<&'static str> {
     let mut costs = vec![cause.cost()];
     let may_be_meant = choices.iter().any(|choice| !choice.is_servers_doing);
-    if may_be_meant && !matches!(cause, Cause::Edited | Cause::ChangedOutside) {
+    if may_be_meant && !matches!(cause, RestoreReason::Edited | RestoreReason::ChangedOutside) {
         costs.push("If the change is your own edit, this undoes it.");
     }
     costs
 }
 
-fn fix(family: &Family, choices: &[Choice]) -> Option<Fix> {
+fn fix(group: &FixGroup, choices: &[ChangeToUndo]) -> Option<Fix> {
     let cause = choices.iter().map(|choice| choice.cause).min()?;
-    let path = |choice: &Choice| &family.first.changes[choice.change].change.path;
+    let path = |choice: &ChangeToUndo| &group.first.changes[choice.change].change.path;
     let by_attribute = choices.chunk_by(|a, b| path(a).attribute() == path(b).attribute());
     let attributes: Vec<_> =
-        by_attribute.flat_map(|choices| writable_and_left(family, choices)).collect();
+        by_attribute.flat_map(|choices| writable_and_left(group, choices)).collect();
 
     let texts: Vec<&str> =
         attributes.iter().filter_map(|attribute| attribute.hcl.as_deref()).collect();
     let (written, left): (Vec<_>, Vec<_>) =
         attributes.iter().partition(|attribute| attribute.edit.is_ok());
-    let is_layout = |choice: &Choice| {
-        matches!(family.first.changes[choice.change].change.edit, Edit::Respelled(..))
+    let is_layout = |choice: &ChangeToUndo| {
+        matches!(group.first.changes[choice.change].change.edit, Edit::Respelled(..))
     };
     // Nobody would retype a document to get its old layout back.
     if texts.is_empty() && written.is_empty() && choices.iter().all(is_layout) {
@@ -90,7 +90,7 @@ fn fix(family: &Family, choices: &[Choice]) -> Option<Fix> {
     };
 
     // Part of a cure leaves a replacement as it is.
-    let is_enough = left.is_empty() || !family.first.entry.action.is_replace();
+    let is_enough = left.is_empty() || !group.first.entry.action.is_replace();
     let is_sure = choices.iter().all(|choice| choice.is_servers_doing)
         && written.iter().all(|attribute| attribute.is_narrow)
         && (is_enough || written.is_empty());

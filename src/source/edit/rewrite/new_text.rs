@@ -1,10 +1,10 @@
 //! Writes text that the source does not have yet: a literal, a declaration, or a function call.
 
-use super::{Latitude, Rewriter, Rewritten};
-use crate::source::declaration::{self, Instance, Syntax};
+use super::{AllowedEdits, Rewriter, Rewritten};
+use crate::source::declaration::{self, InstanceValues, SyntaxHints};
 use crate::source::edit::Obstacle;
 use crate::source::edit::function::Function;
-use crate::source::edit::reversal::Target;
+use crate::source::edit::reversal::ValueToUndo;
 use crate::source::edit::syntax::{self, Node};
 use crate::source::{Schema, literal};
 use crate::value::Value;
@@ -17,11 +17,11 @@ impl Rewriter<'_> {
         Ok(syntax::indented(&new, syntax::indentation(self.text, node.span.start)))
     }
 
-    pub(super) fn in_function(&self, node: &Node, target: Target) -> Option<String> {
-        let function = if !target.is_reordered() {
-            Function::between(target.planned, &target.wanted())?
-        } else if target.children().next().is_none() {
-            Function::for_order(target.planned, target.old)?
+    pub(super) fn in_function(&self, node: &Node, undo: ValueToUndo) -> Option<String> {
+        let function = if !undo.is_reordered() {
+            Function::between(undo.planned, &undo.wanted())?
+        } else if undo.children().next().is_none() {
+            Function::for_order(undo.planned, undo.old)?
         } else {
             // An element that is new takes its place among the others.
             return None;
@@ -31,7 +31,7 @@ impl Rewriter<'_> {
             return Some(written.into());
         }
         // What a document's text is made by cannot be sorted, and a heredoc ends its line.
-        let is_text = matches!(target.planned, Value::Document(_)) && target.is_reordered();
+        let is_text = matches!(undo.planned, Value::Document(_)) && undo.is_reordered();
         (!is_text && !written.starts_with("<<")).then(|| function.around(written))
     }
 
@@ -45,8 +45,8 @@ impl Rewriter<'_> {
         if wanted.is_null() || wanted.as_list().is_some_and(<[Value]>::is_empty) {
             return Err(Obstacle::ProvidersOwn);
         }
-        let instance = Instance { key: None, wanted, planned };
-        let syntax = Syntax { schema, ..Syntax::default() };
+        let instance = InstanceValues { key: None, wanted, planned };
+        let syntax = SyntaxHints { schema, ..SyntaxHints::default() };
         self.written(wanted, declaration::write(name, &[instance], syntax))
     }
 
@@ -55,8 +55,8 @@ impl Rewriter<'_> {
     }
 
     fn written(&self, value: &Value, text: Option<String>) -> Rewritten {
-        match (self.latitude, text) {
-            (Latitude::Functions, _) => Err(Obstacle::Expression),
+        match (self.allowed, text) {
+            (AllowedEdits::WrapInFunction, _) => Err(Obstacle::Expression),
             (_, Some(text)) => Ok(text),
             (_, None) if value.has_secret() => Err(Obstacle::Secret),
             (_, None) => Err(Obstacle::Hidden),

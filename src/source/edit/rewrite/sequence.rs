@@ -1,16 +1,16 @@
 //! Removes, restores and reorders the elements of an array, or the blocks of one name.
 
-use super::{Latitude, Rewriter, Rewritten};
+use super::{AllowedEdits, Rewriter, Rewritten};
 use crate::source::Schema;
 use crate::source::edit::Obstacle;
 use crate::source::edit::container::Container;
 use crate::source::edit::matching::Matcher;
-use crate::source::edit::reversal::{Element, Target};
+use crate::source::edit::reversal::{ValueToUndo, WantedElement};
 use crate::source::edit::syntax::Node;
 use crate::value::{Step, Text, Value};
 
 /// The elements of an array, or the blocks of one name in a body.
-pub(super) struct Sequence<'a> {
+pub(super) struct WrittenElements<'a> {
     /// Of each in its container.
     pub positions: Vec<usize>,
     pub nodes: Vec<&'a Node>,
@@ -24,16 +24,16 @@ impl Rewriter<'_> {
     pub(super) fn sequence(
         &self,
         container: &mut Container,
-        sequence: &Sequence,
-        target: Target,
+        sequence: &WrittenElements,
+        undo: ValueToUndo,
     ) -> Result<(), Obstacle> {
-        let Sequence { positions, nodes, .. } = sequence;
-        if self.latitude == Latitude::Functions && target.is_reordered() {
+        let WrittenElements { positions, nodes, .. } = sequence;
+        if self.allowed == AllowedEdits::WrapInFunction && undo.is_reordered() {
             return Err(Obstacle::Expression);
         }
-        let mut matcher = Matcher::new(self.text, nodes, target.planned_elements())?;
+        let mut matcher = Matcher::new(self.text, nodes, undo.planned_elements())?;
         let mut places = positions.clone();
-        for (step, child) in target.children().filter(|(_, child)| child.is_added()) {
+        for (step, child) in undo.children().filter(|(_, child)| child.is_added()) {
             let Step::Element(element) = step else { continue };
             let node = matcher.node_of(element.index())?;
             self.check_removable(nodes[node], child)?;
@@ -42,41 +42,45 @@ impl Rewriter<'_> {
         }
         let end = positions.last().map_or(0, |last| last + 1);
         let mut places = places.into_iter().peekable();
-        for element in target.elements() {
+        for element in undo.elements() {
             let (index, inside) = match element {
-                Element::Kept(index, inside) => (index, inside),
-                Element::Restored(value) => {
+                WantedElement::Kept(index, inside) => (index, inside),
+                WantedElement::Restored(value) => {
                     let before = places.peek().copied().unwrap_or(end);
-                    container.insert(before, self.element(sequence, value, target)?);
+                    container.insert(before, self.element(sequence, value, undo)?);
                     continue;
                 }
             };
             let place = places.next().ok_or(Obstacle::Stale)?;
-            if inside.is_some() || target.is_reordered() {
+            if inside.is_some() || undo.is_reordered() {
                 let node = matcher.node_of(index)?;
-                let place = if target.is_reordered() { place } else { positions[node] };
+                let place = if undo.is_reordered() { place } else { positions[node] };
                 container.put(place, positions[node], self.kept(sequence, nodes[node], inside)?);
             }
         }
         Ok(())
     }
 
-    fn kept(&self, sequence: &Sequence, node: &Node, inside: Option<Target>) -> Rewritten {
+    fn kept(
+        &self,
+        sequence: &WrittenElements,
+        node: &Node,
+        inside: Option<ValueToUndo>,
+    ) -> Rewritten {
         let Some(name) = sequence.name else {
-            return inside
-                .map_or(Ok(node.text(self.text).into()), |target| self.value(node, target));
+            return inside.map_or(Ok(node.text(self.text).into()), |undo| self.value(node, undo));
         };
         let schema = sequence.schema.and_then(|schema| schema.block(name));
         let body = match inside {
             None => node.text(self.text).into(),
-            Some(target) if target.is_whole() => return Err(Obstacle::Ambiguous),
-            Some(target) => self.body(node, target, schema)?,
+            Some(undo) if undo.is_whole() => return Err(Obstacle::Ambiguous),
+            Some(undo) => self.body(node, undo, schema)?,
         };
         Ok(format!("{name} {body}"))
     }
 
     /// A neighbour shows which of a block's zeros are not the default.
-    fn element(&self, sequence: &Sequence, value: &Value, list: Target) -> Rewritten {
+    fn element(&self, sequence: &WrittenElements, value: &Value, list: ValueToUndo) -> Rewritten {
         let Some(name) = sequence.name else { return self.literal(value) };
         self.declaration(name, &Value::from_iter([value.clone()]), list.planned, sequence.schema)
     }

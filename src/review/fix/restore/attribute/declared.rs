@@ -3,41 +3,44 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::Attribute;
+use super::AttributeFix;
 use crate::plan::Expression;
-use crate::review::fix::family::Family;
-use crate::source::declaration::{self, Instance, Syntax};
-use crate::source::edit::{Edit, Latitude, Operation, Reversal};
+use crate::review::fix::fix_group::FixGroup;
+use crate::source::declaration::{self, InstanceValues, SyntaxHints};
+use crate::source::edit::{AllowedEdits, Operation, Reversal, SourceEdit};
 use crate::value::Value;
 
-impl Attribute {
-    pub(super) fn reverse(&mut self, family: &Family, name: &str, reversals: &Rc<[Reversal]>) {
-        let site = match family.site() {
-            Ok(site) => site,
+impl AttributeFix {
+    pub(super) fn reverse(&mut self, group: &FixGroup, name: &str, reversals: &Rc<[Reversal]>) {
+        let destination = match group.destination() {
+            Ok(destination) => destination,
             Err(obstacle) => {
                 self.edit = Err(obstacle);
-                return self.write_from_plan(family, name, reversals);
+                return self.write_from_plan(group, name, reversals);
             }
         };
-        let others = family.other_instances();
-        let latitudes = [
-            (Latitude::Functions, others > 0),
-            (Latitude::Literals, true),
-            (Latitude::OverExpressions, family.first.entry.action.is_replace() && others == 0),
+        let others = group.other_instances();
+        let attempts = [
+            (AllowedEdits::WrapInFunction, others > 0),
+            (AllowedEdits::ChangeLiterals, true),
+            (
+                AllowedEdits::ReplaceExpressions,
+                group.first.entry.action.is_replace() && others == 0,
+            ),
         ];
-        for (latitude, is_worth_trying) in latitudes {
+        for (allowed, is_worth_trying) in attempts {
             if !is_worth_trying {
                 continue;
             }
-            let operation = Operation::Reverse(reversals.clone(), latitude);
-            (self.edit, self.hcl) = Edit::tried(Ok(site.clone()), operation);
+            let operation = Operation::Reverse(reversals.clone(), allowed);
+            (self.edit, self.hcl) = SourceEdit::tried(Ok(destination.clone()), operation);
             if self.edit.is_err() {
                 continue;
             }
-            return match latitude {
-                Latitude::Functions => {}
-                Latitude::Literals => self.note_other_instances(others),
-                Latitude::OverExpressions => {
+            return match allowed {
+                AllowedEdits::WrapInFunction => {}
+                AllowedEdits::ChangeLiterals => self.note_other_instances(others),
+                AllowedEdits::ReplaceExpressions => {
                     self.widen("It takes the place of an expression.".into())
                 }
             };
@@ -46,8 +49,8 @@ impl Attribute {
 
     /// Without the source, the whole argument is written anew. That would freeze any expression in
     /// it, which only a replacement is worth.
-    fn write_from_plan(&mut self, family: &Family, name: &str, reversals: &[Reversal]) {
-        let (entry, block) = (&family.first.entry, family.block());
+    fn write_from_plan(&mut self, group: &FixGroup, name: &str, reversals: &[Reversal]) {
+        let (entry, block) = (&group.first.entry, group.block());
         let configured = block.and_then(|block| block.argument(name));
         let reference = configured
             .as_ref()
@@ -57,7 +60,7 @@ impl Attribute {
         let is_dynamic = block.is_some() && configured.is_none();
         let first = reversals[0].wanted(name);
         let is_shared = reversals[1..].iter().all(|other| other.wanted(name) == first);
-        let others = family.other_instances();
+        let others = group.other_instances();
         let would_freeze = match block {
             Some(_) => reference.is_some() && (!may_freeze || others > 0),
             // Instances nearly always get their values from an expression.
@@ -70,10 +73,10 @@ impl Attribute {
         let configured = Vec::from_iter(
             configured.map(|expression| BTreeMap::from([(name.into(), expression)])),
         );
-        let schema = family.unit.sources.schema(&entry.address.resource_type);
-        let instance = Instance { key: None, wanted: &first, planned };
+        let schema = group.unit.sources.schema(&entry.address.resource_type);
+        let instance = InstanceValues { key: None, wanted: &first, planned };
         self.hcl =
-            declaration::write(name, &[instance], Syntax { schema, configured: &configured });
+            declaration::write(name, &[instance], SyntaxHints { schema, configured: &configured });
         if self.hcl.is_none() {
             return;
         }

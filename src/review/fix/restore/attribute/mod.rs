@@ -6,38 +6,38 @@ mod undeclared;
 
 use std::rc::Rc;
 
-use super::choice::{self, Choice};
+use super::choice::{self, ChangeToUndo};
 use crate::diff::Change;
 use crate::noise::Judged;
 use crate::review::Resource;
-use crate::review::fix::family::Family;
-use crate::source::edit::{Edit, Obstacle, Reversal};
+use crate::review::fix::fix_group::FixGroup;
+use crate::source::edit::{Obstacle, Reversal, SourceEdit};
 use crate::value::{Path, Value};
 
-pub struct Attribute {
+pub struct AttributeFix {
     pub paths: Vec<Path>,
     /// To paste in place of what the block has by that name.
     pub hcl: Option<String>,
-    pub edit: Result<Edit, Obstacle>,
+    pub edit: Result<SourceEdit, Obstacle>,
     /// Whether the edit reaches no other instance, keeps every expression, and guesses no syntax.
     pub is_narrow: bool,
     pub caveats: Vec<String>,
 }
 
-impl Attribute {
-    pub fn of(family: &Family, choices: &[Choice]) -> Self {
-        let reversals: Rc<[_]> = family.members().map(|member| reversal(member, choices)).collect();
+impl AttributeFix {
+    pub fn of(group: &FixGroup, choices: &[ChangeToUndo]) -> Self {
+        let reversals: Rc<[_]> = group.members().map(|member| reversal(member, choices)).collect();
         let paths: Vec<_> = reversals[0].changes.iter().map(|change| change.path.clone()).collect();
         let name = paths[0].attribute().to_owned();
         let edit = Err(Obstacle::NoSource);
         let mut attribute = Self { paths, hcl: None, edit, is_narrow: true, caveats: Vec::new() };
 
-        let entry = &family.first.entry;
-        let is_set = family.unit.sources.sets(&entry.address, &name).unwrap_or_else(|| {
+        let entry = &group.first.entry;
+        let is_set = group.unit.sources.sets(&entry.address, &name).unwrap_or_else(|| {
             let is_planned = entry.after.get(&name).is_some_and(|planned| !planned.is_empty());
             // A plan's configuration does not show `dynamic` blocks.
             let may_be_dynamic = entry.after.get(&name).is_some_and(Value::is_blocks);
-            family
+            group
                 .block()
                 .map_or(is_planned, |block| block.argument(&name).is_some() || may_be_dynamic)
         });
@@ -49,7 +49,7 @@ impl Attribute {
                 .and_then(Value::as_scalar)
                 .is_some_and(|text| !text.contains('\n'))
         };
-        if family.members().any(is_cut) && !reversals.iter().all(is_one_line) {
+        if group.members().any(is_cut) && !reversals.iter().all(is_one_line) {
             attribute.edit = Err(Obstacle::Hidden);
             attribute
                 .caveats
@@ -57,9 +57,9 @@ impl Attribute {
             return attribute;
         }
         if is_set {
-            attribute.reverse(family, &name, &reversals);
+            attribute.reverse(group, &name, &reversals);
         } else {
-            undeclared::declare(&mut attribute, family, &name, &reversals);
+            undeclared::declare(&mut attribute, group, &name, &reversals);
         }
         if let (None, Err(obstacle)) = (&attribute.hcl, &attribute.edit) {
             attribute.caveats.push(by_hand::advice(&name, obstacle, &reversals));
@@ -79,7 +79,7 @@ impl Attribute {
     }
 }
 
-fn reversal(member: &Resource, choices: &[Choice]) -> Reversal {
+fn reversal(member: &Resource, choices: &[ChangeToUndo]) -> Reversal {
     let (old, planned) = (member.entry.before.clone(), member.entry.after.clone());
     let chosen = choices.iter().filter_map(|choice| member.changes.get(choice.change));
     let change = |Judged { change, .. }: &Judged| {

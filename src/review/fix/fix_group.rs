@@ -10,7 +10,7 @@ use super::moves::Moves;
 use crate::plan::{Address, Block, Engine, Entry};
 use crate::review::{Resource, Review, Unit, group};
 use crate::source::Location;
-use crate::source::edit::{Obstacle, Site};
+use crate::source::edit::{EditDestination, Obstacle};
 
 /// A fix names each of its resources. Past this many, they get several fixes.
 pub const MAX_NAMED: usize = 100;
@@ -19,12 +19,12 @@ pub const MAX_NAMED: usize = 100;
 #[derive(Default)]
 pub struct Families {
     of_resource: Vec<usize>,
-    families: Vec<Built>,
+    groups: Vec<LazyFixes>,
     blocks: Vec<BlockInGroup>,
     units: Vec<OfUnit>,
 }
 
-struct Built {
+struct LazyFixes {
     block: usize,
     /// Of the block's members.
     members: Range<usize>,
@@ -53,10 +53,10 @@ impl Families {
         for members in review.groups.iter().flat_map(|group| by_block(review, group)) {
             for (chunk, named) in members.chunks(MAX_NAMED).enumerate() {
                 for &member in named {
-                    all.of_resource[member] = all.families.len();
+                    all.of_resource[member] = all.groups.len();
                 }
                 let members = chunk * MAX_NAMED..chunk * MAX_NAMED + named.len();
-                all.families.push(Built {
+                all.groups.push(LazyFixes {
                     block: all.blocks.len(),
                     members,
                     fixes: OnceCell::new(),
@@ -71,16 +71,16 @@ impl Families {
         &'a self,
         review: &'a Review,
         resource: usize,
-        build: impl FnOnce(&Family<'a>) -> Vec<Fix>,
+        build: impl FnOnce(&FixGroup<'a>) -> Vec<Fix>,
     ) -> &'a [Fix] {
-        let Built { block, members, fixes } = &self.families[self.of_resource[resource]];
+        let LazyFixes { block, members, fixes } = &self.groups[self.of_resource[resource]];
         let block = &self.blocks[*block];
-        fixes.get_or_init(|| build(&Family::new(review, block, &block.members[members.clone()])))
+        fixes.get_or_init(|| build(&FixGroup::new(review, block, &block.members[members.clone()])))
     }
 
     /// The resources that have the very same fixes as this one.
     pub(super) fn members_of(&self, resource: usize) -> &[usize] {
-        let Built { block, members, .. } = &self.families[self.of_resource[resource]];
+        let LazyFixes { block, members, .. } = &self.groups[self.of_resource[resource]];
         &self.blocks[*block].members[members.clone()]
     }
 
@@ -106,7 +106,7 @@ fn by_block(review: &Review, group: &[usize]) -> Vec<Vec<usize>> {
     })
 }
 
-pub(super) struct Family<'a> {
+pub(super) struct FixGroup<'a> {
     pub review: &'a Review,
     pub unit: &'a Unit,
     /// Stands for the rest in all but its values.
@@ -115,7 +115,7 @@ pub(super) struct Family<'a> {
     block: &'a BlockInGroup,
 }
 
-impl<'a> Family<'a> {
+impl<'a> FixGroup<'a> {
     fn new(review: &'a Review, block: &'a BlockInGroup, indexes: &'a [usize]) -> Self {
         let first = &review.resources[indexes[0]];
         Self { review, unit: &review.units[first.unit], first, indexes, block }
@@ -155,8 +155,8 @@ impl<'a> Family<'a> {
         self.review.block(self.first)
     }
 
-    pub fn site(&self) -> Result<Site, Obstacle> {
-        self.unit.sources.resource_site(&self.first.entry.address, &self.first.entry.after)
+    pub fn destination(&self) -> Result<EditDestination, Obstacle> {
+        self.unit.sources.resource_destination(&self.first.entry.address, &self.first.entry.after)
     }
 
     pub fn moves(&self) -> &'a Moves {

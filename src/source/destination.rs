@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use super::edit::{Obstacle, Site};
-use super::module::{Definition, Module};
+use super::edit::{EditDestination, Obstacle};
+use super::module::{Definition, ModuleIndex};
 use super::{File, Sources, Statement};
 use crate::plan::{Address, Call};
 use crate::value::Value;
@@ -14,28 +14,32 @@ const CACHES: [&str; 2] = [".terraform", ".terragrunt-cache"];
 
 impl Sources {
     /// `planned` is what the plan has for one instance of the resource.
-    pub fn resource_site(&self, address: &Address, planned: &Value) -> Result<Site, Obstacle> {
+    pub fn resource_destination(
+        &self,
+        address: &Address,
+        planned: &Value,
+    ) -> Result<EditDestination, Obstacle> {
         let module = self.own_module(&address.module)?;
         let resource = module.resources.get(&address.block()).ok_or(Obstacle::NoSource)?;
         let schema = self.schemas.clone().map(|schemas| (schemas, address.resource_type.clone()));
-        Ok(Site { planned: planned.clone(), schema, ..only(&resource.definitions)? })
+        Ok(EditDestination { planned: planned.clone(), schema, ..only(&resource.definitions)? })
     }
 
     /// `key` is a provider of the root module, as `name` or `name.alias`.
-    pub fn provider_site(&self, key: &str) -> Result<Site, Obstacle> {
+    pub fn provider_destination(&self, key: &str) -> Result<EditDestination, Obstacle> {
         only(self.own_module(&[])?.providers.get(key).ok_or(Obstacle::NoSource)?)
     }
 
     /// The end of the file in which a module keeps such statements, or of a new one.
     /// A second statement about `from` would be an error.
-    pub fn statement_site(
+    pub fn statement_destination(
         &self,
         module: &[Call],
         statement: Statement,
         from: &str,
-    ) -> Result<Site, Obstacle> {
+    ) -> Result<EditDestination, Obstacle> {
         let module = self.own_module(module)?;
-        if module.stated.contains(from) {
+        if module.moved_or_removed.contains(from) {
             return Err(Obstacle::Stale);
         }
         let first = module.files.first().ok_or(Obstacle::NoSource)?;
@@ -45,11 +49,11 @@ impl Sources {
         let is_new = existing.is_none();
         let file = existing.unwrap_or_else(|| Rc::new(File { path, text: String::new() }));
         let end = file.text.len();
-        Ok(Site { file, span: end..end, is_new, planned: Value::Null, schema: None })
+        Ok(EditDestination { file, span: end..end, is_new, planned: Value::Null, schema: None })
     }
 
     /// A module that is the user's to edit.
-    fn own_module(&self, calls: &[Call]) -> Result<Rc<Module>, Obstacle> {
+    fn own_module(&self, calls: &[Call]) -> Result<Rc<ModuleIndex>, Obstacle> {
         let mut folder = self.root.clone();
         for (depth, call) in calls.iter().enumerate() {
             folder = match self.load(&folder).calls.get(&call.name) {
@@ -62,10 +66,10 @@ impl Sources {
     }
 }
 
-fn only(definitions: &[Definition]) -> Result<Site, Obstacle> {
+fn only(definitions: &[Definition]) -> Result<EditDestination, Obstacle> {
     let [Definition { file, span }] = definitions else { return Err(Obstacle::Overridden) };
     let (file, span) = (file.clone(), span.clone());
-    Ok(Site { file, span, is_new: false, planned: Value::Null, schema: None })
+    Ok(EditDestination { file, span, is_new: false, planned: Value::Null, schema: None })
 }
 
 fn is_cache(folder: &Path) -> bool {

@@ -4,21 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::patch::{self, Line, Patch};
-use super::{Edit, Obstacle, Operation, Site, exposure, syntax};
+use super::patch::{self, ComparedLine, Patch};
+use super::{EditDestination, Obstacle, Operation, SourceEdit, exposure, syntax};
 use crate::value::Text;
 
 #[derive(Clone, Default)]
-pub struct Draft {
+pub struct PendingEdits {
     /// By file, and by where they start.
-    files: BTreeMap<PathBuf, BTreeMap<usize, Block>>,
+    files: BTreeMap<PathBuf, BTreeMap<usize, EditedBlock>>,
     /// Rows share a `moved` block, and it must be written once.
     appended: BTreeSet<(PathBuf, String)>,
 }
 
 #[derive(Clone)]
-struct Block {
-    site: Site,
+struct EditedBlock {
+    destination: EditDestination,
     text: String,
     /// The top-level items that have been edited.
     names: Vec<Text>,
@@ -33,12 +33,12 @@ pub struct FileChange {
     pub patch: Option<Patch>,
 }
 
-impl Draft {
+impl PendingEdits {
     /// Makes all of `edits`, or none.
-    pub fn apply(&mut self, edits: &[Edit]) -> Result<(), Obstacle> {
+    pub fn apply(&mut self, edits: &[SourceEdit]) -> Result<(), Obstacle> {
         let mut staged = Self::default();
         for edit in edits {
-            let Site { file, span, .. } = &edit.site;
+            let EditDestination { file, span, .. } = &edit.destination;
             if let Operation::Append(text) = &edit.operation {
                 let key = (file.path.clone(), text.clone());
                 if self.appended.contains(&key) || !staged.appended.insert(key) {
@@ -46,7 +46,8 @@ impl Draft {
                 }
             }
             let blocks = staged.files.entry(file.path.clone()).or_default();
-            let block = blocks.entry(span.start).or_insert_with(|| self.block_at(&edit.site));
+            let block =
+                blocks.entry(span.start).or_insert_with(|| self.block_at(&edit.destination));
             block.text = edit.apply(&block.text)?;
             block.names.extend(edit.names());
         }
@@ -57,20 +58,24 @@ impl Draft {
         Ok(())
     }
 
-    fn edited(&self, site: &Site) -> Option<&Block> {
-        self.files.get(&site.file.path)?.get(&site.span.start)
+    fn edited(&self, destination: &EditDestination) -> Option<&EditedBlock> {
+        self.files.get(&destination.file.path)?.get(&destination.span.start)
     }
 
-    fn block_at(&self, site: &Site) -> Block {
-        let unedited = || Block { site: site.clone(), text: site.text().into(), names: Vec::new() };
-        self.edited(site).cloned().unwrap_or_else(unedited)
+    fn block_at(&self, destination: &EditDestination) -> EditedBlock {
+        let unedited = || EditedBlock {
+            destination: destination.clone(),
+            text: destination.text().into(),
+            names: Vec::new(),
+        };
+        self.edited(destination).cloned().unwrap_or_else(unedited)
     }
 
     /// Each edited block by itself, which takes no look at the rest of its file.
     pub fn changes_of_blocks(&self) -> impl Iterator<Item = Option<Patch>> {
         let blocks = self.files.values().flat_map(BTreeMap::values);
         blocks.map(|block| {
-            let old = block.site.text();
+            let old = block.destination.text();
             Patch::of(patch::compared(old, &block.text, &block.hidden_in(old)))
         })
     }
@@ -82,32 +87,33 @@ impl Draft {
     }
 }
 
-impl Block {
+impl EditedBlock {
     /// `old` is an earlier text of it. What is appended to a file holds only addresses.
     fn hidden_in(&self, old: &str) -> Vec<Range<usize>> {
-        if self.site.span.is_empty() {
+        if self.destination.span.is_empty() {
             Vec::new()
         } else {
-            exposure::hidden_spans(old, &self.site.planned, &self.names)
+            exposure::hidden_spans(old, &self.destination.planned, &self.names)
         }
     }
 }
 
 fn file_change(
     path: &Path,
-    blocks: &BTreeMap<usize, Block>,
-    earlier: &Draft,
+    blocks: &BTreeMap<usize, EditedBlock>,
+    earlier: &PendingEdits,
 ) -> Option<FileChange> {
-    let Site { file, is_new, .. } = &blocks.values().next()?.site;
+    let EditDestination { file, is_new, .. } = &blocks.values().next()?.destination;
     let text = file.text.as_str();
-    let (mut lines, mut end): (Vec<Line>, _) = (Vec::new(), 0);
-    for block @ Block { site, text: new, .. } in blocks.values() {
+    let (mut lines, mut end): (Vec<ComparedLine>, _) = (Vec::new(), 0);
+    for block @ EditedBlock { destination, text: new, .. } in blocks.values() {
         // A block may share its first line with a byte order mark, and its last with a comment.
-        let start = syntax::line_start(text, site.span.start).max(end);
+        let start = syntax::line_start(text, destination.span.start).max(end);
         lines.extend(patch::unchanged(&text[end..start]));
-        end = syntax::line_end(text, site.span.end);
-        let (before, after) = (&text[start..site.span.start], &text[site.span.end..end]);
-        let old = earlier.edited(site).map_or(site.text(), |block| &block.text);
+        end = syntax::line_end(text, destination.span.end);
+        let (before, after) =
+            (&text[start..destination.span.start], &text[destination.span.end..end]);
+        let old = earlier.edited(destination).map_or(destination.text(), |block| &block.text);
         let mut hidden = block.hidden_in(old);
         for span in &mut hidden {
             *span = span.start + before.len()..span.end + before.len();
