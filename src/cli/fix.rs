@@ -100,7 +100,7 @@ fn runner(review: &Review, options: &Options) -> Result<Runner> {
     Runner::choose(options.showing().engine, folder, None).context("--check")
 }
 
-/// Fails where the fixes do harm.
+/// Plans again, and says what each fix did. Fails if that plan errors or destroys more.
 fn check(
     review: &Review,
     batch: &Batch,

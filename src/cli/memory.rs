@@ -38,7 +38,7 @@ impl History {
         Self::of(options.working_folder(), &engine::workspace(options.working_folder()), options)
     }
 
-    /// For many units, since a history is of one folder.
+    /// No history, for a review of many units: a history belongs to one folder.
     pub fn none() -> Self {
         Self { store: None, perpetual: None, usage: HistoryUse::RecordOnly }
     }
@@ -51,6 +51,7 @@ impl History {
         Self { store: store(StoreKind::History), perpetual: store(StoreKind::Perpetual), usage }
     }
 
+    /// A plan that was made just now is surely later than the remembered apply.
     pub fn for_new_plan(self) -> Self {
         Self {
             usage: if self.usage == HistoryUse::IfNewer { HistoryUse::Always } else { self.usage },
@@ -58,6 +59,7 @@ impl History {
         }
     }
 
+    /// What the last apply changed, where that may count as evidence for `plan`.
     pub fn recall(&self, plan: &Plan) -> Result<Option<Applied>> {
         let Some(store) = self.store.as_ref().filter(|_| self.usage != HistoryUse::RecordOnly)
         else {
@@ -116,6 +118,7 @@ pub fn settings(options: &Options) -> Result<Settings> {
     Ok(Settings::new(options.config.clone(), options.working_folder()))
 }
 
+/// The text that names a folder's stored files, however the folder was spelt.
 fn scope(folder: &Path) -> Option<String> {
     Some(folder.canonicalize().ok()?.to_string_lossy().into_owned())
 }

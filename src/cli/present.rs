@@ -33,7 +33,7 @@ pub fn opens_explorer(options: &Options) -> bool {
     !asks_for_report && has_terminal()
 }
 
-/// Of an explorer that applies nothing.
+/// The exit code of an explorer that applies nothing.
 pub fn exit_code(ending: Ending) -> u8 {
     match ending {
         Ending::Signal(number) => signalled(number),
@@ -82,7 +82,8 @@ fn write_json_report(review: &Review, gate: Option<&Outcome>, path: &Path) -> Re
     finish(BufWriter::new(File::create(path)?), |out| report::json::write(review, gate, out))
 }
 
-/// Where a review was to be a comment, the reason that there is none takes its place.
+/// Under `--format markdown`, prints why there is no review, so that the pull request still gets a
+/// comment.
 pub fn explain_refusal(error: &anyhow::Error, options: &Options) {
     if options.format == Some(Format::Markdown) {
         let reason = secrets::redact(&format!("{error:#}"));

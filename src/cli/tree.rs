@@ -25,7 +25,8 @@ pub fn plan(engine_args: &[String], options: &Options) -> Result<u8> {
     Ok(if has_failed { FAILED } else { code })
 }
 
-/// A unit that failed is among them, so that it is named and no gate passes.
+/// Every unit's plan, by name. One that failed gets a placeholder, so that it is named and no gate
+/// passes.
 fn units(tree: &PlannedTree, options: &Options) -> Result<Vec<Named<Draft>>> {
     let mut units = tree.plans().map_or(Ok(Vec::new()), |folder| planned(&folder, options))?;
     let unplanned = tree.unplanned(&Vec::from_iter(units.iter().map(|unit| unit.name.as_str())));
@@ -48,7 +49,8 @@ fn units(tree: &PlannedTree, options: &Options) -> Result<Vec<Named<Draft>>> {
     Ok(units)
 }
 
-/// The engine's errors name no unit, so they are one's own only if no other has failed.
+/// A failed plan for each unit that has none. The engine's errors name no unit, so a unit gets them
+/// only if no other has failed.
 fn placeholders(unplanned: Vec<Unplanned>, failures: &[Failure]) -> Vec<Named<Draft>> {
     let failed = unplanned.iter().filter(|missing| missing.why == UnplannedReason::Failed).count();
     let mut placeholders = Vec::new();
@@ -70,7 +72,7 @@ fn placeholders(unplanned: Vec<Unplanned>, failures: &[Failure]) -> Vec<Named<Dr
     placeholders
 }
 
-/// Each with the name and the folder that it has in the tree.
+/// The plans that Terragrunt saved, each with the name and the folder of its unit.
 fn planned(plans: &Path, options: &Options) -> Result<Vec<Named<Draft>>> {
     let mut units = Vec::new();
     for mut origin in Origin::expand(plans)? {

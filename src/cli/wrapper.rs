@@ -170,6 +170,7 @@ fn review_and_apply(applying: &Applying, options: &Options) -> Result<Round> {
     Ok(Round::Exit(code))
 }
 
+/// Copies the plan to `--out`, if that was given.
 fn keep(file: &PlanFile, planning: &PlanArgs) -> Result<()> {
     planning.out.as_deref().map_or(Ok(()), |out| file.keep_as(out))
 }
@@ -252,7 +253,7 @@ fn failed(
     Ok(draft)
 }
 
-/// A new plan is called after its folder.
+/// Wraps the secrets of a new plan, and names it after its folder.
 fn conceal(
     plan: Draft,
     runner: &Runner,

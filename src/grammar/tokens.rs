@@ -23,7 +23,7 @@ pub fn sql(text: &str) -> Option<Vec<&str>> {
     Some(tokens)
 }
 
-/// Of the token that `rest` starts with. `first` is its first character.
+/// The length of the token that `rest` starts with. `first` is its first character.
 fn sql_token_length(rest: &str, first: char) -> Option<usize> {
     let length = if rest.starts_with("--") {
         rest.lines().next()?.trim_end().len()

@@ -31,7 +31,7 @@ pub fn nearest_or_new(folder: &Path) -> PathBuf {
     find(folder).unwrap_or(here)
 }
 
-/// `folder` as a path from that of the settings. Empty where it is not below them.
+/// `folder`, relative to the folder that `file` is in. Empty where it is not below that.
 pub fn path_from(file: &Path, folder: &Path) -> PathBuf {
     let below = || {
         let base = path::absolute(file).ok()?.parent()?.canonicalize().ok()?;

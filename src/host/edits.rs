@@ -62,7 +62,8 @@ pub struct PatchNames {
     pub apply_in: Option<PathBuf>,
 }
 
-/// From the top of the repository, as git does, or else from a folder that holds them all.
+/// Paths from the top of the repository, as git names files, or else from a folder that holds them
+/// all.
 pub fn names(changes: &[FileChange]) -> Result<PatchNames> {
     let working = Path::new(".").canonicalize()?;
     let real = |change: &FileChange| {

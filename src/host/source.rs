@@ -10,7 +10,8 @@ use crate::source::{File, Sources};
 /// The syntax tree of a file takes many times its size.
 pub(super) const MAX_FILE_BYTES: u64 = 4 << 20;
 
-/// The first of `folders` among those that declare most of the plan. With none, no files.
+/// The source in whichever of `folders` declares the most of the plan's resources. The first wins a
+/// tie. Empty where none declares any.
 pub fn find(folders: &[&Path], plan: &Plan) -> Sources {
     // The block of what is deleted is often gone.
     let staying = plan.entries.iter().filter(|entry| !entry.after.is_null());

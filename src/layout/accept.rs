@@ -1,4 +1,4 @@
-//! What accepting takes, and what it will not.
+//! The lines that say which diffs `accept` takes, and why it refuses the others.
 
 use super::row::name_of;
 use super::{Line, Role, counted};

@@ -6,7 +6,8 @@ use super::{Line, Role, counted, some_of};
 use crate::review::Review;
 use crate::review::against::{Comparison, Gone, Novelty};
 
-/// `1 new, 2 changed, 0 gone, 57 the same`, of resources and outputs. Only counts and fixed words.
+/// `1 new, 2 changed, 0 gone, 57 the same`, of resources and outputs. It holds no text from the
+/// plan, so it needs no escaping.
 pub fn counts(review: &Review, comparison: &Comparison) -> String {
     let count = |novelty| review.compared().filter(|compared| compared.novelty == novelty).count();
     let (new, changed, same) = (count(Novelty::New), count(Novelty::Changed), count(Novelty::Same));

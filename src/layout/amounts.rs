@@ -9,7 +9,7 @@ use crate::value::Path;
 /// The grammars count in billionths.
 const ONE: i128 = 1_000_000_000;
 
-/// Each with its size, the largest first.
+/// Each unit's suffix and size, the largest first.
 type Units = [(&'static str, i128)];
 
 const TIME: &Units = &[

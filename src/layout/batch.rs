@@ -8,7 +8,7 @@ use crate::source::edit::{FileChange, PatchLine, PatchSign};
 
 const MAX_FILES_NAMED: usize = 5;
 
-/// One line for each. `outcomes` are those of a check, in the same order.
+/// One line for each fix that is written. `outcomes` are those of `--check`, in the same order.
 pub fn taken(review: &Review, batch: &Batch, outcomes: Option<&[FixOutcome]>) -> Vec<Line> {
     let line = |(index, chosen): (usize, &ChosenFix)| {
         let line = Line::labelled(Role::Heading, "FIX", heading(review, chosen));

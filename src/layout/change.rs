@@ -91,7 +91,8 @@ fn between_secrets(old: &Value, new: &Value) -> &'static str {
     }
 }
 
-/// A document is shown as its tree, so this may be all that tells the two sides apart.
+/// A note where a value turns into an encoded string, out of one, or into another format. Both
+/// sides are shown parsed, so nothing else may tell them apart.
 fn retyping(old: &Value, new: &Value) -> Option<String> {
     match (old, new) {
         (Value::Document(old), Value::Document(new)) if !old.is_comparable(new) => {
@@ -116,6 +117,7 @@ fn from_difference(old: &str, new: &str, limit: usize) -> [String; 2] {
     [old, new].map(|text| hcl::quote(&format!("{lead}{}", value::cut(&text[start..], limit))))
 }
 
+/// The whole of an edit, for a detail.
 pub fn full(edit: &Edit, reformatting: Reformatting) -> ChangeLines {
     let texts = edit.before().zip(edit.after()).and_then(|(old, new)| value::texts(old, new));
     match (edit, texts) {
@@ -194,6 +196,7 @@ fn whole(value: &Value, sign: &Line) -> ChangeLines {
     }
 }
 
+/// A long value as one line for each leaf. Nulls are only counted.
 fn leaves(value: &Value, sign: &Line) -> Vec<Line> {
     let (mut lines, mut empty) = (Vec::new(), 0);
     let start = || sign.clone().and(" ").hanging();

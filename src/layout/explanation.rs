@@ -102,6 +102,7 @@ pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
     opening.chain(lines.into_iter().flatten()).collect()
 }
 
+/// Why the resource is replaced, where the plan gives no reason of its own.
 fn forced(resource: &Resource) -> Option<String> {
     if resource.triggers.is_empty() {
         return None;

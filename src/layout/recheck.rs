@@ -72,6 +72,7 @@ fn came_back(review: &Review, rows: &[Vec<usize>]) -> Vec<Line> {
     lines
 }
 
+/// Pairs of resources that manage one value, so that each apply undoes the other.
 fn rivals(review: &Review, outcomes: &[Outcome]) -> Vec<Line> {
     let mut lines = Vec::new();
     for (index, outcome) in outcomes.iter().enumerate() {

@@ -70,7 +70,7 @@ pub fn stakes(review: &Review) -> Line {
     }
 }
 
-/// Says plainly that there is nothing real, where that is so.
+/// The sentence for a plan that has no real change. `None` for any other.
 pub fn all_clear(review: &Review) -> Option<Line> {
     let counts = review.counts();
     let outputs = match review.outputs.len() {

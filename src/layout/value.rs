@@ -11,7 +11,7 @@ const UNKNOWN: &str = "(known after apply)";
 /// Characters shown of one line of a value. What is left out is counted.
 pub const MAX_CHARACTERS: usize = 4000;
 
-/// A rest this short is shown, since counting it would take as much room.
+/// A value may pass its limit by this much, since saying what was cut would take as much room.
 pub const SLACK: usize = 24;
 
 /// On one line, in about `limit` characters at most.
@@ -79,7 +79,7 @@ pub fn text(value: &Value) -> Option<&str> {
     }
 }
 
-/// Those of two versions of a string. The new one says which of its secret parts changed.
+/// The texts of two versions of a string. The new one says which of its secret parts changed.
 pub fn texts<'a>(old: &'a Value, new: &'a Value) -> Option<(&'a str, Cow<'a, str>)> {
     let new_text = new.redacted_after(old).map(Cow::from).or(text(new).map(Cow::from));
     text(old).zip(new_text)

@@ -8,7 +8,8 @@ use super::schema::Schema;
 use crate::plan::{Expression, Key};
 use crate::value::{Text, Value, hcl};
 
-/// One attribute or block in one instance.
+/// The value that one instance should have for an attribute or a block, and the one that is
+/// planned.
 #[derive(Clone, Copy)]
 pub struct InstanceValues<'a> {
     pub key: Option<&'a Key>,

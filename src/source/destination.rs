@@ -1,4 +1,4 @@
-//! Where an edit goes, or why there is no such place.
+//! Finds the place in the source where an edit goes, or says why there is none.
 
 use std::path::Path;
 use std::rc::Rc;

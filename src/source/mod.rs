@@ -138,6 +138,7 @@ impl Sources {
         }
     }
 
+    /// Reads something from a resource's block. `None` where the block is not found.
     fn ask<T>(
         &self,
         address: &Address,

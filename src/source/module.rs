@@ -24,8 +24,9 @@ pub struct ModuleIndex {
     pub locals: HashMap<Text, Vec<Text>>,
     /// By `name` or `name.alias`.
     pub providers: HashMap<String, Vec<Definition>>,
-    /// The `from` of each `moved` and `removed` block, and the last file that has such a block.
+    /// The `from` of each `moved` and `removed` block.
     pub moved_or_removed: HashSet<String>,
+    /// The last file that has a block of each kind.
     pub statement_files: HashMap<Statement, Rc<File>>,
     pub has_ephemeral_variable: bool,
 }
@@ -46,6 +47,7 @@ pub struct ResourceBlock {
     pub replace_triggered_by: Option<Vec<Text>>,
 }
 
+/// Turns the parser's offsets in one file into spans and line numbers.
 struct LineIndex<'a> {
     file: &'a Rc<File>,
     /// Where the parsed text starts, which is after any byte order mark.

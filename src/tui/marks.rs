@@ -59,6 +59,7 @@ impl<'a> Marks<'a> {
         resources.iter().all(|&resource| review.mark_of(resource, scope).is_some())
     }
 
+    /// Ticks rows until the explorer closes, and stores nothing.
     pub fn tick_for_now(&mut self, resources: &[usize], scope: Scope) {
         self.ticked.extend(self.review.outline().parts(resources, scope));
     }
@@ -74,7 +75,8 @@ impl<'a> Marks<'a> {
     }
 }
 
-/// Those that a mark is stored for: the whole, and each of its parts where it has several.
+/// The scopes that a resource's marks are stored for: the whole resource, and each row that it is
+/// in where there are several.
 fn scopes(review: &Review, resource: usize) -> impl Iterator<Item = Scope> {
     let items = review.outline().items_of(resource);
     let parts = items.iter().filter(|_| items.len() > 1).map(|&item| Scope::Item(item));
@@ -85,7 +87,7 @@ pub fn items_to_review(review: &Review) -> impl Iterator<Item = &Item> {
     review.outline().items.iter().filter(|item| needs_review(&review.resources[item.members[0]]))
 }
 
-/// Noise, and what an earlier plan had just so, need no reading.
+/// Whether its row has a box to tick. Noise, and what an earlier plan had just so, need no reading.
 pub fn needs_review(resource: &Resource) -> bool {
     resource.verdict() != Verdict::Noise && !resource.is_seen()
 }

@@ -7,12 +7,14 @@ use anyhow::{Result, bail};
 
 use super::ProgramKind;
 
-/// Which commands need a flag.
+/// Which of the engine's commands must be given a flag.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum NeededBy {
+    /// Only `plan`.
     Plan,
+    /// `apply` as well.
     Apply,
-    /// The others need it only for values that the saved plan lacks.
+    /// A variable. `show` and `apply` need it only for values that the saved plan lacks.
     Variable,
 }
 
@@ -95,7 +97,8 @@ pub fn check(arguments: &[String], kind: ProgramKind) -> Result<()> {
     Ok(())
 }
 
-/// With those that the engine takes from its environment, in the order in which it reads them.
+/// The `-var` and `-var-file` flags, with those from `TF_CLI_ARGS`, in the order in which the
+/// engine reads them.
 pub fn variables(arguments: &[String]) -> Vec<String> {
     let settings = ["TF_CLI_ARGS_plan", "TF_CLI_ARGS"].map(|name| env::var(name).ok());
     let inherited = settings.iter().flatten().filter_map(|line| shlex::split(line)).flatten();
@@ -120,7 +123,7 @@ pub fn for_apply(arguments: &[String]) -> Vec<String> {
     flags_needed_by(arguments, NeededBy::Apply)
 }
 
-/// Without those that would have the engine act again, or not look at the live objects.
+/// The arguments without those that would force a change again, or skip the refresh.
 pub fn for_recheck(arguments: &[String]) -> Vec<String> {
     let is_kept = |flag: &Flag| {
         !matches!(flag.name, "replace" | "invoke" | "refresh" | "generate-config-out")

@@ -27,6 +27,7 @@ use terragrunt::RunReport;
 
 const TERRAGRUNT: &str = "terragrunt";
 
+/// The program to run, and the folder to run it in.
 #[derive(Debug)]
 pub struct Runner {
     program: PathBuf,
@@ -273,7 +274,7 @@ fn engine_named_in(text: &str) -> Option<Engine> {
     ENGINES.into_iter().find(|engine| text.contains(engine.program()))
 }
 
-/// As a shell reports it.
+/// The exit code as a shell reports it: 128 plus the number, after a signal.
 fn exit_code(status: ExitStatus) -> u8 {
     let code = status.code();
     #[cfg(unix)]

@@ -8,7 +8,7 @@ use std::thread;
 use super::progress::Progress;
 use super::stderr;
 
-/// Of stderr, in which to look for why a plan failed.
+/// How many of stderr's last lines are searched for why a plan failed.
 const KEPT_LINES: usize = 200;
 
 pub struct Captured {
@@ -28,6 +28,7 @@ pub fn capture(child: &mut Child) -> Captured {
     Captured { stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() }
 }
 
+/// Shows a running plan's progress on stderr, and gathers what it says of the run.
 pub fn relay_progress(child: &mut Child) -> Progress {
     let (out, err) = (child.stdout.take(), child.stderr.take());
     let (mut progress, mut filter) = (Progress::default(), stderr::Filter::default());

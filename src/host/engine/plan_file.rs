@@ -43,6 +43,7 @@ impl PlanFile {
             .with_context(|| format!("cannot write {}", destination.display()))
     }
 
+    /// `None` where the engine left the file empty.
     pub(super) fn written(self) -> Option<Self> {
         self.path.metadata().is_ok_and(|file| file.len() > 0).then_some(self)
     }

@@ -1,5 +1,5 @@
-//! Words for the events of `plan -json`. These never reach the screen: a diagnostic's source
-//! lines and values, an output, and a line that is no event.
+//! Turns the events of `plan -json` into progress messages. What may hold a secret is never shown:
+//! a diagnostic's source lines and values, an output, and a line that is no event.
 
 use std::fmt::Write;
 
@@ -30,7 +30,7 @@ struct HookResource {
 /// What the events say of the run as a whole.
 #[derive(Default)]
 pub struct Progress {
-    /// How many were finished.
+    /// How many plans were finished. More than one means that Terragrunt ran several units.
     pub plans: usize,
     pub is_targeted: bool,
     /// The backend refuses `-out`.

@@ -32,7 +32,8 @@ struct Backend {
     workspace: String,
 }
 
-/// An encrypted plan tells nothing. The engine is known better from the one that shows it.
+/// The workspace and the targeting of a plan, unless it is encrypted. The caller fills in the
+/// engine.
 pub fn provenance(plan: &Path) -> Provenance {
     let PlanFileHeader { targets, exclusions, backend } = header(plan).unwrap_or_default();
     Provenance {

@@ -38,6 +38,10 @@ impl Filter {
 }
 
 /// The level and message of Terragrunt's `15:25:49.239 ERROR  [unit] tofu: message`.
+///
+/// `plan::text` reads this prefix too, but strictly, since there a wrong guess would eat a plan's
+/// text. Here any level and any spacing will do, since a prefix left on would let a source line
+/// through.
 fn log_entry(line: &str) -> Option<(&str, &str)> {
     let (time, rest) = line.split_once(' ')?;
     if !time.contains('.') || time.parse::<jiff::civil::Time>().is_err() {

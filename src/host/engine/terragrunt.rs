@@ -68,11 +68,12 @@ pub enum RunResult {
 }
 
 impl RunReport {
-    /// `None` where the user has asked for the report, since there is only one.
+    /// Asks for the report, unless the user already has: Terragrunt writes only one.
     pub fn request(command: &mut Command, file: PathBuf) -> Option<Self> {
         env::var_os(REPORT_FILE).is_none().then(|| Self::demand(command, file))
     }
 
+    /// Asks for the report, in place of any that the user asked for.
     pub fn demand(command: &mut Command, file: PathBuf) -> Self {
         command.env(REPORT_FILE, &file).env_remove("TG_REPORT_FORMAT");
         Self(file)
@@ -83,6 +84,7 @@ impl RunReport {
         serde_json::from_slice(&fs::read(&self.0).unwrap_or_default()).unwrap_or_default()
     }
 
+    /// Fails if Terragrunt ran any unit but the one in `folder`.
     pub fn check(&self, folder: &Path) -> Result<()> {
         let runs = self.runs();
         // Through a link, Terragrunt names the unit as the shell does.

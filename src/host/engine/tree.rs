@@ -10,7 +10,8 @@ use super::{ProgramKind, Runner, TERRAGRUNT, arguments, find_program, kind_of};
 use crate::host::signals::{Ended, TempFolder};
 use crate::plan::Failure;
 
-/// The plans hold every secret, and go with this.
+/// The result of `plan --all`. The plans hold every secret, so they are deleted when this is
+/// dropped.
 pub struct PlannedTree {
     folder: TempFolder,
     runs: Vec<Run>,

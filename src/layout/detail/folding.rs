@@ -12,11 +12,12 @@ use crate::value::Value;
 pub struct Folding<'a> {
     resource: &'a Resource,
     depth: Depth,
-    /// Of the whole resource, which takes a look at every change.
+    /// Whether the whole resource is real. It is kept, since finding out looks at every change.
     pub is_real: bool,
-    /// Whether some change is more than an unknown that follows.
+    /// Whether some change is more than a value that becomes unknown because of another.
     has_cause: bool,
-    /// A stub drops so many blocks that they would push its fix off the screen.
+    /// Whether removed blocks are only counted. A configuration that leaves most of an object out
+    /// removes so many that they would push its fix off the screen.
     folds_blocks: bool,
 }
 

@@ -1,4 +1,5 @@
-//! All that there is to say of one resource, which may stand for others like it.
+//! The detail of one resource: its action, its changes, the evidence and the fixes. The resource
+//! may stand for the other members of its row.
 
 mod changes;
 mod compared;
@@ -90,6 +91,7 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
     lines
 }
 
+/// The detail of a drifted object or of an output.
 pub fn observed(review: &Review, observed: &Observed, options: Options) -> Vec<Line> {
     if options.depth == Depth::Raw {
         return context::raw(&observed.entry);
@@ -145,7 +147,8 @@ impl ResourceDetail<'_> {
         all.filter(|(_, other)| !std::ptr::eq(*other, self.resource))
     }
 
-    /// A real update is most often meant, so nothing long is pressed on its reviewer unasked.
+    /// A real update is usually intended, so a long fix, or one that cures nothing, is not spelt
+    /// out until the user asks.
     fn fixes(&self, fixes: &[Fix]) -> Vec<Line> {
         let Some(first) = fixes.first() else { return Vec::new() };
         let is_meant = self.resource.entry.action == Action::Update
@@ -162,7 +165,8 @@ impl ResourceDetail<'_> {
         }
     }
 
-    /// A row can span several blocks, and a fix holds the values of one.
+    /// Says whose the fixes are, where a row spans several blocks: a fix holds the values of only
+    /// one.
     fn owner_of(&self, fixes: &[Fix]) -> Option<Line> {
         let texts = |fixes: &[Fix]| fixes.first().and_then(Fix::text).map(String::from);
         let (last, _) = self.others().last()?;

@@ -58,7 +58,7 @@ pub fn lines(review: &Review, members: &[usize], shown: usize, options: Options)
     lines
 }
 
-/// The block that all the columns are in, short of the last key of each.
+/// The longest path that holds every column, and leaves each a key for its heading.
 fn enclosing(columns: &[Column]) -> Path {
     let Some(Column { path: first, .. }) = columns.first() else { return Path::default() };
     let is_shared = |length: &usize| {

@@ -17,8 +17,10 @@ const MAX_WORD_EDITS: usize = 2;
 const MIN_SAVED: usize = 6;
 const MAX_ELEMENTS: usize = 4;
 
+/// One change, ready to be written in any [`BriefForm`].
 #[derive(Clone, Debug)]
 pub struct Brief {
+    /// A sign, or the `!` of a change that forces a replacement.
     prefix: Line,
     path: Path,
     values: String,
@@ -27,10 +29,11 @@ pub struct Brief {
     notes: String,
 }
 
+/// How much of a change is written, the most first.
 #[derive(Clone, Copy)]
 pub enum BriefForm {
     Full,
-    /// Of its path.
+    /// Only this many keys from the end of its path.
     LastKeys(usize),
     /// The last key, and only the part in which two strings differ.
     Tight,

@@ -10,7 +10,7 @@ use crate::layout::{Line, some_of};
 use crate::review::against::{Compared, Difference, Differs, Gone, Novelty};
 use crate::value::Value;
 
-/// The word that starts its row.
+/// The word that starts the row. `None` for one that the earlier plan had just so.
 pub fn tag(compared: &Compared) -> Option<&'static str> {
     match compared.novelty {
         Novelty::New => Some("NEW"),

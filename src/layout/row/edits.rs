@@ -13,7 +13,7 @@ use crate::review::outline::Scope;
 use crate::review::{Copies, Observed, Resource, Review};
 use crate::value::{Step, Value};
 
-/// The most telling first.
+/// The order of the changes in a row: what a reviewer most needs to see comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Priority {
     Value,
@@ -101,7 +101,8 @@ pub fn of_observed(review: &Review, observed: &Observed, summary: &mut Summary) 
     summary.explain("  ", common_hint(real.map(|(_, judged)| judged)));
 }
 
-/// Without their copies. One that a person may have written is named beside its original.
+/// The `chosen` changes, without those that repeat another, as `tags_all` repeats `tags`. A copy
+/// that a person may have written is named beside its original.
 fn originals<'a>(
     all: &[Judged],
     chosen: impl Iterator<Item = (usize, &'a Judged)>,
@@ -119,7 +120,8 @@ fn originals<'a>(
     chosen.filter(|(index, _)| !copies.has(*index)).map(listed).collect()
 }
 
-/// An element is identified only by what all of `entries` have there.
+/// Puts the first few changes in the summary, and counts the rest. A list's element is identified
+/// only by fields that all of `entries` share.
 fn list(mut listed: Vec<RowChange>, entries: &[&Entry], summary: &mut Summary) {
     listed.sort_by_key(|listed| listed.priority);
     if listed.first().is_some_and(|first| first.priority != Priority::Effect) {

@@ -1,4 +1,4 @@
-//! The most telling part of a value, for a row.
+//! Shortens a value for a row, keeping the parts that best identify it.
 
 use crate::grammar::address;
 use crate::layout::value;
@@ -32,7 +32,7 @@ pub fn gist(value: &Value, room: usize) -> String {
     }
 }
 
-/// The lowest is the most telling.
+/// Sorts the fields of a map so that those that best identify it come first.
 pub fn rank(key: &Text, field: &Value) -> impl Ord + use<> {
     (
         field.is_zero() || field.is_unknown(),
@@ -57,7 +57,7 @@ fn first_of(parts: Vec<(String, &Value)>, room: usize) -> String {
     text
 }
 
-/// A long id says most at its end, and a text at its start.
+/// Cuts an id in the middle, since its end says most, and a text with spaces at its end.
 pub fn clipped(text: &str, room: usize) -> String {
     if text.len() <= room {
         return text.into();

@@ -11,7 +11,7 @@ use crate::review::Review;
 pub struct Label {
     /// The full one first, then some that still name the module's keys, the type and the name.
     wordings: Vec<String>,
-    /// Of resources, where it does not say so itself.
+    /// How many resources it stands for. 1 where its text already says so.
     count: usize,
 }
 
@@ -124,7 +124,8 @@ fn shared_name(objects: &[&Entry]) -> String {
     }
 }
 
-/// What tells each of these resources from the others: the parts that their label has as `*`.
+/// What tells each of these resources from the others: the parts of its address that their label
+/// shows as `*`.
 pub fn keys(review: &Review, members: &[usize]) -> Vec<String> {
     let key = |key: &Option<Key>| match key {
         Some(Key::Name(name)) => name.to_string(),

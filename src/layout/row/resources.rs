@@ -131,6 +131,7 @@ fn notes(first: &Resource) -> impl Iterator<Item = &'static str> {
     notes.into_iter().flatten()
 }
 
+/// Why the action happens, for a row that lists no changes: a rename, a move, a taint.
 fn circumstance(review: &Review, first: &Resource, members: &[usize]) -> String {
     let other = |resource: usize| match members {
         [_] => review.resources[resource].entry.address.to_string(),

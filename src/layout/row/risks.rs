@@ -37,7 +37,8 @@ fn distinct(resource: &Resource) -> Vec<&Risk> {
     risks
 }
 
-/// The risks of a row's `member` that the row, which speaks of its `first`, does not spell out.
+/// The risks of `member` that its row does not spell out. A row shows only some risks of its
+/// `first` member.
 pub fn beyond_row<'a>(
     first: &Resource,
     member: &'a Resource,

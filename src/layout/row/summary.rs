@@ -1,5 +1,5 @@
-//! The part of a row that follows its address. With little room it gives up its explanation first,
-//! then paths, then whole changes, and a value last.
+//! The part of a row that follows its address. As room runs out, it first drops its explanation,
+//! then shortens paths, then drops whole changes, and only then cuts a value.
 
 use super::brief::{Brief, BriefForm};
 use crate::layout::Line;
@@ -7,7 +7,7 @@ use crate::layout::Line;
 /// Changes that a row spells out. The detail has the rest.
 pub const MAX_CHANGES: usize = 3;
 
-/// How each change is put, and how many are. The longest first.
+/// The forms to try, the longest first: how each change is written, and how many are.
 const FORMS: [(BriefForm, usize); 7] = [
     (BriefForm::Full, MAX_CHANGES),
     (BriefForm::LastKeys(3), MAX_CHANGES),
@@ -18,14 +18,15 @@ const FORMS: [(BriefForm, usize); 7] = [
     SHORTEST,
 ];
 const SHORTEST: (BriefForm, usize) = (BriefForm::Tight, 1);
-/// Less of a sentence says nothing.
+/// An explanation that would be cut shorter than this is left out.
 const MIN_EXPLANATION: usize = 12;
 
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
+    /// What comes before the changes, such as risks.
     lead: Line,
     changes: Vec<Brief>,
-    /// Changes beyond those.
+    /// How many further changes are only counted.
     more: usize,
     /// Cut only where nothing else is left.
     notes: Line,
@@ -52,11 +53,12 @@ fn joined(left: Line, right: Line) -> Line {
 }
 
 impl Summary {
+    /// Adds to what comes before the changes.
     pub(super) fn say(&mut self, line: Line) {
         self.lead = joined(std::mem::take(&mut self.lead), line);
     }
 
-    /// The most telling first.
+    /// `changes` are in order of importance.
     pub(super) fn list(&mut self, mut changes: Vec<Brief>) {
         self.more += changes.len().saturating_sub(MAX_CHANGES);
         changes.truncate(MAX_CHANGES);
@@ -98,7 +100,7 @@ impl Summary {
         Parts { body, more, notes: Line::plain(gap).then(self.notes.clone()) }
     }
 
-    /// All that it spells out, in `room` columns if short paths allow that.
+    /// The longest form with all its changes that fits in `room`, or else the shortest such form.
     fn whole(&self, room: usize) -> Parts {
         let forms = FORMS.into_iter().filter(|(_, count)| *count == MAX_CHANGES);
         let mut all = forms.map(|form| self.parts(form));

@@ -21,7 +21,7 @@ const CONTEXT_LINES: usize = 2;
 /// Characters kept on each side of the changed span of a very long line.
 const CONTEXT_CHARACTERS: usize = 60;
 
-/// Both strings, each with the span in which it differs from the other marked.
+/// Both strings, each with the span in which it differs from the other highlighted.
 pub fn spans(old: &str, new: &str) -> [Line; 2] {
     let (head, tail) = common_ends::of_texts(old, new);
     let tail = old.len() - old.ceil_char_boundary(old.len() - tail);
@@ -36,7 +36,7 @@ pub fn spans(old: &str, new: &str) -> [Line; 2] {
         } else {
             String::new()
         };
-        // Where next to nothing is shared, marking the rest would only be clutter.
+        // Where next to nothing is shared, highlighting the rest would only be clutter.
         let role = if head + tail > 2 { Role::Changed } else { Role::Plain };
         Line::plain(lead)
             .and(&start[skipped..])

@@ -9,7 +9,7 @@ use super::{lines, signed};
 use crate::layout::value::{MAX_CHARACTERS, cut};
 use crate::layout::{Line, Role, counted};
 
-/// Fewer are quick to read, and likely to be meant.
+/// Fewer reformatted lines than this are shown: they are quick to read, and likely intended.
 const MIN_FOLDED: usize = 3;
 /// Where layout is all that changes, this much of it shows what kind of change it is.
 const SAMPLE: usize = 12;

@@ -1,5 +1,8 @@
 //! The words that differ between two texts, whatever their layout. It only decides what is read
 //! first: a text whose layout alone differs is still a real change.
+//!
+//! `similar` aligns the words, but cannot split them: white space counts between quotes, and
+//! indentation counts in Python or YAML.
 
 use std::ops::Range;
 
@@ -36,7 +39,7 @@ pub struct WordDiff<'a> {
     pub edits: Vec<WordEdit>,
 }
 
-/// What, beside its words, a text means.
+/// Which part of a text's layout has a meaning.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum SignificantLayout {
     FreeForm,

@@ -9,7 +9,7 @@ use super::same_plan::{self, ActionList};
 use crate::plan::text::LogPlans;
 use crate::plan::{Draft, Form, Plan, Problem};
 
-/// How many plans of one outline are tried as a twin, which keeps the time linear.
+/// How many plans with the same actions are compared with a new one, which keeps the time linear.
 const MAX_CANDIDATES: usize = 200;
 
 /// A log often shows one plan twice, as text and as JSON. Then the JSON stands for both.
@@ -35,7 +35,8 @@ pub fn plans(json: Vec<Draft>, echoed: Vec<Draft>, printed: LogPlans) -> Vec<Dra
 #[derive(Default)]
 struct Merged {
     drafts: Vec<Draft>,
-    /// The positions of the first `indexed` plans. A lone plan is never outlined.
+    /// The positions of the first `indexed` plans. It is filled only once there is a plan to
+    /// compare.
     by_actions: HashMap<ActionList, VecDeque<usize>>,
     indexed: usize,
 }
@@ -56,7 +57,8 @@ impl Merged {
         }
     }
 
-    /// Both forms tend to come in one order, so each search starts where the last one ended.
+    /// The known plan that `plan` repeats. Both forms tend to come in one order, so each search
+    /// starts where the last one ended.
     fn position_of_same(&mut self, plan: &Plan) -> Option<usize> {
         if self.by_actions.is_empty() {
             return None;

@@ -31,7 +31,7 @@ pub fn parse(input: &str) -> Result<Vec<Draft>> {
 struct Reading {
     /// An error where it found no plan.
     drafts: Result<Vec<Draft>>,
-    /// What may help, where changes may be missing and nothing has been tried.
+    /// What a second reading should try. `None` where the plans are whole, or this was the second.
     repairs: Option<Repairs>,
 }
 
@@ -88,6 +88,7 @@ fn first_unexplained(
     sightings.into_iter().chain(of_events).filter(is_unexplained).min_by_key(|(_, line)| *line)
 }
 
+/// Whether the second reading found more resources, or accounts for lines that the first did not.
 fn reads_more(repaired: &[Draft], plain: &[Draft]) -> bool {
     let size =
         |drafts: &[Draft]| drafts.iter().map(|draft| draft.plan.entries.len()).sum::<usize>();
@@ -100,14 +101,14 @@ fn has_problem(drafts: &[Draft], test: impl Fn(&Problem) -> bool) -> bool {
     drafts.iter().flat_map(|draft| &draft.plan.problems).any(test)
 }
 
-/// What has been found outside the text plans.
+/// All that an input holds beside its text plans.
 #[derive(Default)]
 struct Inventory {
     json: Vec<Draft>,
     /// Those in a CI's annotations, which may only repeat the log.
     echoed: Vec<Draft>,
     events: Events,
-    /// Each trace, and its line.
+    /// Each trace of a plan in a line that was not read, and that line's number.
     sightings: Vec<(Trace, usize)>,
     /// Why some JSON is no plan, or could not be read.
     flaw: Option<anyhow::Error>,

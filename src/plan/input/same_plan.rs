@@ -1,13 +1,15 @@
 //! Whether a plan's text is the same plan as some JSON. Equal totals do not show that.
 //!
-//! A wrong "no" costs a plan that is shown twice, so any doubt gives that answer.
+//! A wrong "no" only shows a plan twice, while a wrong "yes" would hide one. So any doubt means
+//! "no".
 
 use foldhash::{HashMap, HashSet};
 
 use crate::plan::{Action, Address, Entry, Plan};
 use crate::value::{Map, Text, Value};
 
-/// What a plan does to which object.
+/// Each resource and output of a plan with its action, sorted. Only plans with equal lists can be
+/// the same.
 #[derive(PartialEq, Eq, Hash)]
 pub struct ActionList([Vec<(Address, Option<Text>, Action)>; 2]);
 
@@ -25,7 +27,7 @@ fn sorted(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
     sorted.into_iter()
 }
 
-/// For two plans with one outline. `repeat` may hide what `known` holds.
+/// For two plans with equal [`ActionList`]s. `repeat` may hide what `known` holds.
 pub fn has_same_edits(known: &Plan, repeat: &Plan) -> bool {
     let entries = sorted(&known.entries).zip(sorted(&repeat.entries));
     let outputs = sorted(&known.outputs).zip(sorted(&repeat.outputs));

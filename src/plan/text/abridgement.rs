@@ -1,9 +1,9 @@
-//! The marks with which people shorten or censor a plan that they paste.
+//! The dots and words with which people shorten or censor a plan that they paste.
 
 use super::line::PlanLine;
 
 const DOTS: [&str; 3] = ["..", "…", ". ."];
-/// By how a word starts.
+/// The starts of the words that say that something was left out.
 const WORDS: [&str; 12] = [
     "snip", "omit", "redact", "truncat", "trim", "skip", "remov", "elid", "cut", "more", "etc",
     "same",

@@ -8,7 +8,7 @@ use super::token;
 use crate::plan::{EngineError, Problem};
 use crate::value::Value;
 
-/// A plain diagnostic has no end mark, so its detail is looked for in this many lines.
+/// Nothing shows where a plain diagnostic ends, so its detail is looked for in this many lines.
 const MAX_LINES: usize = 40;
 
 /// `None` for a warning that has no bearing on the review.

@@ -13,11 +13,11 @@ pub enum PlanSection {
     Deferred,
 }
 
-/// With the blank lines between them.
+/// How many lines, blank ones too, may stand between a header and its resource.
 const MAX_NOTES: usize = 8;
 const REPLACE: Action = Action::Replace(Replacement::DestroyFirst);
 
-/// By how the phrase after the address starts.
+/// What a header means, by how the phrase after its address starts.
 const PHRASES: [(&str, Action, PlanSection); 17] = [
     ("will be created", Action::Create, PlanSection::Planned),
     ("will be updated", Action::Update, PlanSection::Planned),
@@ -38,7 +38,7 @@ const PHRASES: [(&str, Action, PlanSection); 17] = [
     ("was deferred", Action::Update, PlanSection::Deferred),
 ];
 
-/// By what the phrase or a note below it holds. The first to match counts.
+/// The reason for an action, by what the phrase or a note below it holds. The first match counts.
 const REASONS: [(&str, Reason); 15] = [
     ("is not in for_each map", Reason::EachKey),
     ("is out of range for count", Reason::CountIndex),

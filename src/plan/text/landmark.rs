@@ -1,4 +1,5 @@
-//! The lines that give a log its outline.
+//! Recognises the lines that give a log its structure: where a plan starts and ends, each
+//! resource's header, errors, and the names of units.
 
 use super::diagnostic::Diagnostic;
 use super::header::{Header, Opener, split_address};

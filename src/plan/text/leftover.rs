@@ -5,9 +5,11 @@
 pub struct Leftover<'a> {
     pub text: &'a str,
     pub kind: LeftoverKind,
+    /// The next line.
     pub below: Option<&'a str>,
 }
 
+/// What the reader made of a leftover line.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LeftoverKind {
     /// It was understood by how it starts.
@@ -16,5 +18,6 @@ pub enum LeftoverKind {
     Failure,
     /// A resource shows it, as a line that was not understood.
     InResource,
+    /// It is outside every resource, and was not understood.
     Outside,
 }

@@ -14,7 +14,9 @@ pub struct Members {
     values: BTreeMap<Text, Sides>,
     blocks: BTreeMap<Text, Sequence>,
     labelled: BTreeMap<Text, Members>,
+    /// Some attributes or keys are not printed.
     pub hides: bool,
+    /// Some nested blocks are not printed.
     pub hides_blocks: bool,
 }
 

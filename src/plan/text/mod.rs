@@ -43,7 +43,8 @@ pub use source_quotes::SourceQuotes;
 pub use stream::{Stream, between, line_breaks, streams};
 use transcript::{Fragments, Transcript};
 
-/// What is tried only once a plain reading may lack changes, since each is a guess.
+/// Guesses that are tried only where a plain reading may lack changes: inferred line prefixes, and
+/// fragments of resources.
 #[derive(Default)]
 pub struct Repairs {
     pub prefixes: Prefixes,
@@ -65,7 +66,7 @@ impl Repairs {
     }
 }
 
-/// The printouts of all the streams of one input.
+/// The plans in all the streams of one input.
 #[derive(Default)]
 pub struct Log {
     printed_plans: Vec<PrintedPlan>,
@@ -73,6 +74,7 @@ pub struct Log {
     announced: Vec<String>,
 }
 
+/// What a [`Log`] holds once all of it is read.
 pub struct LogPlans {
     /// Failed and cut-off ones included. Empty where no engine wrote any.
     pub plans: Vec<Plan>,

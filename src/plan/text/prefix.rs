@@ -13,7 +13,8 @@ use super::log;
 
 /// Fewer lines that start alike are a coincidence.
 const MIN_LINES: usize = 3;
-/// Each line is tried against each. Plans behind further ones stay unread, and fail a gate.
+/// Each line is tried against each prefix, so their number is bounded. Plans behind further ones
+/// stay unread, and fail a gate.
 const MAX_PREFIXES: usize = 64;
 const MAX_LENGTH: usize = 400;
 
@@ -26,7 +27,8 @@ static PLAN_BOUNDARY: LazyLock<Regex> = LazyLock::new(|| {
         r"Plan: \d+ to |No changes\. |Changes to Outputs:|(│ )?Error: ",
     ])
 });
-/// All that a fragment has. A prefix that ends in a dash could pass for a `-` sign, so none is used.
+/// Lines from inside a resource, for a fragment that has no others. None starts with `-`, since a
+/// prefix may end in a dash.
 static INSIDE_RESOURCE: LazyLock<Regex> =
     LazyLock::new(|| any_of(&[r"~ \S+ +(= |\{)", r"# \(\d+ unchanged \w+ hidden\)"]));
 
@@ -75,7 +77,7 @@ impl Prefixes {
         self.all.is_empty()
     }
 
-    /// Whether a line that none of them starts has an edit all the same, which its plan then lacks.
+    /// Whether a line that has none of the prefixes holds an edit, which its plan would then lack.
     pub fn miss_an_edit_in(&self, line: &str) -> bool {
         !self.is_empty() && EDIT.is_match(line.as_bytes())
     }

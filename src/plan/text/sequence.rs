@@ -90,8 +90,9 @@ fn set_lookalikes_apart(run: &mut [Sides]) {
     }
 }
 
-/// The engine keeps marks by position, so an element that moves can be printed in clear where it
-/// is removed and hidden where it is added. What one hides is hidden in all that are like it.
+/// The engine keeps sensitive marks by position, so an element that moves can be printed in clear
+/// where it is removed and hidden where it is added. What one hides is hidden in all that are like
+/// it.
 fn cover_moved_secrets(items: &mut [Sides]) {
     let one_sided = items.iter_mut().filter(|item| !stays(item));
     let mut moved: Vec<_> =

@@ -46,7 +46,7 @@ impl Sides {
         Self { hides: true, ..Self::same(Secret::marked(&elided())) }
     }
 
-    /// One value that gains or loses its mark.
+    /// One value that becomes sensitive, or ceases to be.
     pub fn remarked(becomes_sensitive: bool) -> Self {
         let value = elided();
         let (plain, marked) = (Secret::found(&value), Secret::marked(&value));
@@ -61,6 +61,7 @@ impl Sides {
         Self { after: next.after, is_changed, hides: self.hides || next.hides, ..self }
     }
 
+    /// Applies a line's sign. A value with `~` whose sides print alike is made to differ.
     pub fn signed(self, sign: Option<PlanSign>) -> Self {
         match sign {
             None if self.is_changed => self,

@@ -5,7 +5,7 @@ use super::{Aim, Body, Fix, shell_word};
 use crate::noise::{Judged, Kind, Verdict};
 use crate::plan::Call;
 
-/// The command takes all that is left of a resource, so an ordinary edit among that rules it out.
+/// The command accepts every change of a resource, so it is not offered if one is an ordinary edit.
 pub(super) fn fix(group: &FixGroup) -> Option<Fix> {
     let resource = group.first;
     let is_cause = |judged: &&Judged| {

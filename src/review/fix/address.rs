@@ -37,7 +37,7 @@ fn delete_of(group: &FixGroup, resource: usize) -> Option<usize> {
     }
 }
 
-/// Those of the whole block too, so that one paste is enough.
+/// The moves of the members, and of their block's other instances, so that one paste is enough.
 fn moves<'a>(group: &FixGroup<'a>) -> Vec<&'a Move> {
     if delete_of(group, group.indexes[0]).is_none() {
         return Vec::new();
@@ -97,7 +97,8 @@ fn moved(group: &FixGroup, moves: &[&Move]) -> Option<Fix> {
     (!moves.is_empty()).then(|| fix.with_edits(applicability, edits, Cures::Delete))
 }
 
-/// The root module can move what is inside a downloaded one.
+/// Appends a `moved` block to the module in which the name changed. For a downloaded module it goes
+/// in the root module, which can move what is inside.
 fn write_move(group: &FixGroup, statement: &Move) -> Result<SourceEdit, Obstacle> {
     let within = |declaring_module: &[_]| {
         let from = statement.from.within(declaring_module.len());
@@ -129,6 +130,7 @@ fn instance(address: &Address, key: Key) -> Option<String> {
     address.with_key(Some(key)).to_hcl()
 }
 
+/// For a shifted `count`: `for_each`, with a `moved` block for each instance.
 fn keyed_by_name(group: &FixGroup, shift: &Shift) -> Option<Fix> {
     let title = "Key the instances by name: for_each in place of count, and these moves";
     if !shift.is_whole || shift.objects.len() > MAX_NAMED {
@@ -150,7 +152,8 @@ fn keyed_by_name(group: &FixGroup, shift: &Shift) -> Option<Fix> {
     Some(Fix::new(title, Body::Paste(Paste::TopLevel, moved_blocks(&moves)), caveat))
 }
 
-/// Each object steps aside first, past the end of the list. One that is dropped stays there.
+/// For a shifted `count`: `state mv` each object to a spare index past the end of the list, and
+/// then to its new one. One that is dropped stays at the spare index.
 fn reindexed(group: &FixGroup, shift: &Shift) -> Option<Fix> {
     let address = &group.first.entry.address;
     let last = shift.objects.iter().map(|(from, _, to)| to.unwrap_or(0).max(*from)).max()?;
@@ -182,6 +185,7 @@ fn untainted(group: &FixGroup) -> Option<Fix> {
     Some(Fix::new("If the object works, remove the taint", body, caveat))
 }
 
+/// For a destroy: a `removed` block if the resource's block is gone, and else `state rm`.
 fn stop_managing(group: &FixGroup) -> Option<Fix> {
     let entry = &group.first.entry;
     if entry.action != Action::Delete

@@ -61,7 +61,7 @@ fn read_while_planning(group: &FixGroup, origin: &Entry) -> Option<String> {
     Some(title)
 }
 
-/// The provider's own switch or version.
+/// The fixes that rules give, such as a provider's setting or a newer version.
 pub(super) fn from_rules(group: &FixGroup) -> Vec<Fix> {
     let first = group.first;
     let mut fixes: Vec<Fix> = Vec::new();
@@ -84,6 +84,7 @@ pub(super) fn from_rules(group: &FixGroup) -> Vec<Fix> {
     fixes
 }
 
+/// Whether a rule's fix is about this change.
 pub(super) fn concerns(group: &FixGroup, rule: &Rule, judged: &Judged) -> bool {
     match &rule.effect {
         Effect::Remedy { kind, controller, .. } => {

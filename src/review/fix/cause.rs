@@ -89,7 +89,8 @@ pub fn is_servers_doing(group: &FixGroup, member: &Resource, judged: &Judged) ->
     }
 }
 
-/// As a server sorts, and not by chance in a list whose name says that order counts.
+/// Whether the old list is sorted, as a server would leave it. That is taken for chance in a list
+/// whose name says that order counts.
 fn is_sorted(judged: &Judged) -> bool {
     if Veto::OrderedList.is_in(judged.change.path.name()) {
         return false;
@@ -105,7 +106,7 @@ fn is_code(judged: &Judged) -> bool {
     judged.change.edit.values().filter_map(Value::as_str).any(is_code)
 }
 
-/// Whether it is alike in a way that a person's edit more often is than a server's.
+/// Whether the two sides differ in a way that comes more often from a person than from a server.
 pub fn is_likely_an_edit(judged: &Judged) -> bool {
     matches!(judged.hint, Some(Hint::Empty | Hint::Quotes | Hint::Payload))
 }

@@ -1,4 +1,5 @@
-//! The resources that share their fixes, and what is worked out once for all of them.
+//! Groups the resources that share their fixes: instances of one block that have the same diff.
+//! What their fixes need is worked out once for all of them.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -15,18 +16,20 @@ use crate::source::edit::{EditDestination, Obstacle};
 /// A fix names each of its resources. Past this many, they get several fixes.
 pub const MAX_NAMED: usize = 100;
 
-/// Fixes are built when they are first asked for.
+/// Every [`FixGroup`] of a review. A group's fixes are built when they are first asked for.
 #[derive(Default)]
 pub struct Families {
+    /// For each resource, an index into `groups`.
     of_resource: Vec<usize>,
     groups: Vec<LazyFixes>,
     blocks: Vec<BlockInGroup>,
     units: Vec<OfUnit>,
 }
 
+/// One group's place in its block, and its fixes once they are built.
 struct LazyFixes {
     block: usize,
-    /// Of the block's members.
+    /// A range of the block's members.
     members: Range<usize>,
     fixes: OnceCell<Vec<Fix>>,
 }
@@ -37,6 +40,7 @@ struct BlockInGroup {
     restoring: OnceCell<Vec<Fix>>,
 }
 
+/// What the groups of one unit share, each worked out when first needed.
 #[derive(Default)]
 struct OfUnit {
     moves: OnceCell<Moves>,
@@ -106,11 +110,13 @@ fn by_block(review: &Review, group: &[usize]) -> Vec<Vec<usize>> {
     })
 }
 
+/// The resources that one fix is for: instances of one block with the same diff.
 pub(super) struct FixGroup<'a> {
     pub review: &'a Review,
     pub unit: &'a Unit,
-    /// Stands for the rest in all but its values.
+    /// The first member. The others differ from it only in their values.
     pub first: &'a Resource,
+    /// The members, as indexes into the review's resources.
     pub indexes: &'a [usize],
     block: &'a BlockInGroup,
 }
@@ -130,7 +136,8 @@ impl<'a> FixGroup<'a> {
         self.indexes.iter().map(|&member| &resources[member])
     }
 
-    /// An edit to a value must suit the whole block, however many fixes name its instances.
+    /// The fixes that put old values back. They are built once for the whole block, even if that is
+    /// split into several groups, since an edit reaches every instance.
     pub fn restoring(&self, build: impl FnOnce(&Self) -> Vec<Fix>) -> &'a [Fix] {
         let whole = || build(&Self::new(self.review, self.block, &self.block.members));
         self.block.restoring.get_or_init(whole)
@@ -163,7 +170,7 @@ impl<'a> FixGroup<'a> {
         self.review.families.moves(self.review, self.first.unit)
     }
 
-    /// From a member's stored state to its live object.
+    /// A member's drift: from its stored state to its live object.
     pub fn drift(&self, member: &Resource) -> Option<&'a Entry> {
         let by_address = self.of_unit().drift.get_or_init(|| {
             let own =

@@ -164,8 +164,9 @@ fn reach(entry: &Entry, path: &Path, schema: Option<&Schema>) -> usize {
     1 + (1..path.len()).take_while(can_enter).count()
 }
 
-/// A dot does nothing on a map, and brackets ignore the whole of an object. The plan does not tell
-/// the two apart, so whatever holds only strings is taken for a map, where the fix cannot fail.
+/// A path as `ignore_changes` takes it. There `.key` does nothing on a map, and `["key"]` ignores
+/// the whole of an object. The plan does not tell the two apart, so whatever holds only strings is
+/// taken for a map, where the fix cannot fail.
 fn spell(entry: &Entry, path: &Path) -> Option<String> {
     if !hcl::is_identifier(path.attribute()) {
         return None;

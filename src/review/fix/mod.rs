@@ -46,7 +46,7 @@ pub enum Aim {
     Fold,
     /// The engine stops looking at the value.
     Ignore,
-    /// The same, as the cure: a controller owns the value.
+    /// The engine stops looking at the value, and that is the cure, since a controller owns it.
     LeaveToController,
 }
 
@@ -166,7 +166,8 @@ impl Review {
     }
 }
 
-/// To declare what goes, or to tell whether `ignore_changes` can index a block.
+/// A schema is needed to declare what the plan would remove, and to tell whether `ignore_changes`
+/// can index a block.
 fn wants_schema(resource: &Resource) -> bool {
     let is_replaced = resource.entry.action.is_replace();
     let may_be_fixed = |judged: &&Judged| is_replaced || cause::RestoreReason::of(judged).is_some();

@@ -11,7 +11,8 @@ use crate::review::{Rename, Resource, Review, Unit};
 pub struct Move {
     pub from: Endpoint,
     pub to: Endpoint,
-    /// Whether each pair in it has the same arguments, and most of what it takes along is paired.
+    /// Whether each renamed pair in it has the same arguments, and at least half of what it moves
+    /// is paired.
     pub is_sure: bool,
     /// The paired ones that it covers, as indexes into the review's resources.
     pub deletes: Vec<usize>,
@@ -95,6 +96,7 @@ impl Endpoint {
         address.as_str().get(self.within(0).len()..).unwrap_or_default()
     }
 
+    /// Its address, as the module that is `depth` calls down would write it.
     pub fn within(&self, depth: usize) -> String {
         let parents: String =
             self.parents[depth..].iter().map(|call| format!("module.{call}.")).collect();
@@ -145,7 +147,8 @@ impl Moves {
     }
 }
 
-/// The widest first. Below each, the two addresses are the same.
+/// The moves that would take `old` to `new`, the widest first. Below each, the two addresses are
+/// the same.
 fn candidates(old: &Address, new: &Address) -> Vec<(Endpoint, Endpoint)> {
     let mut narrowest_first = Vec::new();
     for (old_depth, new_depth) in (0..=old.module.len()).rev().zip((0..=new.module.len()).rev()) {
@@ -167,7 +170,7 @@ fn candidates(old: &Address, new: &Address) -> Vec<(Endpoint, Endpoint)> {
     narrowest_first
 }
 
-/// What a move would take along, or land on.
+/// A unit's addresses, to find what a move would take along or land on.
 struct PlanAddresses<'a> {
     review: &'a Review,
     unit: &'a Unit,

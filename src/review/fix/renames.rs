@@ -38,8 +38,8 @@ impl Review {
 }
 
 impl Renames {
-    /// Whether they say all that a row would. A new object that has a risk, or other arguments
-    /// than the old one, must still be read.
+    /// Whether the renames say all that the item's row would. A new object that has a risk, or
+    /// other arguments than the old one, must still be read.
     pub fn stand_for(&self, review: &Review, item: &Item) -> bool {
         let is_exact =
             |delete: usize| review.resources[delete].rename.as_ref().is_some_and(Rename::is_exact);

@@ -8,7 +8,8 @@ use crate::plan::{Action, Mode};
 use crate::review::Resource;
 use crate::value::{Path, Pattern, Step};
 
-/// An ordinary edit is no matter for a rule: one that folded it would hide the next.
+/// The changes that a rule could fold. An ordinary edit is left out: a rule that folded it would
+/// hide the next one too.
 fn unproved(resource: &Resource) -> impl Iterator<Item = &Judged> {
     resource.changes.iter().filter(|judged| {
         judged.verdict() != Verdict::Noise

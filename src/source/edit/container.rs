@@ -170,7 +170,7 @@ impl<'a> Container<'a> {
         result + &text[foot..span.end]
     }
 
-    /// What stood between two positions still does.
+    /// For items that share lines. The text between two positions stays as it was.
     fn inline(&self) -> String {
         let (text, span) = (self.text, &self.node.span);
         let items: Vec<_> = self.items().collect();
@@ -197,6 +197,7 @@ impl<'a> Container<'a> {
         result + close
     }
 
+    /// For a container on one line that must now take several.
     fn expanded(&self) -> String {
         let (open, comma, close) = if self.is_array() { ("[", ",", "]") } else { ("{", "", "}") };
         let lines: String = self.items().map(|(_, item)| format!("\n{item}{comma}")).collect();

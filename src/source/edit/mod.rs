@@ -29,13 +29,14 @@ use super::{File, Schemas};
 use crate::value::{Format, Text, Value};
 use syntax::Node;
 
+/// One operation on one place in the source.
 #[derive(Clone, Debug)]
 pub struct SourceEdit {
     pub destination: EditDestination,
     pub operation: Operation,
 }
 
-/// A top-level block, or the end of a file.
+/// Where an edit goes: a top-level block, or the end of a file.
 #[derive(Clone)]
 pub struct EditDestination {
     pub(super) file: Rc<File>,
@@ -148,8 +149,9 @@ impl SourceEdit {
         }
     }
 
-    /// The edit, if it can be made on the block as that was read. With it comes the whole of each
-    /// argument or block that it is about, as that then reads, unless a secret may be in it.
+    /// Tries an operation on the source as it was read. Gives the edit, and a snippet to paste:
+    /// each argument or block that it touches, as that would then read. There is no snippet where a
+    /// secret may be in it.
     pub fn tried(
         destination: Result<EditDestination, Obstacle>,
         operation: Operation,
@@ -162,6 +164,8 @@ impl SourceEdit {
         }
     }
 
+    /// The new text of the arguments and blocks that it touches. `None` where a secret may be in
+    /// it.
     fn snippet(&self) -> Result<Option<String>, Obstacle> {
         let (old, names) = (self.destination.text(), self.names());
         let new = self.apply(old)?;

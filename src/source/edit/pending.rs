@@ -1,4 +1,4 @@
-//! Edits that have been made in memory, over the files as they were read.
+//! Edits that have been made in memory, and not yet written to the files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -71,7 +71,7 @@ impl PendingEdits {
         self.edited(destination).cloned().unwrap_or_else(unedited)
     }
 
-    /// Each edited block by itself, which takes no look at the rest of its file.
+    /// A patch for each edited block by itself, which is quicker than one for its whole file.
     pub fn changes_of_blocks(&self) -> impl Iterator<Item = Option<Patch>> {
         let blocks = self.files.values().flat_map(BTreeMap::values);
         blocks.map(|block| {
@@ -80,7 +80,7 @@ impl PendingEdits {
         })
     }
 
-    /// What turns the files of `earlier` into these. This draft is that one with further edits.
+    /// What turns the files of `earlier` into these. `self` must be `earlier` with further edits.
     pub fn changes_since(&self, earlier: &Self) -> Vec<FileChange> {
         let changes = self.files.iter().map(|(path, blocks)| file_change(path, blocks, earlier));
         changes.flatten().collect()

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use crate::diff::{Change, Diff, Edit};
 use crate::value::{Document, Elided, Format, Map, Side, Step, Text, Value, json};
 
+/// The changes to undo in one instance, with its whole old and planned objects.
 #[derive(Clone, Debug)]
 pub struct Reversal {
     pub old: Value,

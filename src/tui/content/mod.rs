@@ -23,6 +23,7 @@ pub fn spread(left: Line, right: Line, width: usize) -> Line {
     }
 }
 
+/// The line with the search's matches highlighted.
 pub fn highlighted(state: &State, line: Line) -> Line {
     let positions = state.found.as_ref().map(|found| found.positions(&line.to_string(), false));
     line.highlighted(&positions.unwrap_or_default())

@@ -14,7 +14,7 @@ fn verdict_name(verdict: Verdict) -> &'static str {
     }
 }
 
-/// Those of a resource in one of its rows.
+/// The `is:` words of a resource in one of its rows.
 pub fn of_part<'a>(review: &'a Review, marks: &Marks, index: usize, scope: Scope) -> Vec<&'a str> {
     let resource = &review.resources[index];
     let action = &resource.entry.action;

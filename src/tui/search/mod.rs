@@ -21,13 +21,14 @@ const MAX_FUZZY_TEXT: usize = 48;
 /// Hits that are scored to choose where the cursor goes.
 const MAX_SCORED: usize = 100;
 
-/// Sorted by subject.
+/// The text of all that can be found, sorted by [`Searchable`].
 pub struct SearchIndex(Vec<(Searchable, SearchText)>);
 
-/// What a search finds or does not.
+/// One thing that a search can find.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Searchable {
-    /// A resource in one of its items. So `-tags` hides a shared edit, and not the rest.
+    /// A resource, and one of the items that it is in. So `-tags` hides a shared edit, and not the
+    /// rest.
     Part(usize, usize),
     Output(usize),
     Drift(usize),
@@ -218,7 +219,7 @@ fn has_in_order(text: &str, word: &str) -> bool {
 }
 
 impl SearchResults {
-    /// Of resources.
+    /// How many resources were found.
     pub fn count(&self) -> usize {
         let mut resources: Vec<usize> = Vec::new();
         for searchable in &self.hits {

@@ -12,6 +12,7 @@ pub enum Node {
         label: String,
         counts: Counts,
     },
+    /// Resources that make the same change, and how much of each the row stands for.
     Resources(Vec<usize>, Scope),
     /// One of the resources of the row above.
     Member(usize, Scope),
@@ -24,6 +25,7 @@ pub enum Node {
     UnchangedUnit(usize),
 }
 
+/// A section that is not of a verdict.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExtraSection {
     Gone,

@@ -61,7 +61,8 @@ impl State<'_> {
         }
     }
 
-    /// Of the selected row's unit, since each unit has a root module of its own.
+    /// Copies the `moved` blocks of the selected row's unit, since each unit has a root module of
+    /// its own.
     pub(super) fn copy_moves(&mut self) -> Option<Effect> {
         let unit = self.members().first().map_or(0, |&member| self.review.resources[member].unit);
         let blocks = self.review.moved_blocks(unit);

@@ -9,8 +9,8 @@ use crate::plan::text::line::PlanLine;
 use crate::plan::text::token::{self, Comment};
 use crate::value::Path;
 
-/// Hidden elements are stood in for one by one, which keeps the indexes of the rest right. This
-/// many can be for each line read, so that a false count cannot exhaust memory.
+/// Each hidden element of a list gets a placeholder, which keeps the indexes of the rest right.
+/// Only this many are allowed for each line read, so that a false count cannot exhaust memory.
 const HIDDEN_PER_LINE: usize = 32;
 
 /// What comes next between two brackets.

@@ -14,7 +14,7 @@ use crate::value::{Step, Text};
 /// The key for the elements of a list that starts above a fragment.
 const UNNAMED_LIST: &str = "(a list)";
 
-/// What has been seen so far in one resource, and decides the lines that could be either.
+/// The kinds of damage seen so far in one resource. They decide how an ambiguous line is read.
 #[derive(Default)]
 pub(super) struct Damage {
     has_masked_braces: bool,
@@ -50,7 +50,8 @@ impl Damage {
 }
 
 impl<'a> BodyParser<'a, '_> {
-    /// A mask is a bracket if lines are nested below it, and else a value. `rest` follows it.
+    /// Reads a CI's `***`: a bracket if lines are nested below it, and else a secret. `rest`
+    /// follows it.
     pub(super) fn masked(&mut self, rest: &'a str, braces: Braces) -> Read<'a> {
         if let Some(rest) = rest.strip_prefix(MASK).filter(|_| self.damage.has_masked_braces) {
             return Ok((Members::default().finish(), rest));
@@ -84,7 +85,8 @@ impl<'a> BodyParser<'a, '_> {
         self.line.body.strip_prefix(MASK).filter(|_| closes)
     }
 
-    /// Nothing says how deep in its resource a line is, so all that is not nested here is on top.
+    /// Reads lines that have no resource around them. Nothing says how deep they are, so they are
+    /// taken for top-level attributes.
     pub fn fragment(mut self) -> Result<(Sides, BodyNotes<'a>)> {
         let (mut members, mut elements) = (Members::default(), Sequence::default());
         members.hides_blocks = true;

@@ -24,7 +24,7 @@ enum Braces {
     Object,
 }
 
-/// What was noticed on the way.
+/// What reading a body found beside its values.
 #[derive(Default)]
 pub struct BodyNotes<'a> {
     pub unread: Vec<&'a str>,
@@ -32,6 +32,7 @@ pub struct BodyNotes<'a> {
     pub extent: Extent,
 }
 
+/// Reads one resource or output. Its lines show the old and the new value at once.
 pub struct BodyParser<'a, 'l> {
     lines: &'l mut PlanLines<'a>,
     /// The line that is being read.
@@ -40,6 +41,7 @@ pub struct BodyParser<'a, 'l> {
     depth: usize,
     /// The length of `path` at the outermost `jsonencode` around this place.
     document: Option<usize>,
+    /// How many more hidden elements may be given a placeholder.
     spare_elements: usize,
     /// The warnings above the next member.
     warnings: Vec<Comment>,
@@ -126,6 +128,7 @@ impl<'a, 'l> BodyParser<'a, 'l> {
         Ok((sides.signed(sign), rest))
     }
 
+    /// One value with no arrow in it: a scalar, brackets, `jsonencode(...)` or a heredoc.
     fn term(&mut self, text: &'a str, braces: Braces, sign: Option<PlanSign>) -> Read<'a> {
         ensure!(self.depth <= MAX_DEPTH, "a value is nested over {MAX_DEPTH} levels deep");
         self.depth += 1;

@@ -28,6 +28,7 @@ pub enum Fragments {
     Read,
 }
 
+/// The plans and the leftover lines of one [`Stream`].
 #[derive(Default)]
 pub struct Transcript<'a> {
     pub printed_plans: Vec<PrintedPlan>,
@@ -171,7 +172,8 @@ impl<'a> Transcript<'a> {
         Ok(())
     }
 
-    /// Right below a named resource, such lines are its own.
+    /// Whether a fragment starts here. Right below a named resource, such lines belong to it
+    /// instead.
     fn is_at_fragment(&self, lines: &PlanLines) -> bool {
         let planning = self.current.as_ref().filter(|printed| printed.stage == Stage::Actions);
         let above = planning.and_then(|printed| printed.plan.entries.last());
@@ -217,6 +219,7 @@ impl<'a> Transcript<'a> {
         Ok(true)
     }
 
+    /// Adds a resource's unread lines to the leftovers, and gives its entry.
     fn keep_unread(&mut self, Parsed { entry, unread }: Parsed<'a>) -> Entry {
         let kind = LeftoverKind::InResource;
         self.leftovers.extend(unread.into_iter().map(|text| Leftover { text, kind, below: None }));

@@ -96,7 +96,8 @@ fn of_update(group: &FixGroup) -> Vec<(usize, RestoreReason)> {
     first.changes.iter().enumerate().filter_map(cause).collect()
 }
 
-/// The provider takes it for nothing, unless it is inside a document or has come back.
+/// Whether a zero value only becomes null. A provider treats the two alike, so there is nothing to
+/// write, unless it is inside a document or has come back.
 fn is_unset_zero(resource: &Resource, change: usize) -> bool {
     let Judged { change: Change { path, edit }, came_back, finding, .. } =
         &resource.changes[change];
@@ -108,7 +109,7 @@ fn is_unset_zero(resource: &Resource, change: usize) -> bool {
     old.is_some_and(Value::is_zero) && edit.after().is_none_or(Value::is_null) && !is_needed
 }
 
-/// Not what the provider works out by itself, or the server writes over.
+/// False for what the provider works out by itself, and for what the server writes over.
 fn can_be_written(group: &FixGroup, judged: &Judged) -> bool {
     let (entry, Change { path, edit }) = (&group.first.entry, &judged.change);
     let is_merge = cause::is_providers_merge(entry, path);
@@ -122,8 +123,9 @@ fn can_be_written(group: &FixGroup, judged: &Judged) -> bool {
     !(is_merge || is_default || is_read_only || is_overwritten || is_sensitivity)
 }
 
-/// That the server lacks a value is no reason to take it out of the configuration. Only an element
-/// may give way to others, or a key go with the edit that added it.
+/// Whether undoing the change leaves the configured value in place: that the server lacks a value
+/// is no reason to take it out. Only an element may give way to others, or a key go with the edit
+/// that added it.
 fn keeps_what_is_set(entry: &Entry, Change { path, edit }: &Change, cause: RestoreReason) -> bool {
     let takes_out = edit.before().is_none_or(Value::is_empty)
         && edit.after().is_some_and(|planned| !planned.is_zero());
@@ -135,7 +137,8 @@ fn keeps_what_is_set(entry: &Entry, Change { path, edit }: &Change, cause: Resto
     }
 }
 
-/// How a document is written can only come back with the whole of its text.
+/// For a change to a document's layout, the change to its whole string: only that brings the old
+/// layout back.
 pub fn whole_text(entry: &Entry, change: &Change) -> Option<Change> {
     if !matches!(change.edit, Edit::Respelled(..)) {
         return None;
@@ -148,6 +151,7 @@ pub fn whole_text(entry: &Entry, change: &Change) -> Option<Change> {
     })
 }
 
+/// Whether putting back a document's whole text would undo a change to its values as well.
 fn takes_other_changes(resource: &Resource, change: usize) -> bool {
     whole_text(&resource.entry, &resource.changes[change].change).is_some_and(|text| {
         let mut changes = resource.changes.iter().map(|judged| &judged.change);

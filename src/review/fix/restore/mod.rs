@@ -14,8 +14,8 @@ use crate::source::edit::Obstacle;
 use attribute::AttributeFix;
 use choice::ChangeToUndo;
 
-/// What one of `rule_fixes` cures is left to it. Of an update, what is known to be the server's doing
-/// is a fix apart from what only looks so.
+/// Changes that one of `rule_fixes` cures are left to it. An update gets up to two fixes: for what
+/// is known to be the server's doing, and for what only looks so.
 pub(super) fn fixes(group: &FixGroup, rule_fixes: &[Fix]) -> Vec<Fix> {
     let mut choices = choice::all(group, rule_fixes);
     if group.first.entry.action.is_replace() {
@@ -26,7 +26,8 @@ pub(super) fn fixes(group: &FixGroup, rule_fixes: &[Fix]) -> Vec<Fix> {
     parts.filter_map(|choices| fix(group, choices)).collect()
 }
 
-/// One attribute. Of an update, a leaf that cannot be written does not hold up the others.
+/// The fix for one attribute. In an update it is split in two where only some leaves can be
+/// written, so that the rest do not hold those up.
 fn writable_and_left(group: &FixGroup, choices: &[ChangeToUndo]) -> Vec<AttributeFix> {
     const MAX_TRIED: usize = 16;
     let whole = AttributeFix::of(group, choices);

@@ -16,7 +16,8 @@ use sequence::WrittenElements;
 /// How far an edit may go. Each allows what the one before does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AllowedEdits {
-    /// It writes no value, so it suits instances that the plan does not show.
+    /// Only a call such as `sort(...)` around what is there. It writes no value, so it suits
+    /// instances that the plan does not show.
     WrapInFunction,
     ChangeLiterals,
     /// A literal may take the place of an expression.
@@ -87,6 +88,8 @@ impl Rewriter<'_> {
         Ok(container.finish())
     }
 
+    /// Tries the narrowest edit first: some parts of the value, then a function around it, then a
+    /// literal in its place.
     fn value(&self, node: &Node, undo: ValueToUndo) -> Rewritten {
         let by_parts = self.by_parts(node, undo);
         if !matches!(by_parts, Err(Obstacle::Expression | Obstacle::Ambiguous)) {
@@ -195,6 +198,7 @@ impl Rewriter<'_> {
     }
 }
 
+/// Whether the text already has the wanted value, and not the planned one.
 fn is_done(node: &Node, undo: ValueToUndo) -> bool {
     spells(node, &undo.wanted()) && !spells(node, undo.planned)
 }

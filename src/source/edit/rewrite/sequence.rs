@@ -11,12 +11,12 @@ use crate::value::{Step, Text, Value};
 
 /// The elements of an array, or the blocks of one name in a body.
 pub(super) struct WrittenElements<'a> {
-    /// Of each in its container.
+    /// The position of each in its container.
     pub positions: Vec<usize>,
     pub nodes: Vec<&'a Node>,
-    /// What is written before a block's body.
+    /// The name of the blocks. `None` for an array.
     pub name: Option<&'a Text>,
-    /// Of the body that holds the blocks.
+    /// The schema of the body that holds the blocks.
     pub schema: Option<&'a Schema>,
 }
 
@@ -79,7 +79,8 @@ impl Rewriter<'_> {
         Ok(format!("{name} {body}"))
     }
 
-    /// A neighbour shows which of a block's zeros are not the default.
+    /// The text of an element that comes back. Its neighbours show which of a block's zeros are not
+    /// the default.
     fn element(&self, sequence: &WrittenElements, value: &Value, list: ValueToUndo) -> Rewritten {
         let Some(name) = sequence.name else { return self.literal(value) };
         self.declaration(name, &Value::from_iter([value.clone()]), list.planned, sequence.schema)

@@ -14,6 +14,7 @@ use crate::review::fix::fix_group::FixGroup;
 use crate::source::edit::{Obstacle, Reversal, SourceEdit};
 use crate::value::{Path, Value};
 
+/// The part of a fix that concerns one top-level attribute.
 pub struct AttributeFix {
     pub paths: Vec<Path>,
     /// To paste in place of what the block has by that name.
@@ -73,6 +74,7 @@ impl AttributeFix {
         }
     }
 
+    /// Adds a caveat that keeps the fix from being written without a person's look at it.
     fn widen(&mut self, caveat: String) {
         self.is_narrow = false;
         self.caveats.push(caveat);
