@@ -44,7 +44,7 @@ impl History {
     }
 
     pub fn of(folder: &Path, workspace: &str, options: &Options) -> Self {
-        let folder = scope(folder).filter(|_| !options.no_history);
+        let folder = if options.no_history { None } else { scope(folder) };
         let store = |kind| Store::new(kind, &[folder.as_ref()?, workspace]).ok();
         let usage =
             if options.fail_on.is_empty() { HistoryUse::IfNewer } else { HistoryUse::RecordOnly };
@@ -61,10 +61,10 @@ impl History {
 
     /// What the last apply changed, where that may count as evidence for `plan`.
     pub fn recall(&self, plan: &Plan) -> Result<Option<Applied>> {
-        let Some(store) = self.store.as_ref().filter(|_| self.usage != HistoryUse::RecordOnly)
-        else {
+        let Some(store) = &self.store else { return Ok(None) };
+        if self.usage == HistoryUse::RecordOnly {
             return Ok(None);
-        };
+        }
         let digests = store.load()?;
         let then = digests
             .iter()
@@ -79,11 +79,12 @@ impl History {
 
     /// Each record is of an exact diff, so it holds for a plan of any age.
     pub fn perpetual(&self) -> Result<Perpetual> {
-        let Some(store) = self.perpetual.as_ref().filter(|_| self.usage != HistoryUse::RecordOnly)
-        else {
-            return Ok(Perpetual::default());
-        };
-        Ok(store.load()?.iter().filter_map(|record| record.parse().ok()).collect())
+        match &self.perpetual {
+            Some(store) if self.usage != HistoryUse::RecordOnly => {
+                Ok(store.load()?.iter().filter_map(|record| record.parse().ok()).collect())
+            }
+            _ => Ok(Perpetual::default()),
+        }
     }
 
     /// After a whole plan: what did not come back this time is perpetual no longer.

@@ -12,7 +12,10 @@ use crate::review::Review;
 /// Fails only where it is interrupted. Without schemas, a fix says what it guesses.
 pub fn add(review: Review, options: &Options) -> Result<Review> {
     let [unit] = review.units.as_slice() else { return Ok(review) };
-    let Some(folder) = unit.folder().filter(|_| review.wants_schemas()) else { return Ok(review) };
+    let Some(folder) = unit.folder() else { return Ok(review) };
+    if !review.wants_schemas() {
+        return Ok(review);
+    }
     let Some(cache) = Cache::of(folder) else { return Ok(review) };
     if let Some(schemas) = cache.load() {
         return Ok(review.with_schemas(schemas));

@@ -66,7 +66,9 @@ fn placeholders(unplanned: Vec<Unplanned>, failures: &[Failure]) -> Vec<Named<Dr
         placeholders.push(Named { name: unit, plan: Draft::failed(own), folder: None });
     }
     let last = placeholders.iter_mut().max_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
-    if let Some(last) = last.filter(|_| failed > 1) {
+    if failed > 1
+        && let Some(last) = last
+    {
         last.plan.add_errors_of_run(failures.to_vec());
     }
     placeholders

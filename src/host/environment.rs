@@ -9,7 +9,7 @@ pub fn private_values() -> Vec<String> {
     let variables = env::vars_os().filter_map(|(name, value)| {
         let name = name.to_str()?;
         let is_private = name.starts_with("TF_VAR_") || secrets::names_a_secret(name);
-        value.into_string().ok().filter(|_| is_private)
+        if is_private { value.into_string().ok() } else { None }
     });
     variables.collect()
 }

@@ -69,11 +69,14 @@ fn durations(name: &str, texts: [&str; 2]) -> Option<[i128; 2]> {
 
 /// The largest in which both are whole, or else in which both are exact to a thousandth.
 fn unit_for(amounts: [i128; 2], units: &Units) -> Option<(&'static str, i128)> {
+    if amounts.iter().any(|amount| *amount < 0) {
+        return None;
+    }
     let fitting = |parts: i128| {
         let fits = |size: i128| amounts.iter().all(|amount| amount % (size / parts) == 0);
         units.iter().copied().find(|(_, size)| fits(*size))
     };
-    fitting(1).or_else(|| fitting(1_000)).filter(|_| amounts.iter().all(|amount| *amount >= 0))
+    fitting(1).or_else(|| fitting(1_000))
 }
 
 fn decimal(amount: i128, size: i128) -> String {

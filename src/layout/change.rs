@@ -127,12 +127,12 @@ pub fn full(edit: &Edit, reformatting: Reformatting) -> ChangeLines {
         }
         (Edit::Replaced(..), Some((old, new))) if old != new => strings(old, &new, reformatting),
         (Edit::Respelled(Respelling::Comments, ..), Some((old, new))) => {
-            match changed_comments(edit).filter(|_| reformatting == Reformatting::Folded) {
-                Some([old, new]) => ChangeLines {
+            match changed_comments(edit) {
+                Some([old, new]) if reformatting == Reformatting::Folded => ChangeLines {
                     value: Line::plain("comments differ"),
                     below: text_diff::items(&old, &new),
                 },
-                None => strings(old, &new, reformatting),
+                _ => strings(old, &new, reformatting),
             }
         }
         (Edit::Replaced(old, new), _)

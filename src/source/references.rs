@@ -35,7 +35,10 @@ pub fn in_dynamic_blocks(block: &Block) -> Option<Vec<Text>> {
 
 /// The name of the blocks that a `dynamic` block generates.
 pub fn dynamic_name(block: &Block) -> Option<&str> {
-    block.labels.first().filter(|_| block.has_ident("dynamic")).map(|label| label.as_str())
+    if !block.has_ident("dynamic") {
+        return None;
+    }
+    block.labels.first().map(|label| label.as_str())
 }
 
 impl Collector {

@@ -49,9 +49,11 @@ impl<'a> Marks<'a> {
         let (mut touched, mut kept) = (HashSet::default(), Vec::new());
         for &resource in resources {
             for scope in scopes(review, resource) {
-                let mark = review.mark_of(resource, scope);
-                kept.extend(mark.clone().filter(|_| self.are_ticked(&[resource], scope)));
-                touched.extend(mark);
+                let Some(mark) = review.mark_of(resource, scope) else { continue };
+                if self.are_ticked(&[resource], scope) {
+                    kept.push(mark.clone());
+                }
+                touched.insert(mark);
             }
         }
         self.stored.retain(|mark| !touched.contains(mark));
@@ -79,8 +81,8 @@ impl<'a> Marks<'a> {
 /// in where there are several.
 fn scopes(review: &Review, resource: usize) -> impl Iterator<Item = Scope> {
     let items = review.outline().items_of(resource);
-    let parts = items.iter().filter(|_| items.len() > 1).map(|&item| Scope::Item(item));
-    parts.chain([Scope::Whole])
+    let parts = if items.len() > 1 { items } else { &[] };
+    parts.iter().map(|&item| Scope::Item(item)).chain([Scope::Whole])
 }
 
 pub fn items_to_review(review: &Review) -> impl Iterator<Item = &Item> {

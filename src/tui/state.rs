@@ -149,7 +149,10 @@ impl<'a> State<'a> {
 
     /// The member whose detail is shown.
     pub fn resource(&self) -> Option<usize> {
-        self.members().get(self.detail.member).copied().filter(|_| self.shared_edits().is_none())
+        if self.shared_edits().is_some() {
+            return None;
+        }
+        self.members().get(self.detail.member).copied()
     }
 
     pub fn fixes(&self) -> &'a [Fix] {

@@ -32,6 +32,9 @@ impl Theme {
             Role::Changed => (None, Style::new().bold().underlined()),
             Role::Match => (Some(Color::Magenta), Style::new().bold().underlined()),
         };
-        colour.filter(|_| self == Self::Colour).map_or(style, |colour| style.fg(colour))
+        match (self, colour) {
+            (Self::Colour, Some(colour)) => style.fg(colour),
+            _ => style,
+        }
     }
 }

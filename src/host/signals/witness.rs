@@ -27,7 +27,9 @@ impl Witness {
 
     pub fn pass_on(mut self, signal: i32) {
         thread::sleep(TIME_TO_REACH_ALL);
-        if let Some(signal) = Signal::from_named_raw(signal).filter(|_| self.answers()) {
+        if let Some(signal) = Signal::from_named_raw(signal)
+            && self.answers()
+        {
             _ = kill_process(self.engine, signal);
         }
     }

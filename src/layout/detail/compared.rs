@@ -28,8 +28,10 @@ fn explained(comparison: &Comparison, compared: &Compared) -> Vec<Line> {
         };
         lines.push(Line::aligned_label(Role::Heading, "CHANGED", text));
     }
-    let shown = compared.differences.iter().filter(|_| compared.earlier_action.is_none());
-    let column = column(shown.clone().map(|difference| &difference.change.path));
+    // Where the action itself changed, the values are not worth comparing.
+    let shown: &[Difference] =
+        if compared.earlier_action.is_none() { &compared.differences } else { &[] };
+    let column = column(shown.iter().map(|difference| &difference.change.path));
     for Difference { what, change: Change { path, edit } } in shown {
         let note = Line::plain(format!("   ({})", note(*what)));
         if *what == Differs::Source {

@@ -34,7 +34,7 @@ impl<'a> Heredoc<'a> {
         while let Some(line) = lines.next_if(|line| !interrupts(line, column)) {
             let ends = |rest: &&str| rest.is_empty() || rest.starts_with([',', ' ']);
             let is_outside = line.sign.is_none() && line.column <= column + 2;
-            if let Some(rest) = line.body.strip_prefix(tag).filter(ends).filter(|_| is_outside) {
+            if is_outside && let Some(rest) = line.body.strip_prefix(tag).filter(ends) {
                 (heredoc.column, heredoc.rest) = (line.column, Some(rest));
                 break;
             }
@@ -48,10 +48,10 @@ impl<'a> Heredoc<'a> {
         let (mut before, mut after) = (String::new(), String::new());
         let is_aligned = self.lines.iter().all(|line| self.split(line).is_some());
         for line in &self.lines {
-            let (sign, text) = match self.split(line).filter(|_| is_aligned) {
-                Some(split) => split,
-                None if line.is_edit() => (&line.text.trim_ascii_start()[..1], line.body),
-                None => ("", line.text.trim_start()),
+            let (sign, text) = match self.split(line) {
+                Some(split) if is_aligned => split,
+                _ if line.is_edit() => (&line.text.trim_ascii_start()[..1], line.body),
+                _ => ("", line.text.trim_start()),
             };
             let is_signed = has_signs && matches!(sign, "+" | "-");
             let text = if is_signed || sign.is_empty() { text.into() } else { unshift(sign, text) };

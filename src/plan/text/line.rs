@@ -51,6 +51,9 @@ impl<'a> PlanLine<'a> {
     /// With a sign that has lost its space, as in `~rule {`. A `git diff` prints such lines too,
     /// so this is only for where a plan is expected. A minus before a digit stays a minus.
     pub fn unglued(self) -> Self {
+        if self.sign.is_some() {
+            return self;
+        }
         let glued = SIGNS.iter().rev().find_map(|(symbol, sign)| {
             let body = self.body.strip_prefix(symbol)?;
             let is_word = body.starts_with(|c: char| c.is_alphabetic() || "\"_{[(".contains(c));
@@ -58,7 +61,7 @@ impl<'a> PlanLine<'a> {
                 body.starts_with(|c: char| c.is_ascii_digit()) && *sign != PlanSign::Remove;
             (*sign != PlanSign::Forget && (is_word || is_number)).then_some((*sign, body))
         });
-        match glued.filter(|_| self.sign.is_none()) {
+        match glued {
             Some((sign, body)) => self.with_sign(sign, body),
             None => self,
         }

@@ -169,8 +169,10 @@ fn after_timestamp(line: &str) -> Option<&str> {
     if !time.contains(':') {
         (time, rest) = word(rest.strip_prefix(' ')?);
     }
-    let rest = rest.strip_prefix(']').unwrap_or(rest);
-    after_space(rest).filter(|_| time.matches(':').count() >= 2)
+    if time.matches(':').count() < 2 {
+        return None;
+    }
+    after_space(rest.strip_prefix(']').unwrap_or(rest))
 }
 
 /// `gh run view --log` starts each line with its job and step.

@@ -133,7 +133,7 @@ impl<'a> ValueToUndo<'a> {
                 self.old.clone()
             }
             Value::Document(document) => {
-                let text = json::write(&tree).filter(|_| document.format == Format::Json);
+                let text = if document.format == Format::Json { json::write(&tree) } else { None };
                 // No text is known that has this tree.
                 text.map_or(Value::Elided(Elided::default()), |text| Value::string(&text))
             }

@@ -88,7 +88,7 @@ impl Tree {
             });
             // A row whose members all match stays folded.
             let opens_parent = filtered != Some(Filtered::Hidden) && !self.is_member(index);
-            if let Some(parent) = row.parent.filter(|_| opens_parent) {
+            if opens_parent && let Some(parent) = row.parent {
                 must_open[parent] = true;
             }
             self.rows[index].filtered = filtered;

@@ -211,9 +211,9 @@ impl State<'_> {
                 && state.tree.rows[row].parent.is_some()
                 && !(state.tree.has_children(row) && state.tree.is_open(row))
         };
-        match self.next_row(direction, is_hit).filter(|_| self.found.is_some()) {
-            Some(row) => self.select(row),
-            None => self.say("There is no match to go to. / searches."),
+        match self.next_row(direction, is_hit) {
+            Some(row) if self.found.is_some() => self.select(row),
+            _ => self.say("There is no match to go to. / searches."),
         }
     }
 

@@ -34,7 +34,9 @@ impl Damage {
     }
 
     pub fn repaired<'a>(&mut self, line: PlanLine<'a>) -> PlanLine<'a> {
-        if let Some(line) = line.without_bullet().filter(|_| self.opens_with_bullet) {
+        if self.opens_with_bullet
+            && let Some(line) = line.without_bullet()
+        {
             return line;
         }
         let unglued = line.unglued();
@@ -53,7 +55,9 @@ impl<'a> BodyParser<'a, '_> {
     /// Reads a CI's `***`: a bracket if lines are nested below it, and else a secret. `rest`
     /// follows it.
     pub(super) fn masked(&mut self, rest: &'a str, braces: Braces) -> Read<'a> {
-        if let Some(rest) = rest.strip_prefix(MASK).filter(|_| self.damage.has_masked_braces) {
+        if self.damage.has_masked_braces
+            && let Some(rest) = rest.strip_prefix(MASK)
+        {
             return Ok((Members::default().finish(), rest));
         }
         let below = self.lines.peek_filled().map(PlanLine::unglued);
@@ -82,7 +86,7 @@ impl<'a> BodyParser<'a, '_> {
         let is_level = !opening.is_indented() || self.line.column <= opening.column;
         let is_expected = opening.body.contains(MASK) || self.damage.has_masked_braces;
         let closes = self.line.sign.is_none() && is_level && is_expected;
-        self.line.body.strip_prefix(MASK).filter(|_| closes)
+        if closes { self.line.body.strip_prefix(MASK) } else { None }
     }
 
     /// Reads lines that have no resource around them. Nothing says how deep they are, so they are

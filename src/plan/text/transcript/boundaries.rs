@@ -24,10 +24,8 @@ impl Transcript<'_> {
         if is_repeat {
             return;
         }
-        if self
-            .current
-            .as_ref()
-            .is_some_and(|printed| printed.stage > Stage::Drift || !printed.plan.outputs.is_empty())
+        if let Some(printed) = &self.current
+            && (printed.stage > Stage::Drift || !printed.plan.outputs.is_empty())
         {
             self.finish();
         }
@@ -60,10 +58,8 @@ impl Transcript<'_> {
     }
 
     pub(super) fn start_outputs(&mut self) {
-        if self
-            .current
-            .as_ref()
-            .is_some_and(|printed| printed.says_no_changes || !printed.plan.outputs.is_empty())
+        if let Some(printed) = &self.current
+            && (printed.says_no_changes || !printed.plan.outputs.is_empty())
         {
             self.finish();
         }

@@ -129,7 +129,10 @@ fn can_be_written(group: &FixGroup, judged: &Judged) -> bool {
 fn keeps_what_is_set(entry: &Entry, Change { path, edit }: &Change, cause: RestoreReason) -> bool {
     let takes_out = edit.before().is_none_or(Value::is_empty)
         && edit.after().is_some_and(|planned| !planned.is_zero());
-    let Some((step, above)) = path.split_last().filter(|_| takes_out) else { return true };
+    if !takes_out {
+        return true;
+    }
+    let Some((step, above)) = path.split_last() else { return true };
     let has_others = entry.before.at(above, Side::Before).is_some_and(|parent| !parent.is_empty());
     match step {
         Step::Element(_) => has_others,

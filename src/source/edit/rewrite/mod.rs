@@ -110,7 +110,7 @@ impl Rewriter<'_> {
         }
         // A set has an order of its own, whatever it is made from.
         let hides_order = undo.is_reordered() && node.call_of("toset").is_some();
-        if let Some(inner) = node.wrapped().filter(|_| !hides_order) {
+        if !hides_order && let Some(inner) = node.wrapped() {
             let is_encoding =
                 matches!(&node.kind, NodeKind::Call(name, _) if name.ends_with("encode"));
             let undo = if is_encoding { undo.decoded() } else { undo };

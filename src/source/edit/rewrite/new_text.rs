@@ -12,7 +12,7 @@ use crate::value::Value;
 impl Rewriter<'_> {
     pub(super) fn replaced(&self, node: &Node, wanted: &Value) -> Rewritten {
         let ends_line = self.text[node.span.end..].starts_with('\n');
-        let heredoc = literal::heredoc(wanted).filter(|_| ends_line);
+        let heredoc = if ends_line { literal::heredoc(wanted) } else { None };
         let new = heredoc.map_or_else(|| self.literal(wanted), Ok)?;
         Ok(syntax::indented(&new, syntax::indentation(self.text, node.span.start)))
     }

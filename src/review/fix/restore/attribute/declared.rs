@@ -20,13 +20,11 @@ impl AttributeFix {
             }
         };
         let others = group.other_instances();
+        let may_freeze = group.first.entry.action.is_replace() && others == 0;
         let attempts = [
             (AllowedEdits::WrapInFunction, others > 0),
             (AllowedEdits::ChangeLiterals, true),
-            (
-                AllowedEdits::ReplaceExpressions,
-                group.first.entry.action.is_replace() && others == 0,
-            ),
+            (AllowedEdits::ReplaceExpressions, may_freeze),
         ];
         for (allowed, is_worth_trying) in attempts {
             if !is_worth_trying {
