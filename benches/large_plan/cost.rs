@@ -1,0 +1,42 @@
+//! What a run of a program costs.
+
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+/// CPU time, user and system, and peak resident memory.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub milliseconds: f64,
+    pub megabytes: f64,
+}
+
+impl Cost {
+    pub fn of(command: &mut Command) -> Result<Self> {
+        let child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn();
+        let ended = child.with_context(|| format!("cannot run {command:?}"))?.wait4()?;
+        ensure!(ended.status.success(), "{command:?} failed");
+        let used = ended.rusage;
+        let milliseconds = (used.utime + used.stime).as_secs_f64() * 1e3;
+        Ok(Self { milliseconds, megabytes: used.maxrss as f64 / 1e6 })
+    }
+
+    /// The median of each command. They take turns, so that a busy moment slows them alike.
+    pub fn medians<const N: usize>(commands: &mut [Command; N], runs: usize) -> Result<[Self; N]> {
+        let mut all = [(); N].map(|()| Vec::new());
+        for _ in 0..runs {
+            for (command, costs) in commands.iter_mut().zip(&mut all) {
+                costs.push(Self::of(command)?);
+            }
+        }
+        Ok(all.map(|mut costs| {
+            costs.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
+            costs[runs / 2]
+        }))
+    }
+}
+
+pub fn tfsift() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_tfsift"))
+}
