@@ -57,7 +57,7 @@ pub fn cases() -> Vec<Case> {
 
 pub fn review(inputs: &[&str]) -> Review {
     let drafts = inputs.iter().flat_map(|input| plan::parse(input).unwrap());
-    review_of(plan::conceal(drafts.collect()).unwrap(), Rules::default())
+    review_of(plan::conceal(drafts.collect()), Rules::default())
 }
 
 pub fn review_of(plans: impl IntoIterator<Item = plan::Plan>, rules: Rules) -> Review {

@@ -107,7 +107,7 @@ impl Plans {
         }
         let (labels, drafts): (Vec<_>, Vec<_>) =
             drafts.into_iter().map(|Named { name, plan, folder }| ((name, folder), plan)).unzip();
-        let plans = labels.into_iter().zip(plan::conceal(drafts)?);
+        let plans = labels.into_iter().zip(plan::conceal(drafts));
         let mut current: Vec<_> =
             plans.map(|((name, folder), plan)| Named { name, plan, folder }).collect();
         let earlier = options.against.as_ref().map(|argument| {

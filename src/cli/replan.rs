@@ -22,6 +22,6 @@ impl Replanned {
     pub fn read(&self) -> Result<Plan> {
         let mut draft = input::parse_shown(&self.json)?;
         draft.set_provenance(&self.provenance);
-        Ok(plan::conceal(vec![draft])?.remove(0))
+        Ok(plan::conceal(vec![draft]).remove(0))
     }
 }

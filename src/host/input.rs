@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use memmap2::{Mmap, MmapOptions};
 use walkdir::WalkDir;
 
 use super::engine::Runner;
@@ -17,8 +15,6 @@ use crate::review::against::Snapshot;
 
 /// The largest real plans are half of this.
 pub(super) const MAX_BYTES: u64 = 1 << 30;
-/// A larger file is mapped: copying it would cost half as much as scanning it.
-const MAX_COPIED: u64 = 16 << 20;
 const ZIP: &[u8] = b"PK\x03\x04";
 /// What `terragrunt run --all --json-out-dir` writes for each unit.
 const UNIT_FILE: &str = "tfplan.json";
@@ -142,7 +138,7 @@ impl Origin {
         Ok(is_saved_plan(&self.bytes().with_context(|| self.name.clone())?))
     }
 
-    fn bytes(&self) -> Result<Box<dyn Deref<Target = [u8]>>> {
+    fn bytes(&self) -> Result<Vec<u8>> {
         let too_large = || format!("it is over the limit of {} GiB", MAX_BYTES >> 30);
         let mut bytes = Vec::new();
         match &self.file {
@@ -150,26 +146,14 @@ impl Origin {
                 let file = File::open(path).context("cannot open it")?;
                 let size = file.metadata()?.len();
                 ensure!(size <= MAX_BYTES, too_large());
-                if size > MAX_COPIED
-                    && let Ok(mapping) = map(&file)
-                {
-                    return Ok(Box::new(mapping));
-                }
                 bytes.try_reserve_exact(usize::try_from(size)? + 1)?;
                 file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?
             }
             None => io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes)?,
         };
         ensure!(bytes.len() as u64 <= MAX_BYTES, too_large());
-        Ok(Box::new(bytes))
+        Ok(bytes)
     }
-}
-
-#[expect(unsafe_code, reason = "no file can be mapped without it")]
-fn map(file: &File) -> io::Result<Mmap> {
-    // SAFETY: sound unless another program writes the file during the moment in which it is
-    // parsed. No value borrows from it afterwards. The manual states this limit.
-    unsafe { MmapOptions::new().populate().map(file) }
 }
 
 /// Whether standard input is a pipe or a file, and not a terminal or the null device.

@@ -200,7 +200,8 @@ fn whole(value: &Value, sign: &Line) -> ChangeLines {
 fn leaves(value: &Value, sign: &Line) -> Vec<Line> {
     let (mut lines, mut empty) = (Vec::new(), 0);
     let start = || sign.clone().and(" ").hanging();
-    value.for_each_leaf(&Path::default(), &mut |path, leaf| {
+    value.for_each_leaf(&mut |steps, leaf| {
+        let path = Path::from(steps);
         let label = if path.is_empty() { start() } else { start().and(format!("{path} = ")) };
         match value::text(leaf).filter(|_| is_long(leaf)) {
             _ if leaf.is_null() && !path.is_empty() => empty += 1,

@@ -1,5 +1,6 @@
 //! The kind of file that a name says its text is.
 
+use super::Memo;
 use super::words::{ends_in, has_any, is_one_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,11 @@ pub enum FileKind {
 impl FileKind {
     /// By its extension, or else by its words: `app.properties`, `yaml_body`.
     pub fn of(name: &str) -> Option<Self> {
+        thread_local!(static KINDS: Memo<Option<FileKind>> = Memo::default());
+        KINDS.with(|kinds| kinds.get_or(name, || Self::named_by(name)))
+    }
+
+    fn named_by(name: &str) -> Option<Self> {
         const OTHERS: &str = "sh bash zsh ps1 bat cmd py rb pl lua js ts groovy gradle kts sql mk properties \
             ini toml env txt md csv xml html rego vcl service cron";
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);

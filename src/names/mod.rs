@@ -10,6 +10,7 @@
 
 pub mod alarm;
 mod file_kind;
+mod memo;
 mod phrase;
 mod role;
 mod support;
@@ -17,6 +18,7 @@ mod veto;
 pub mod words;
 
 pub use file_kind::FileKind;
+pub use memo::Memo;
 pub use phrase::Phrase;
 pub use role::{IDENTITY_KEYS, Role, time_unit};
 pub use support::{Support, same_stem};

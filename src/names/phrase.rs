@@ -8,91 +8,136 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use smol_str::{SmolStr, StrExt};
 
-use super::words;
+use super::{Memo, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Phrase(Vec<SmolStr>);
+pub struct Phrase {
+    words: Rc<[SmolStr]>,
+    starts: Starts,
+}
 
 impl Phrase {
     pub fn of(text: &str) -> Self {
-        Self(words::split(text).map(str::to_ascii_lowercase_smolstr).collect())
+        thread_local!(static PHRASES: Memo<Phrase> = Memo::default());
+        let split = || words::split(text).map(str::to_ascii_lowercase_smolstr).collect();
+        PHRASES.with(|phrases| phrases.get_or(text, split))
     }
 
     /// Without the provider's prefix, or a version such as `_v2` at the end.
     pub fn of_type(resource_type: &str) -> Self {
-        let mut words = Self::of(resource_type).0;
+        let mut words = Self::of(resource_type).words.to_vec();
         let is_version = |word: &mut SmolStr| {
             word.strip_prefix('v').is_some_and(|digits| digits.parse::<u8>().is_ok())
         };
         words.pop_if(is_version);
         // A provider with one resource may name it after itself.
-        Self(words.split_off(usize::from(words.len() > 1)))
+        let prefix_length = usize::from(words.len() > 1);
+        words.into_iter().skip(prefix_length).collect()
     }
 
     pub fn after(self, earlier: &Self) -> Self {
-        Self([earlier.0.clone(), self.0].concat())
+        earlier.words.iter().chain(self.words.iter()).cloned().collect()
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.words.len()
     }
 
     pub fn has(&self, list: &'static str) -> bool {
-        let list = List::of(list);
-        (0..self.0.len()).any(|start| list.matches(&self.0[start..]).next().is_some())
+        self.ask(list, |list| self.tails().any(|tail| list.matches(tail).next().is_some()))
     }
 
     pub fn ends_in(&self, list: &'static str) -> bool {
-        let list = List::of(list);
-        (0..self.0.len()).any(|start| list.has_whole(&self.0[start..]))
+        self.ask(list, |list| self.tails().any(|tail| list.has_whole(tail)))
     }
 
     pub fn is(&self, list: &'static str) -> bool {
-        List::of(list).has_whole(&self.0)
+        self.ask(list, |list| list.has_whole(&self.words))
     }
 
     /// Without each of the single words in `list`.
     pub fn without(&self, list: &'static str) -> Self {
-        let list = List::of(list);
-        let is_listed = |word: &SmolStr| list.has_whole(std::slice::from_ref(word));
-        Self(self.0.iter().filter(|word| !is_listed(word)).cloned().collect())
+        if !self.has(list) {
+            return self.clone();
+        }
+        let is_listed = |word| self.ask(list, |list| list.has_whole(std::slice::from_ref(word)));
+        self.words.iter().filter(|word| !is_listed(word)).cloned().collect()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.words.is_empty()
     }
 
     /// Whether `other` has all of its words, and more.
     pub fn is_less_specific_than(&self, other: &Self) -> bool {
-        self.0.len() < other.0.len() && self.0.iter().all(|word| other.0.contains(word))
+        self.len() < other.len() && self.words.iter().all(|word| other.words.contains(word))
+    }
+
+    /// Its words from each one on.
+    fn tails(&self) -> impl Iterator<Item = &[SmolStr]> {
+        (0..self.len()).map(|start| &self.words[start..])
+    }
+
+    /// Each list is asked about many names, so it is split once and found again by its address.
+    fn ask(&self, list: &'static str, question: impl FnOnce(&List) -> bool) -> bool {
+        thread_local!(static LISTS: RefCell<HashMap<*const str, List>> = RefCell::default());
+        LISTS.with_borrow_mut(|lists| {
+            let list = lists.entry(list).or_insert_with(|| List::split(list));
+            list.starts.may_share_one(self.starts) && question(list)
+        })
     }
 }
 
-/// The patterns of each entry, sorted by initial.
-struct List(Vec<(u8, Vec<&'static str>)>);
+impl FromIterator<SmolStr> for Phrase {
+    fn from_iter<I: IntoIterator<Item = SmolStr>>(words: I) -> Self {
+        let words: Rc<[SmolStr]> = words.into_iter().collect();
+        let starts = Starts::of(words.iter().map(SmolStr::as_str));
+        Self { words, starts }
+    }
+}
 
-impl List {
-    /// Each list is asked about many names, so it is split once and found again by its address.
-    fn of(list: &'static str) -> Rc<Self> {
-        thread_local! {
-            static SPLIT: RefCell<HashMap<*const str, Rc<List>>> = RefCell::default();
-        }
-        SPLIT
-            .with_borrow_mut(|split| split.entry(list).or_insert_with(|| Self::split(list)).clone())
+/// A bit for the first two letters of each of some words. Most tests fail on these alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Starts(u128);
+
+impl Starts {
+    fn of<'a>(words: impl Iterator<Item = &'a str>) -> Self {
+        let bits = |word: &str| match *word.as_bytes() {
+            [] | [b'*'] | [_, b'*'] => u128::MAX,
+            [only] => 1 << (only % 128),
+            [first, second, ..] => 1 << (first.wrapping_mul(27).wrapping_add(second) % 128),
+        };
+        Self(words.map(bits).fold(0, |all, bits| all | bits))
     }
 
-    fn split(list: &'static str) -> Rc<Self> {
+    fn may_share_one(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+struct List {
+    /// The patterns of each entry, sorted by initial.
+    entries: Vec<(u8, Vec<&'static str>)>,
+    /// Of the first pattern of each.
+    starts: Starts,
+}
+
+impl List {
+    fn split(list: &'static str) -> Self {
         let entry = |text: &'static str| Some((text.bytes().next()?, text.split(' ').collect()));
-        let mut entries: Vec<_> = list.split(',').map(str::trim).filter_map(entry).collect();
+        let mut entries: Vec<(u8, Vec<&str>)> =
+            list.split(',').map(str::trim).filter_map(entry).collect();
         entries.sort();
-        Rc::new(Self(entries))
+        let starts = Starts::of(entries.iter().map(|(_, patterns)| patterns[0]));
+        Self { entries, starts }
     }
 
     /// The length of each entry that `words` start with.
     fn matches(&self, words: &[SmolStr]) -> impl Iterator<Item = usize> {
         let initial = words.first().and_then(|word| word.bytes().next()).unwrap_or_default();
-        let first = self.0.partition_point(|(other, _)| *other < initial);
-        let candidates = self.0[first..].iter().take_while(move |(other, _)| *other == initial);
+        let first = self.entries.partition_point(|(other, _)| *other < initial);
+        let candidates =
+            self.entries[first..].iter().take_while(move |(other, _)| *other == initial);
         let fits = move |patterns: &&Vec<&str>| {
             patterns.len() <= words.len()
                 && patterns.iter().zip(words.iter()).all(|(pattern, word)| is_match(pattern, word))

@@ -1,5 +1,6 @@
 //! Names that say what part a field plays in its block.
 
+use super::memo::Answers;
 use super::words;
 
 /// Keys that tend to say which element this is, the most telling first.
@@ -44,6 +45,11 @@ pub enum Role {
 
 impl Role {
     pub fn is_in(self, name: &str) -> bool {
+        thread_local!(static ANSWERS: Answers = Answers::default());
+        ANSWERS.with(|answers| answers[self as usize].get_or(name, || self.fits(name)))
+    }
+
+    fn fits(self, name: &str) -> bool {
         match self {
             Self::Name => words::ends_in(name, "name"),
             Self::OwnName => words::ends_in(name, "name display identifier family title alias"),

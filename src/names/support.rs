@@ -1,5 +1,6 @@
 //! Names that agree with a value's shape. The two together give likely noise at best.
 
+use super::memo::Answers;
 use super::words::{self, ends_in, has_any, is_one_of};
 
 #[derive(Clone, Copy)]
@@ -42,6 +43,11 @@ pub enum Support {
 
 impl Support {
     pub fn is_in(self, name: &str) -> bool {
+        thread_local!(static ANSWERS: Answers = Answers::default());
+        ANSWERS.with(|answers| answers[self as usize].get_or(name, || self.fits(name)))
+    }
+
+    fn fits(self, name: &str) -> bool {
         match self {
             Self::Duration => {
                 ends_in(

@@ -1,5 +1,6 @@
 //! Names that keep a change real. A name that is missing here clears nothing by itself.
 
+use super::memo::Answers;
 use super::words::{self, ends_in, has_any, is_one_of};
 
 #[derive(Clone, Copy)]
@@ -41,6 +42,11 @@ pub enum Veto {
 
 impl Veto {
     pub fn is_in(self, name: &str) -> bool {
+        thread_local!(static ANSWERS: Answers = Answers::default());
+        ANSWERS.with(|answers| answers[self as usize].get_or(name, || self.fits(name)))
+    }
+
+    fn fits(self, name: &str) -> bool {
         match self {
             Self::Payload => {
                 has_any(name, "script scripts userdata cloudinit ignition plaintext")

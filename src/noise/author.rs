@@ -77,10 +77,11 @@ fn holds_planned(context: &ChangeContext, object: &Value) -> bool {
     let Some((_, above)) = context.path[..depth].split_last() else { return false };
     match context.ancestor(depth, Side::After) {
         Some(planned) => {
-            object.counterpart(&context.path[..depth], Side::After).as_ref() == Some(planned)
+            let held = context.resource.counterpart(object, &context.path[..depth], Side::After);
+            held.as_ref() == Some(planned)
         }
         None => {
-            let parent = object.counterpart(above, Side::After);
+            let parent = context.resource.counterpart(object, above, Side::After);
             parent.is_some_and(|parent| match context.key() {
                 Some(key) => parent.opened().as_map().is_some() && parent.get(key).is_none(),
                 None => Some(&parent) == context.parent(Side::After),

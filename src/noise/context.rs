@@ -1,15 +1,15 @@
 //! A change with everything around it that can count as evidence.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Judge;
 use crate::diff::{Change, Edit, Respelling};
 use crate::plan::{Block, Entry, Form};
 use crate::rules::Rule;
-use crate::value::{Document, Format, Path, Side, Step, Text, Value};
+use crate::value::{Counterparts, Document, Format, Map, Path, PathIndex, Side, Step, Text, Value};
 
 /// Siblings that are looked at for one change, since a large map can have a change at each key.
 pub const MAX_SIBLINGS: usize = 256;
@@ -29,6 +29,11 @@ pub struct ResourceContext<'a> {
     pub causes: Vec<&'a Change>,
     /// Whether a rule equates the two sides of a list, which each change inside that list asks.
     pub equated: RefCell<HashMap<(Arc<Rule>, Path), bool>>,
+    /// The rest is worked out at most once too, since a resource can have thousands of changes.
+    counterparts: Counterparts,
+    replace_paths: OnceCell<PathIndex>,
+    cause_paths: OnceCell<PathIndex>,
+    drifted: OnceCell<HashSet<Text>>,
 }
 
 impl<'a> ResourceContext<'a> {
@@ -43,11 +48,42 @@ impl<'a> ResourceContext<'a> {
             project: judge.rules.of_project(entry),
             causes: changes.iter().filter(|change| !change.edit.turns_unknown()).collect(),
             equated: RefCell::default(),
+            counterparts: Counterparts::default(),
+            replace_paths: OnceCell::new(),
+            cause_paths: OnceCell::new(),
+            drifted: OnceCell::new(),
         }
     }
 
     pub fn is_from_text(&self) -> bool {
         self.judge.plan.form == Form::Text
+    }
+
+    /// What another version of the object has at `steps`.
+    pub fn counterpart(&self, object: &Value, steps: &[Step], side: Side) -> Option<Value> {
+        self.counterparts.find(object, steps, side)
+    }
+
+    /// The paths that force the replacement, and are at, above or below `path`.
+    pub fn replace_paths_at(&self, path: &Path) -> impl Iterator<Item = &'a Path> {
+        let paths = &self.entry.replace_paths;
+        let index = self.replace_paths.get_or_init(|| paths.iter().collect());
+        index.overlapping(path).into_iter().map(|position| &paths[position])
+    }
+
+    pub fn has_cause_at(&self, path: &Path) -> bool {
+        let index = || self.causes.iter().map(|cause| &cause.path).collect();
+        self.cause_paths.get_or_init(index).overlaps(path)
+    }
+
+    /// Whether the refresh found a top-level attribute changed.
+    pub fn has_drifted(&self, attribute: &str) -> bool {
+        let Some(Entry { before, after, .. }) = self.drift else { return false };
+        let drifted = self.drifted.get_or_init(|| {
+            let names = [before, after].into_iter().filter_map(Value::as_map).flat_map(Map::keys);
+            names.filter(|name| before.get(name) != after.get(name)).cloned().collect()
+        });
+        drifted.contains(attribute)
     }
 }
 
@@ -140,7 +176,7 @@ impl<'a> ChangeContext<'a> {
     }
 
     pub fn is_trigger(&self) -> bool {
-        self.resource.entry.replace_paths.iter().any(|trigger| trigger.overlaps(self.path))
+        self.resource.replace_paths_at(self.path).next().is_some()
     }
 }
 

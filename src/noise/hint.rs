@@ -139,16 +139,14 @@ fn was_masked(context: &ChangeContext) -> bool {
 
 /// Whether the plan puts back what the last apply stored, which the refresh found changed.
 fn inverts_drift(context: &ChangeContext) -> Option<bool> {
-    let drift = context.resource.drift?;
-    let attribute = context.path.attribute();
-    if drift.before.get(attribute) == drift.after.get(attribute) {
-        return None;
-    }
+    let resource = context.resource;
+    let drift = resource.drift.filter(|_| resource.has_drifted(context.path.attribute()))?;
     let (step, above) = context.path.split_last()?;
-    let stored = drift.before.counterpart(above, Side::Before)?;
+    let stored = resource.counterpart(&drift.before, above, Side::Before)?;
     if step.key().is_some() {
-        let stored =
-            stored.counterpart(std::slice::from_ref(step), Side::Before).unwrap_or_default();
+        let stored = resource
+            .counterpart(&stored, std::slice::from_ref(step), Side::Before)
+            .unwrap_or_default();
         let planned = context.edit.after().unwrap_or(&Value::Null);
         return Some(stored == *planned || stored.is_empty() && planned.is_empty());
     }

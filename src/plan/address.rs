@@ -107,7 +107,7 @@ impl Address {
     pub fn block(&self) -> String {
         match self.mode {
             Mode::Opaque => self.text.to_string(),
-            mode => format!("{}{}.{}", mode.prefix(), self.resource_type, self.name),
+            mode => [mode.prefix(), &self.resource_type, ".", &self.name].concat(),
         }
     }
 

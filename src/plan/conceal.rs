@@ -11,7 +11,7 @@ use crate::secrets::{self, Copies, Known, Own, Place, Plain, mask};
 use crate::value::{Step, Value};
 
 /// Takes all the plans of a review, since one may hold a copy of what another marks.
-pub fn conceal(drafts: Vec<Draft>) -> anyhow::Result<Vec<Plan>> {
+pub fn conceal(drafts: Vec<Draft>) -> Vec<Plan> {
     let (mut plans, mut known, mut owns) = (Vec::new(), Known::default(), Vec::new());
     for Draft { mut plan, secrets, mut plain } in drafts {
         known.extend(secrets);
@@ -23,7 +23,7 @@ pub fn conceal(drafts: Vec<Draft>) -> anyhow::Result<Vec<Plan>> {
         plans.push(plan);
     }
     if !known.is_empty() || !owns.iter().all(Own::is_empty) {
-        let mut copies = Copies::of(known)?;
+        let mut copies = Copies::of(known);
         if copies.has_doubts() {
             plans.iter_mut().for_each(|plan| clear_names(plan, &mut copies));
         }
@@ -40,7 +40,7 @@ pub fn conceal(drafts: Vec<Draft>) -> anyhow::Result<Vec<Plan>> {
             entries.sort_by(|a, b| a.key().cmp(&b.key()));
         }
     }
-    Ok(plans)
+    plans
 }
 
 fn objects(plan: &mut Plan) -> impl Iterator<Item = &mut Entry> {

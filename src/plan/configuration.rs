@@ -3,14 +3,15 @@
 //! It omits locals, `dynamic` blocks and `lifecycle`. Its constants can be secrets that nothing
 //! marks, so they are compared and never printed.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::{Address, Call};
-use crate::value::{Secret, Step, Text, Value, json};
+use crate::value::json::{self, Raw};
+use crate::value::{Secret, Step, Text, Value};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -34,8 +35,8 @@ pub(super) struct Module {
 #[serde(default)]
 pub struct Block {
     address: Text,
-    expressions: BTreeMap<Text, Box<RawValue>>,
-    for_each_expression: Option<Box<RawValue>>,
+    expressions: BTreeMap<Text, Unparsed>,
+    for_each_expression: Option<Unparsed>,
     pub depends_on: Vec<Text>,
     /// Of a resource: `name` or `name.alias`, after the module that configures it if that is not the root.
     pub provider_config_key: Option<Text>,
@@ -47,7 +48,7 @@ pub struct Block {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Output {
-    expression: Option<Box<RawValue>>,
+    expression: Option<Unparsed>,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,7 +56,30 @@ pub(super) struct Output {
 struct Variable {
     sensitive: bool,
     ephemeral: bool,
-    default: Option<Box<RawValue>>,
+    default: Option<Unparsed>,
+}
+
+/// JSON that is parsed when it is first asked for, since most of a configuration never is.
+struct Unparsed {
+    text: Box<str>,
+    expression: OnceCell<Option<Expression>>,
+}
+
+impl Unparsed {
+    fn expression(&self) -> Option<&Expression> {
+        let parse = || match json::parse(&self.text) {
+            Ok(value) => Expression::from_value(&value),
+            // What cannot be read counts as set, which is the cautious reading.
+            Err(_) => Some(Expression::Computed(Vec::new())),
+        };
+        self.expression.get_or_init(parse).as_ref()
+    }
+}
+
+impl<'de> Deserialize<'de> for Unparsed {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Ok(Self { text: Raw::deserialize(from)?.text().into(), expression: OnceCell::new() })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -102,7 +126,8 @@ impl Configuration {
         let mut pending = vec![(&self.root_module, None::<&Block>)];
         while let Some((module, call)) = pending.pop() {
             for (name, variable) in module.variables.iter().filter(|(_, it)| it.is_secret()) {
-                let default = variable.default.as_deref().and_then(|raw| json::parse_raw(raw).ok());
+                let default =
+                    variable.default.as_ref().and_then(|default| json::parse(&default.text).ok());
                 let given = call.and_then(|call| call.constant(name));
                 constants.extend(
                     default.iter().chain(&given).map(|value| (name.clone(), Secret::marked(value))),
@@ -128,13 +153,13 @@ impl Variable {
 
 impl Block {
     /// `None` where the argument is not written, or is written as `null`.
-    pub fn argument(&self, name: &str) -> Option<Expression> {
-        Expression::parse(self.expressions.get(name)?)
+    pub fn argument(&self, name: &str) -> Option<&Expression> {
+        self.expressions.get(name)?.expression()
     }
 
     fn constant(&self, name: &str) -> Option<Value> {
         match self.argument(name)? {
-            Expression::Constant(value) => Some(value),
+            Expression::Constant(value) => Some(value.clone()),
             Expression::Computed(_) | Expression::Blocks(_) => None,
         }
     }
@@ -149,24 +174,18 @@ impl Block {
         self.argument(name).is_some_and(|expression| expression.sets(below))
     }
 
-    pub(super) fn for_each(&self) -> Option<Expression> {
-        Expression::parse(self.for_each_expression.as_deref()?)
+    pub(super) fn for_each(&self) -> Option<&Expression> {
+        self.for_each_expression.as_ref()?.expression()
     }
 }
 
 impl Output {
-    pub fn expression(&self) -> Option<Expression> {
-        Expression::parse(self.expression.as_deref()?)
+    pub fn expression(&self) -> Option<&Expression> {
+        self.expression.as_ref()?.expression()
     }
 }
 
 impl Expression {
-    fn parse(raw: &RawValue) -> Option<Self> {
-        // What cannot be read counts as set, which is the cautious reading.
-        json::parse_raw(raw)
-            .map_or(Some(Self::Computed(Vec::new())), |value| Self::from_value(&value))
-    }
-
     fn from_value(value: &Value) -> Option<Self> {
         let body = |block: &Value| {
             let arguments = block.as_map().into_iter().flat_map(|map| map.iter());

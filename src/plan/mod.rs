@@ -221,5 +221,5 @@ impl Unchanged {
 /// For an input that is reviewed by itself.
 #[cfg(test)]
 pub fn read(input: &str) -> anyhow::Result<Vec<Plan>> {
-    conceal(parse(input)?)
+    parse(input).map(conceal)
 }

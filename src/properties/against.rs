@@ -24,7 +24,7 @@ fn compared(content: EarlierContent, plan: plan::Plan) -> Review {
 
 fn against_plan(earlier: &str, now: &str) -> Review {
     let drafts = [now, earlier].into_iter().flat_map(|text| plan::parse(text).unwrap());
-    let mut plans = plan::conceal(drafts.collect()).unwrap();
+    let mut plans = plan::conceal(drafts.collect());
     let earlier = crate::testing::review_of(plans.pop(), Rules::default());
     compared(EarlierContent::Plans(Box::new(earlier)), plans.remove(0))
 }

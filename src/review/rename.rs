@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+
 use super::{Resource, group};
 use crate::plan::{Action, Address, Entry, Key};
 use crate::value::{Text, Value};
@@ -59,6 +61,9 @@ pub fn find(resources: &mut [Resource], first: usize) {
         }
     }
     for (mut deletes, mut creates) in by_type.into_values() {
+        if deletes.is_empty() {
+            continue;
+        }
         let is_too_many = |deletes: &[_], creates: &[_]| deletes.len() * creates.len() > MAX_PAIRS;
         for kept in [Kept::AllButModuleNames, Kept::AllButName] {
             if is_too_many(&deletes, &creates) {
@@ -122,8 +127,9 @@ fn pair(
     deletes: &[usize],
     creates: &[usize],
 ) -> Vec<(usize, Rename)> {
-    let planned: Vec<_> =
+    let mut planned: Vec<_> =
         creates.iter().map(|&create| Planned::of(&resources[create].entry)).collect();
+    put_rarest_first(&mut planned);
     let mut best: BTreeMap<usize, (Fit, Vec<usize>)> = BTreeMap::new();
     for &delete in deletes {
         let old = Old::of(&resources[delete].entry);
@@ -155,6 +161,22 @@ fn pair(
         }
     }
     renames
+}
+
+/// So that a create and a delete that are not alike differ in the first attribute that is compared.
+fn put_rarest_first(creates: &mut [Planned]) {
+    let mut counts: HashMap<&str, usize> = HashMap::default();
+    for &(_, value) in creates.iter().flat_map(|create| &create.known) {
+        if let Value::String(text) = value {
+            *counts.entry(text).or_default() += 1;
+        }
+    }
+    for create in creates {
+        create.known.sort_by_cached_key(|(_, value)| match value {
+            Value::String(text) => counts[text.as_str()],
+            _ => usize::MAX,
+        });
+    }
 }
 
 /// An object that is deleted.

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Resource;
 use crate::names::Role;
-use crate::plan::{Action, Entry, Key};
+use crate::plan::{Action, Call, Entry, Key, Mode};
 use crate::value::{Path, Side, Text};
 
 /// Changes tried as the one that names an instance.
@@ -33,10 +33,11 @@ impl Shift {
 
 /// `resources` are sorted by address, so the instances of a block are adjacent.
 pub fn find(resources: &mut [Resource], siblings: &[Entry]) {
-    let is_same_block = |a: &Entry, b: &Entry| {
-        a.address.module == b.address.module && a.address.is_same_block(&b.address)
-    };
-    for block in resources.chunk_by_mut(|a, b| is_same_block(&a.entry, &b.entry)) {
+    let mut siblings_by_block: HashMap<_, Vec<&Entry>> = HashMap::default();
+    for sibling in siblings {
+        siblings_by_block.entry(block_of(sibling)).or_default().push(sibling);
+    }
+    for block in resources.chunk_by_mut(|a, b| block_of(&a.entry) == block_of(&b.entry)) {
         let is_counted = |it: &Resource| matches!(it.entry.address.key, Some(Key::Index(_)));
         let Some(edited) = block.iter().find(|it| it.is_edited()).filter(|_| block.len() > 1)
         else {
@@ -45,7 +46,8 @@ pub fn find(resources: &mut [Resource], siblings: &[Entry]) {
         if !block.iter().all(is_counted) {
             continue;
         }
-        let unchanged = siblings.iter().filter(|sibling| is_same_block(sibling, &edited.entry));
+        let unchanged =
+            siblings_by_block.get(&block_of(&edited.entry)).into_iter().flatten().copied();
         let live = block.iter().map(|it| &it.entry).filter(|entry| entry.deposed.is_none());
         let mut entries: Vec<&Entry> = live.chain(unchanged).collect();
         entries.sort_by_key(|entry| &entry.address.key);
@@ -62,6 +64,11 @@ pub fn find(resources: &mut [Resource], siblings: &[Entry]) {
             resource.shift = shift.clone();
         }
     }
+}
+
+/// Its block in one instance of a module.
+fn block_of(Entry { address, .. }: &Entry) -> (&[Call], Mode, &Text, &Text) {
+    (&address.module, address.mode, &address.resource_type, &address.name)
 }
 
 fn by(path: &Path, entries: &[&Entry]) -> Option<Shift> {

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::diff::{Change, Edit};
 use crate::noise::{Judged, Kind};
 use crate::plan::Entry;
-use crate::value::{Path, Secret, Side, Value};
+use crate::value::{Path, PathIndex, Secret, Side, Value};
 
 pub struct Trigger {
     pub path: Path,
@@ -20,14 +20,17 @@ pub fn find(entry: &Entry, changes: &[Judged]) -> Vec<Trigger> {
     if !entry.action.is_replace() {
         return Vec::new();
     }
+    let changed: PathIndex = changes.iter().map(|judged| &judged.change.path).collect();
+    let mut forcing_paths = HashSet::default();
     let mut triggers = Vec::new();
     for forcing in &entry.replace_paths {
         let forcing = up_to_secret(entry, forcing);
-        let is_cause = |judged: &Judged| {
-            judged.change.path.overlaps(&forcing) && judged.kind() != Some(Kind::Computed)
-        };
-        let mut causes: Vec<_> =
-            changes.iter().enumerate().filter(|(_, it)| is_cause(it)).collect();
+        if !forcing_paths.insert(forcing.clone()) {
+            continue;
+        }
+        let overlapping = changed.overlapping(&forcing).into_iter();
+        let mut causes: Vec<_> = overlapping.map(|index| (index, &changes[index])).collect();
+        causes.retain(|(_, judged)| judged.kind() != Some(Kind::Computed));
         if causes.iter().any(|(_, judged)| judged.is_real()) {
             causes.retain(|(_, judged)| judged.is_real());
         }

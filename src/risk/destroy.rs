@@ -6,7 +6,7 @@ use crate::names::Phrase;
 use crate::names::alarm::{Alarm, Strength, Thing};
 use crate::plan::Action;
 use crate::rules::Rules;
-use crate::value::{Path, Value};
+use crate::value::{Path, Step, Value};
 
 const GUARDED: &str = "The old object is guarded against deletion, and the engine destroys it as \
     it is. Turn the guard off in an apply of its own first.";
@@ -43,7 +43,7 @@ pub fn only_leaves_state(subject: &Subject) -> bool {
         || subject.entry.action.destroys()
             && attributes.any(|(name, value)| match value {
                 Value::Bool(true) => Alarm::KeepOnDestroy.is_in(&Phrase::of(name)),
-                _ => is_deletion_policy(name, value, "abandon"),
+                _ => value.as_str().is_some_and(|text| is_deletion_policy(name, text, "abandon")),
             })
 }
 
@@ -60,40 +60,51 @@ fn is_bought_database(subject: &Subject) -> bool {
 /// Whether it has a switch of its own, and none that is on.
 fn is_switched_off(object: &Value) -> bool {
     let mut strongest = None;
-    object.for_each_leaf(&Path::default(), &mut |path, value| {
-        if path.len() <= MAX_GUARD_DEPTH && Phrase::of(path.name()).is("enabled, status, state") {
-            strongest =
-                strongest.max(value.as_scalar().and_then(|it| Strength::of(&Phrase::of(it))));
+    for_each_setting(object, |steps, text| {
+        if Phrase::of(last_key(steps)).is("enabled, status, state") {
+            strongest = strongest.max(Strength::of(&Phrase::of(text)));
         }
     });
     strongest == Some(Strength::Off)
 }
 
-fn is_deletion_policy(name: &str, value: &Value, policy: &str) -> bool {
-    value.as_str().is_some_and(|text| text.eq_ignore_ascii_case(policy))
-        && Phrase::of(name).is("deletion policy")
+fn is_deletion_policy(name: &str, text: &str, policy: &str) -> bool {
+    text.eq_ignore_ascii_case(policy) && Phrase::of(name).is("deletion policy")
 }
 
 fn guard(subject: &Subject) -> Option<Risk> {
+    let is_guard = |steps: &[Step]| {
+        let name = Phrase::of(last_key(steps));
+        let is_locked =
+            steps.len() == 1 && name.is("protected, locked") && subject.is(Thing::Machine);
+        let attribute = steps.first().and_then(Step::key).map_or("", |key| key);
+        (is_locked || Alarm::DeletionProtection.is_in(&name))
+            && !Alarm::Labels.is_in(&Phrase::of(attribute))
+    };
+    let is_on =
+        |text: &str| text.len() <= 40 && Strength::of(&Phrase::of(text)) == Some(Strength::On);
     let mut found = None;
-    subject.entry.before.for_each_leaf(&Path::default(), &mut |path, value| {
-        let Some(text) = value.as_scalar().filter(|_| path.len() <= MAX_GUARD_DEPTH) else {
-            return;
-        };
-        let is_on = || text.len() <= 40 && Strength::of(&Phrase::of(text)) == Some(Strength::On);
-        let is_guard = || {
-            let name = Phrase::of(path.name());
-            let is_locked =
-                path.len() == 1 && name.is("protected, locked") && subject.is(Thing::Machine);
-            (is_locked || Alarm::DeletionProtection.is_in(&name))
-                && !Alarm::Labels.is_in(&Phrase::of(path.attribute()))
-        };
+    for_each_setting(&subject.entry.before, |steps, text| {
+        let name = last_key(steps);
         if found.is_none()
-            && (is_on() && is_guard() || is_deletion_policy(path.name(), value, "prevent"))
+            && (is_guard(steps) && is_on(text) || is_deletion_policy(name, text, "prevent"))
         {
-            let what = format!("{} is on", path.name());
-            found = Some(Risk::new(RiskKind::WillFail, what, GUARDED).at(&path));
+            let what = format!("{name} is on");
+            found = Some(Risk::new(RiskKind::WillFail, what, GUARDED).at(&Path::from(steps)));
         }
     });
     found
+}
+
+/// Each scalar that is near enough to the top to be about the whole object.
+fn for_each_setting(object: &Value, mut visit: impl FnMut(&[Step], &str)) {
+    object.for_each_leaf(&mut |steps, value| {
+        if let Some(text) = value.as_scalar().filter(|_| steps.len() <= MAX_GUARD_DEPTH) {
+            visit(steps, text);
+        }
+    });
+}
+
+fn last_key(steps: &[Step]) -> &str {
+    steps.iter().rev().find_map(Step::key).map_or("", |key| key)
 }

@@ -3,13 +3,12 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use anyhow::Context;
 use foldhash::{HashMap, HashSet};
 
 use super::certainty::Certainty;
 use super::encodings;
 use super::known::{Known, Own};
+use super::needles::Needles;
 use super::place::Place;
 use super::shape::{Shape, random_runs};
 use crate::names::words;
@@ -17,14 +16,14 @@ use crate::value::{Document, Map, Secret, Text, Value};
 
 /// A shorter secret must stand as a word of its own.
 const MIN_EMBEDDED: usize = 8;
-/// A longer one is looked for by a piece of this size, which keeps the search quick to build.
+/// A longer one is looked for by a piece of this size.
 const MAX_NEEDLE: usize = 10;
 /// As much of a secret as is looked for in base64.
 const MAX_ENCODED: usize = 48;
 
 /// A search for all the secrets of a review at once.
 pub struct Copies {
-    search: AhoCorasick,
+    search: Needles,
     patterns: Vec<Pattern>,
     /// `None` once it has been seen to be no secret.
     certainties: Vec<Option<Certainty>>,
@@ -77,7 +76,7 @@ fn forms(secret: &str) -> Vec<(Form, String)> {
 }
 
 impl Copies {
-    pub fn of(known: Known) -> anyhow::Result<Self> {
+    pub fn of(known: Known) -> Self {
         let (mut patterns, mut certainties) = (Vec::new(), Vec::new());
         for (secret, (text, certainty)) in known.0.into_iter().enumerate() {
             for (form, text) in forms(&text) {
@@ -87,11 +86,7 @@ impl Copies {
             certainties.push(Some(certainty));
         }
         let needles = patterns.iter().map(|pattern| &pattern.text[pattern.needle.clone()]);
-        let search = AhoCorasick::builder()
-            .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .build(needles)
-            .context("the plan has too many secrets to search for their copies")?;
-        Ok(Self { search, patterns, certainties, aliases: RefCell::default() })
+        Self { search: Needles::new(needles), patterns, certainties, aliases: RefCell::default() }
     }
 
     pub fn has_doubts(&self) -> bool {
@@ -101,7 +96,7 @@ impl Copies {
     /// Gives up each doubtful secret that `value` shows to be a name or an id.
     pub fn clear_names_in(&mut self, value: &Value, place: Place) {
         match value {
-            Value::String(text) | Value::Number(text) if self.search.is_match(text.as_str()) => {
+            Value::String(text) | Value::Number(text) if !self.search.find(text).is_empty() => {
                 let shape = Shape::of(text);
                 let is_one_name = shape == Shape::Locator
                     || !text.contains(|c: char| c.is_whitespace() || ":=".contains(c));
@@ -214,10 +209,10 @@ impl Copies {
     /// Each copy in `text`: which secret it is, and where.
     fn matches<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, Range<usize>)> + 'a {
         let mut last_word = 0..0;
-        self.search.find_overlapping_iter(text).filter_map(move |found| {
-            let pattern = &self.patterns[found.pattern()];
+        self.search.find(text).into_iter().filter_map(move |(pattern, needle_start)| {
+            let pattern = &self.patterns[pattern];
             self.certainties[pattern.secret]?;
-            let start = found.start().checked_sub(pattern.needle.start)?;
+            let start = needle_start.checked_sub(pattern.needle.start)?;
             let span = start..start + pattern.text.len();
             if text.get(span.clone()) != Some(&pattern.text) {
                 return None;

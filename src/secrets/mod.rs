@@ -19,6 +19,7 @@ mod extent;
 mod known;
 pub mod mask;
 mod name;
+mod needles;
 mod place;
 mod plain;
 mod shape;

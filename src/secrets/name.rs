@@ -1,13 +1,9 @@
 //! What a key's name says of its value, however it is spelt.
 
-use std::cell::RefCell;
-
-use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::table::{NameRule, TABLE};
-use crate::names::words;
-use crate::value::Text;
+use crate::names::{Memo, words};
 
 /// A longer string is no name.
 pub const MAX_LENGTH: usize = 200;
@@ -47,11 +43,8 @@ pub struct Name {
 impl Name {
     /// A plan has few keys, and repeats them very often.
     pub fn of_key(key: &str) -> Self {
-        thread_local!(static KNOWN: RefCell<HashMap<Text, Name>> = RefCell::default());
-        KNOWN.with_borrow_mut(|known| match known.get(key) {
-            Some(name) => *name,
-            None => *known.entry(key.into()).or_insert(Self::of(key)),
-        })
+        thread_local!(static NAMES: Memo<Name> = Memo::default());
+        NAMES.with(|names| names.get_or(key, || Self::of(key)))
     }
 
     pub fn of(text: &str) -> Self {

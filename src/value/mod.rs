@@ -1,5 +1,6 @@
 //! Holds data exactly, and keeps secrets.
 
+mod counterpart;
 mod document;
 mod format;
 pub mod hcl;
@@ -16,6 +17,7 @@ use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+pub use counterpart::Counterparts;
 pub use document::{Document, MAX_DEPTH};
 pub use format::Format;
 pub use key_form::{KeyForm, are_sort_fields, is_direction};

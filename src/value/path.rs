@@ -90,7 +90,7 @@ impl Step {
 /// Prints as HCL reads: `rule[0].port`, `tags["a.b"]`. The alternate form `{:#}` names
 /// elements by their identity, as in `rule[name="ssh"].port`, and gives no index that is not known.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Path(Box<[Step]>);
+pub struct Path(Rc<[Step]>);
 
 impl Path {
     /// The top-level attribute.
@@ -128,19 +128,28 @@ impl Value {
     }
 
     /// Calls `visit` with every scalar and empty container below this value, in order.
-    pub fn for_each_leaf(&self, path: &Path, visit: &mut impl FnMut(Path, &Value)) {
+    pub fn for_each_leaf(&self, visit: &mut impl FnMut(&[Step], &Value)) {
+        self.visit_leaves(&mut Vec::new(), visit);
+    }
+
+    fn visit_leaves(&self, steps: &mut Vec<Step>, visit: &mut impl FnMut(&[Step], &Value)) {
+        let mut descend = |step, child: &Value| {
+            steps.push(step);
+            child.visit_leaves(steps, visit);
+            steps.pop();
+        };
         match self.opened() {
             Self::Map(map) if map.keys().next().is_some() => {
                 for (key, value) in map.iter() {
-                    value.for_each_leaf(&path.join(Step::Key(key.clone())), visit);
+                    descend(Step::Key(key.clone()), value);
                 }
             }
             Self::List(items) if items.iter().any(|item| item.opened().is_container()) => {
                 for (index, item) in items.iter().enumerate() {
-                    item.for_each_leaf(&path.join(Step::index(index)), visit);
+                    descend(Step::index(index), item);
                 }
             }
-            leaf => visit(path.clone(), leaf),
+            leaf => visit(steps, leaf),
         }
     }
 }

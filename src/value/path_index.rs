@@ -4,12 +4,46 @@ use foldhash::HashMap;
 
 use super::{Path, Step, Text};
 
-/// A tree of steps. It answers as [`Path::overlaps`] would for each path that it was built from.
+/// So few paths are quicker to try one by one than to build a tree of.
+const MAX_TRIED: usize = 16;
+
+/// Answers as [`Path::overlaps`] would for each path that it was built from.
+#[derive(Debug)]
+pub struct PathIndex(Paths);
+
+#[derive(Debug)]
+enum Paths {
+    Few(Vec<Path>),
+    Many(Tree),
+}
+
+impl PathIndex {
+    pub fn overlaps(&self, path: &Path) -> bool {
+        match &self.0 {
+            Paths::Few(paths) => paths.iter().any(|other| other.overlaps(path)),
+            Paths::Many(tree) => tree.overlaps(path),
+        }
+    }
+
+    /// Their positions, in order.
+    pub fn overlapping(&self, path: &Path) -> Vec<usize> {
+        match &self.0 {
+            Paths::Few(paths) => (0..paths.len()).filter(|&at| paths[at].overlaps(path)).collect(),
+            Paths::Many(tree) => {
+                let mut positions = Vec::new();
+                tree.collect(path, &mut positions);
+                positions.sort_unstable();
+                positions
+            }
+        }
+    }
+}
+
 #[derive(Debug, Default)]
-pub struct PathIndex {
+struct Tree {
     /// The positions of the paths that end here.
     ending: Vec<usize>,
-    children: Vec<(Step, PathIndex)>,
+    children: Vec<(Step, Tree)>,
     /// An element is found by its index on either side.
     child_positions: HashMap<Name, Vec<usize>>,
 }
@@ -31,21 +65,13 @@ fn names(step: &Step) -> impl Iterator<Item = Name> {
     names.into_iter().flatten()
 }
 
-impl PathIndex {
-    pub fn overlaps(&self, path: &[Step]) -> bool {
+impl Tree {
+    fn overlaps(&self, path: &[Step]) -> bool {
         match path.split_first() {
             _ if !self.ending.is_empty() => true,
             None => !self.children.is_empty(),
             Some((step, rest)) => self.meeting(step).any(|at| self.children[at].1.overlaps(rest)),
         }
-    }
-
-    /// Their positions, in order.
-    pub fn overlapping(&self, path: &[Step]) -> Vec<usize> {
-        let mut positions = Vec::new();
-        self.collect(path, &mut positions);
-        positions.sort_unstable();
-        positions
     }
 
     fn collect(&self, path: &[Step], positions: &mut Vec<usize>) {
@@ -81,11 +107,15 @@ impl PathIndex {
 
 impl<'a> FromIterator<&'a Path> for PathIndex {
     fn from_iter<I: IntoIterator<Item = &'a Path>>(paths: I) -> Self {
-        let mut index = Self::default();
-        for (position, path) in paths.into_iter().enumerate() {
-            path.iter().fold(&mut index, Self::child).ending.push(position);
+        let paths: Vec<Path> = paths.into_iter().cloned().collect();
+        if paths.len() <= MAX_TRIED {
+            return Self(Paths::Few(paths));
         }
-        index
+        let mut tree = Tree::default();
+        for (position, path) in paths.iter().enumerate() {
+            path.iter().fold(&mut tree, Tree::child).ending.push(position);
+        }
+        Self(Paths::Many(tree))
     }
 }
 
@@ -95,7 +125,7 @@ mod tests {
     use crate::value::Element;
 
     fn random_path(random: &mut fastrand::Rng) -> Path {
-        let length = random.usize(..4);
+        let length = if random.usize(..50) == 0 { 0 } else { random.usize(1..5) };
         let mut step = || match random.usize(..5) {
             key @ (0 | 1) => Step::Key(key.to_string().into()),
             sides => Step::Element(Element::at(
@@ -109,7 +139,7 @@ mod tests {
     #[test]
     fn agrees_with_comparing_each_path() {
         let mut random = fastrand::Rng::with_seed(1);
-        for count in (0..6).cycle().take(600) {
+        for count in (0..30).cycle().take(1200) {
             let paths: Vec<Path> = (0..count).map(|_| random_path(&mut random)).collect();
             let (index, other) = (PathIndex::from_iter(&paths), random_path(&mut random));
             let expected: Vec<usize> =

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-use super::{Step, Value, hcl};
+use super::{Step, Text, Value, hcl};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -17,6 +17,8 @@ pub struct Pattern {
 
 #[derive(Clone, Debug)]
 enum Part {
+    Name(Text),
+    /// With wildcards.
     Key(WildMatch),
     Index(usize),
     AnyIndex,
@@ -24,8 +26,17 @@ enum Part {
 }
 
 impl Part {
+    fn key(pattern: &str) -> Self {
+        if pattern.contains(Pattern::WILDCARDS) {
+            Self::Key(WildMatch::new(pattern))
+        } else {
+            Self::Name(pattern.into())
+        }
+    }
+
     fn accepts(&self, step: &Step) -> bool {
         match (self, step) {
+            (Self::Name(name), Step::Key(key)) => name == key,
             (Self::Key(pattern), Step::Key(key)) => pattern.matches(key),
             (Self::Index(index), Step::Element(element)) => element.index() == *index,
             (Self::AnyIndex, Step::Element(_)) | (Self::AnySteps, _) => true,
@@ -39,11 +50,17 @@ impl Pattern {
     pub const WILDCARDS: [char; 2] = ['*', '?'];
 
     pub fn matches(&self, steps: &[Step]) -> bool {
+        if self.has_fixed_length() {
+            return steps.len() == self.parts.len() && self.agrees_with(steps);
+        }
         self.advance(steps).contains(&self.parts.len())
     }
 
     /// Whether `steps` lead to a match, are one, or lie below one.
     pub fn overlaps(&self, steps: &[Step]) -> bool {
+        if self.has_fixed_length() {
+            return self.agrees_with(steps);
+        }
         !self.advance(steps).is_empty() || (1..steps.len()).any(|end| self.matches(&steps[..end]))
     }
 
@@ -51,14 +68,35 @@ impl Pattern {
     pub fn names_a_key(&self) -> bool {
         let is_name =
             |key: &WildMatch| key.pattern_chars().iter().any(|c| !Self::WILDCARDS.contains(c));
-        self.parts.iter().any(|part| matches!(part, Part::Key(key) if is_name(key)))
+        self.parts.iter().any(|part| match part {
+            Part::Name(name) => !name.is_empty(),
+            Part::Key(key) => is_name(key),
+            Part::Index(_) | Part::AnyIndex | Part::AnySteps => false,
+        })
     }
 
     /// The values that it matches below `root`.
     pub fn select<'a>(&self, root: &'a Value) -> Vec<&'a Value> {
         let mut found = Vec::new();
-        self.collect(root, &mut Vec::new(), &mut found);
+        let (mut start, mut steps) = (root, Vec::new());
+        // Plain names lead straight to where the search begins.
+        for part in &self.parts {
+            let Part::Name(name) = part else { break };
+            let Some(child) = start.get(name) else { return found };
+            steps.push(Step::Key(name.clone()));
+            start = child;
+        }
+        self.collect(start, &mut steps, &mut found);
         found
+    }
+
+    fn has_fixed_length(&self) -> bool {
+        !self.parts.iter().any(|part| matches!(part, Part::AnySteps))
+    }
+
+    /// Whether each step fits its part, as far as both go.
+    fn agrees_with(&self, steps: &[Step]) -> bool {
+        self.parts.iter().zip(steps).all(|(part, step)| part.accepts(step))
     }
 
     fn collect<'a>(&self, value: &'a Value, steps: &mut Vec<Step>, found: &mut Vec<&'a Value>) {
@@ -123,7 +161,7 @@ impl FromStr for Pattern {
 fn next_part(text: &str, is_first: bool) -> Option<(Part, &str)> {
     if let Some(inside) = text.strip_prefix('[') {
         if let Some((key, rest)) = hcl::unquote(inside) {
-            return Some((Part::Key(WildMatch::new(&key)), rest.strip_prefix(']')?));
+            return Some((Part::key(&key), rest.strip_prefix(']')?));
         }
         let (index, rest) = inside.split_once(']')?;
         let part = if index == "*" { Part::AnyIndex } else { Part::Index(index.parse().ok()?) };
@@ -134,7 +172,7 @@ fn next_part(text: &str, is_first: bool) -> Option<(Part, &str)> {
     match text.split_at(end.unwrap_or(text.len())) {
         ("", _) => None,
         ("**", rest) => Some((Part::AnySteps, rest)),
-        (key, rest) => Some((Part::Key(WildMatch::new(key)), rest)),
+        (key, rest) => Some((Part::key(key), rest)),
     }
 }
 

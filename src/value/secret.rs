@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::{Side, Step, Text, Value};
+use super::{Text, Value};
 
 /// What stands in for a secret wherever one would be printed.
 pub const PLACEHOLDER: &str = "(sensitive)";
@@ -210,27 +210,6 @@ impl Value {
         })
     }
 
-    /// Like [`Value::at`], in another version of the same object and through any secret.
-    /// An element is found by its identity where it has one, since it may have moved.
-    pub fn counterpart(&self, steps: &[Step], side: Side) -> Option<Value> {
-        let (mut value, mut is_hidden) = (self, false);
-        for step in steps {
-            is_hidden |= value.is_secret();
-            let parent = value.peeled();
-            value = match step {
-                Step::Element(super::Element { identity: Some(identity), .. }) => {
-                    let (key, name) = &**identity;
-                    let name_of = |item: &Value| {
-                        item.get(key).is_some_and(|it| it.peeled().as_scalar() == Some(name))
-                    };
-                    parent.children().find(|item| name_of(item.peeled()))?
-                }
-                _ => step.follow(parent, side)?,
-            };
-        }
-        Some(if is_hidden { Secret::found(value) } else { value.clone() })
-    }
-
     /// Hides what `other` marks at the same position: a mark on either side covers both.
     pub fn covered_by(&self, other: &Value) -> Option<Value> {
         if let Self::Secret(secret) = other {
@@ -243,7 +222,7 @@ impl Value {
         })
     }
 
-    fn peeled(&self) -> &Value {
+    pub(super) fn peeled(&self) -> &Value {
         match self {
             Self::Secret(secret) => &secret.0.value,
             other => other,

@@ -7,7 +7,7 @@ use crate::layout::value::{self, MAX_CHARACTERS};
 use crate::layout::{Line, Role};
 use crate::plan::Entry;
 use crate::review::Resource;
-use crate::value::Path;
+use crate::value::{Path, PathIndex};
 
 pub fn unchanged(resource: &Resource) -> Vec<Line> {
     let is_in_place = |change: &&Change| {
@@ -22,12 +22,14 @@ pub fn unchanged(resource: &Resource) -> Vec<Line> {
         .filter(is_in_place)
         .map(|change| change.path.to_string())
         .collect();
+    let changed_paths: PathIndex =
+        resource.changes.iter().map(|judged| &judged.change.path).collect();
     let mut lines = vec![Line::of(Role::Heading, "UNCHANGED")];
-    resource.entry.after.for_each_leaf(&Path::default(), &mut |path, leaf| {
+    resource.entry.after.for_each_leaf(&mut |steps, leaf| {
+        let path = Path::from(steps);
         let is_changed =
             (1..=path.len()).any(|depth| changed.contains(&path.prefix(depth).to_string()));
-        let has_changed_element = leaf.as_list().is_some()
-            && resource.changes.iter().any(|judged| judged.change.path.overlaps(&path));
+        let has_changed_element = leaf.as_list().is_some() && changed_paths.overlaps(&path);
         if !is_changed && !has_changed_element && !leaf.is_null() {
             let text = if leaf.is_wholly_secret() {
                 "(sensitive, same)".into()

@@ -56,9 +56,9 @@ pub fn odd_values(review: &Review, members: &[usize]) -> Vec<Brief> {
 fn identifying_fields(review: &Review, resource: &Resource) -> Vec<Brief> {
     let block = review.block(resource);
     let mut fields = Vec::new();
-    resource.entry.after.for_each_leaf(&Path::default(), &mut |path, value| {
+    resource.entry.after.for_each_leaf(&mut |steps, value| {
         if !value.is_empty() && !value.is_partial() && value.as_str() != Some("/") {
-            fields.push(NewField { path, value: value.clone() });
+            fields.push(NewField { path: steps.into(), value: value.clone() });
         }
     });
     fields.retain(|field| !field.path.keys().any(|key| Role::Surroundings.is_in(key)));

@@ -118,7 +118,7 @@ fn is_held_in(context: &ChangeContext, rule: &Rule, side: Side, twin: &Text) -> 
     let depth = context.depth_of_name();
     let mut path = context.path[..depth].to_vec();
     path[position] = Step::Key(twin.clone());
-    let held = context.resource.entry.before.counterpart(&path, Side::Before)?;
+    let held = context.resource.counterpart(&context.resource.entry.before, &path, Side::Before)?;
     let value = context.ancestor(depth, side).filter(|value| !value.is_empty())?;
     let is_removed = context.ancestor(depth, Side::After).is_none_or(Value::is_empty);
     Some(held == *value && (side == Side::After || is_removed))

@@ -4,7 +4,7 @@
 use crate::grammar::{acl, policy};
 use crate::noise::context::ChangeContext;
 use crate::noise::{Finding, Kind, author};
-use crate::value::{Side, Step, Value};
+use crate::value::{Path, Side, Step, Value};
 
 const UNSET: Finding = Finding::proved(
     Kind::Computed,
@@ -42,14 +42,10 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
 /// Whether something else explains the unknown. What forces a replacement is a cause.
 pub fn is_effect(context: &ChangeContext) -> bool {
     let resource = context.resource;
-    let mut triggers =
-        resource.entry.replace_paths.iter().filter(|trigger| trigger.overlaps(context.path));
     let has_cause = resource.entry.action.is_replace() || !resource.causes.is_empty();
-    has_cause
-        && triggers.all(|trigger| {
-            trigger.len() < context.path.len()
-                && resource.causes.iter().any(|cause| trigger.overlaps(&cause.path))
-        })
+    let is_explained =
+        |trigger: &Path| trigger.len() < context.path.len() && resource.has_cause_at(trigger);
+    has_cause && resource.replace_paths_at(context.path).all(is_explained)
 }
 
 /// How a `dynamic` block looks when its `for_each` or its content is not known yet.

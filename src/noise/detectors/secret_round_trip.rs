@@ -51,11 +51,10 @@ pub fn judge(context: &ChangeContext, known: Option<Placeholders>) -> Option<Fin
         _ => return None,
     };
     let resource = context.resource;
+    let recorded = |object, side| resource.counterpart(object, context.path, side);
     let records = [
-        resource.drift.and_then(|drift| drift.before.counterpart(context.path, Side::Before)),
-        resource
-            .previous
-            .and_then(|previous| previous.after.counterpart(context.path, Side::After)),
+        resource.drift.and_then(|drift| recorded(&drift.before, Side::Before)),
+        resource.previous.and_then(|previous| recorded(&previous.after, Side::After)),
     ];
     let placeholders = known.as_ref().map_or(&[][..], |known| known.values);
     let round_trip = RoundTrip { context, records, placeholders };
@@ -122,7 +121,9 @@ impl RoundTrip<'_> {
         };
         let sides = self.records.iter().zip([Side::Before, Side::After]);
         let written: Vec<Value> = sides
-            .filter_map(|(record, side)| record.as_ref()?.counterpart(inner, side))
+            .filter_map(|(record, side)| {
+                self.context.resource.counterpart(record.as_ref()?, inner, side)
+            })
             .filter(|record| record != old && !record.is_empty() && !reads_as_mask(record))
             .collect();
         match written.as_slice() {

@@ -5,15 +5,14 @@ use std::sync::LazyLock;
 use anyhow::bail;
 use foldhash::HashSet;
 use memchr::memmem;
-use serde_json::value::RawValue;
 
 use super::entry::{action, address, entry, invoked, named_action, written_address};
 use super::masks::{self, marks_anything};
 use super::schema::{Change, Document, ResourceChange};
 use super::{status, unshown};
 use crate::plan::{Action, Draft, Entry, Form, Key, Plan};
-use crate::value::json::Objects;
-use crate::value::{Text, json};
+use crate::value::Text;
+use crate::value::json::{self, Objects, Raw};
 
 /// A fix lists every instance of its block. Past this many it would not be worth pasting.
 const MAX_SIBLINGS: usize = 100;
@@ -32,9 +31,7 @@ pub fn build(document: Document) -> anyhow::Result<Draft> {
             timestamp: document.timestamp.as_ref().and_then(|time| time.parse().ok()),
             problems: status::problems(&document),
             // Without it less is called noise, so one of an odd shape need not stop the review.
-            configuration: document
-                .configuration
-                .and_then(|raw| serde_json::from_str(raw.get()).ok()),
+            configuration: document.configuration.and_then(|raw| raw.read().ok()),
             ..Plan::default()
         },
         ..Draft::default()
@@ -45,6 +42,8 @@ pub fn build(document: Document) -> anyhow::Result<Draft> {
     let mut objects = Objects::with_capacity(2 * acting + drift.len());
     draft.plan.entries.reserve(acting);
     draft.plan.drift.reserve(drift.len());
+    draft.plan.unchanged.addresses.reserve(changes.len() - acting);
+    draft.plan.unchanged.ids.reserve(changes.len() - acting);
     draft.add_changes(changes, &mut objects)?;
     for invocation in document.action_invocations.iter().flatten() {
         draft.plan.entries.push(invoked(invocation, draft.plan.form)?);
@@ -108,8 +107,7 @@ impl Draft {
                 entry(change, Action::Update, self.plan.form, &mut Objects::default())?
             }
             (Some(needed), Some(object)) => {
-                let object =
-                    json::parse_some(object, |name| needed.contains(name)).unwrap_or_default();
+                let object = object.parse_some(|name| needed.contains(name)).unwrap_or_default();
                 Entry::new(address(change), Action::Update, object.clone(), object)
             }
         };
@@ -152,10 +150,10 @@ fn needed_of_siblings(acting: &[Entry]) -> Option<HashSet<Text>> {
 }
 
 /// Every string under an `id` key, found without parsing the object around it.
-fn ids(object: &RawValue) -> impl Iterator<Item = Text> {
+fn ids(object: Raw) -> impl Iterator<Item = Text> {
     static ID_KEY: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("\"id\""));
-    ID_KEY.find_iter(object.get().as_bytes()).filter_map(|at| {
-        let value = object.get()[at + ID_KEY.needle().len()..].trim_start().strip_prefix(':')?;
-        serde_json::Deserializer::from_str(value).into_iter().next()?.ok()
+    ID_KEY.find_iter(object.text().as_bytes()).filter_map(move |at| {
+        let value = object.text()[at + ID_KEY.needle().len()..].trim_start().strip_prefix(':')?;
+        json::read_first(value).0.ok()
     })
 }

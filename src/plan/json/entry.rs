@@ -1,13 +1,12 @@
 //! One change of plan JSON, as an [`Entry`].
 
 use anyhow::Context;
-use serde_json::value::RawValue;
 
 use super::masks;
 use super::schema::{Change, Invocation, ResourceChange};
 use crate::plan::{Action, Address, Entry, Form, Reason, Replacement};
-use crate::value::json::Objects;
-use crate::value::{Path, Step, Text, Value, json};
+use crate::value::json::{Objects, Raw};
+use crate::value::{Path, Step, Text, Value};
 
 /// `None` where nothing happens.
 pub fn action(change: &ResourceChange) -> Option<Action> {
@@ -52,7 +51,7 @@ pub fn entry<'a>(
         Action::Delete | Action::Forget => after = Value::Null,
         _ => {}
     }
-    let parse = |raw: Option<&RawValue>| raw.map(json::parse_raw).transpose();
+    let parse = |raw: Option<Raw>| raw.map(Raw::parse).transpose();
     let import =
         parse(change.change.importing)?.map(|it| it.get("id").cloned().unwrap_or_default());
     let replace_paths = parse(change.change.replace_paths)?.unwrap_or_default();
@@ -85,12 +84,12 @@ pub fn address(change: &ResourceChange) -> Address {
 }
 
 pub fn written_address(change: &ResourceChange) -> Text {
-    let written = change.address.and_then(|raw| serde_json::from_str::<Text>(raw.get()).ok());
+    let written = change.address.and_then(|raw| raw.read::<Text>().ok());
     written.unwrap_or_else(|| {
         let module = change.module_address.as_ref().map(|it| format!("{it}.")).unwrap_or_default();
         let mode = if change.mode.as_deref() == Some("data") { "data." } else { "" };
         let resource_type = change.resource_type.as_deref().unwrap_or("unknown");
-        let key = change.index.map(|key| format!("[{key}]")).unwrap_or_default();
+        let key = change.index.map(|key| format!("[{}]", key.text())).unwrap_or_default();
         let name = change.name.as_deref().unwrap_or("unknown");
         format!("{module}{mode}{resource_type}.{name}{key}").into()
     })

@@ -1,10 +1,9 @@
 //! Folds the unknown and sensitive masks into the values that they mirror.
 
-use serde_json::value::RawValue;
-
 use super::schema::Change;
 use crate::plan::Form;
-use crate::value::{Elided, Secret, Value, json};
+use crate::value::json::{self, Raw};
+use crate::value::{Elided, Secret, Value};
 
 /// Both sides of a change, with nothing left to look up in a mask.
 pub fn sides<'a>(
@@ -12,7 +11,7 @@ pub fn sides<'a>(
     form: Form,
     objects: &mut json::Objects<'a>,
 ) -> Result<(Value, Value), json::Error> {
-    let parse = |raw: Option<&RawValue>| raw.map_or(Ok(Value::Null), json::parse_raw);
+    let parse = |raw: Option<Raw>| raw.map_or(Ok(Value::Null), Raw::parse);
     let mut side = |raw: Option<_>| raw.map_or(Ok(Value::Null), |raw| objects.parse(raw));
     let (before, mut after) = (side(change.before)?, side(change.after)?);
     if marks_anything(change.after_unknown) {
@@ -24,14 +23,14 @@ pub fn sides<'a>(
     ))
 }
 
-pub fn marked(value: Value, mask: Option<&RawValue>, form: Form) -> Result<Value, json::Error> {
+pub fn marked(value: Value, mask: Option<Raw>, form: Form) -> Result<Value, json::Error> {
     let Some(mask) = mask.filter(|_| marks_anything(mask)) else { return Ok(value) };
-    Ok(with_marks(&value, &json::parse_raw(mask)?, form).unwrap_or(value))
+    Ok(with_marks(&value, &mask.parse()?, form).unwrap_or(value))
 }
 
 /// Most masks are all `false`, and need not be parsed. A key that holds "true" only costs time.
-pub fn marks_anything(mask: Option<&RawValue>) -> bool {
-    mask.is_some_and(|mask| mask.get().contains("true"))
+pub fn marks_anything(mask: Option<Raw>) -> bool {
+    mask.is_some_and(|mask| mask.text().contains("true"))
 }
 
 fn is_set(mask: &Value) -> bool {

@@ -17,10 +17,9 @@ use std::ops::Range;
 
 use anyhow::{Error, anyhow, ensure};
 use memchr::memmem;
-use serde_json::error::Category;
-use serde_json::value::RawValue;
 
 use super::Draft;
+use crate::value::json::{self, Raw};
 pub use diagnostic::Diagnostic;
 pub use events::Events;
 use schema::Document;
@@ -61,23 +60,23 @@ impl Found {
         let mut position = 0;
         while let Some(begin) = next_start(input, position, start) {
             let rest = &input[begin..];
-            let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Document>();
-            match stream.next() {
-                Some(Ok(document)) => {
-                    position = begin + stream.byte_offset();
+            let (document, length) = json::read_first::<Document>(rest);
+            match document {
+                Ok(document) => {
+                    position = begin + length;
                     self.add(document, input, begin..position)?;
                 }
-                Some(Err(error)) => {
-                    let lines = rest.split_inclusive('\n').take(error.line().max(1));
-                    let read = &rest[..lines.map(str::len).sum()];
+                Err(error) => {
+                    let line_end = memchr::memchr(b'\n', &rest.as_bytes()[length..]);
+                    let read = &rest[..line_end.map_or(rest.len(), |end| length + end + 1)];
                     position = begin + read.len();
-                    let problem = || broken(&error, line_at(begin));
-                    if schema::mentions_plan(read) || error.is_eof() && !self.plans.is_empty() {
+                    let problem = || broken(error, &rest.as_bytes()[..length], line_at(begin));
+                    let is_cut_short = error == json::Error::CutShort;
+                    if schema::mentions_plan(read) || is_cut_short && !self.plans.is_empty() {
                         return Err(problem());
                     }
                     self.other.get_or_insert_with(problem);
                 }
-                None => break,
             }
         }
         Ok(())
@@ -110,13 +109,18 @@ fn next_start(input: &str, position: usize, start: Start) -> Option<usize> {
     Some(position + at)
 }
 
-/// Gives the position only: serde's own message quotes the input, which may be a secret.
-fn broken(error: &serde_json::Error, first_line: usize) -> Error {
-    let place = format!("line {}, column {}", first_line - 1 + error.line(), error.column());
-    match error.classify() {
-        Category::Eof => anyhow!("the JSON is cut short at {place}; save it again: {SHOW}"),
-        Category::Data => anyhow!("the JSON is not shaped like a plan at {place}; {SHOW}"),
-        Category::Syntax | Category::Io => anyhow!("the JSON is not valid at {place}; {SHOW}"),
+/// `sound` is the text up to the flaw. The message quotes none of it, since it may be a secret.
+fn broken(error: json::Error, sound: &[u8], first_line: usize) -> Error {
+    let line = first_line + memchr::memchr_iter(b'\n', sound).count();
+    let line_start = memchr::memrchr(b'\n', sound).map_or(0, |end| end + 1);
+    let column = sound.len() - line_start + usize::from(error != json::Error::CutShort);
+    let place = format!("line {line}, column {column}");
+    match error {
+        json::Error::CutShort => anyhow!("the JSON is cut short at {place}; save it again: {SHOW}"),
+        json::Error::Invalid => anyhow!("the JSON is not valid at {place}; {SHOW}"),
+        json::Error::Misshapen | json::Error::TooDeep => {
+            anyhow!("the JSON is not shaped like a plan at {place}; {SHOW}")
+        }
     }
 }
 
@@ -136,9 +140,8 @@ fn describe(document: &Document, source: &str) -> String {
 }
 
 fn nested_plan(source: &str) -> Option<String> {
-    let members: BTreeMap<String, &RawValue> = serde_json::from_str(source).ok()?;
-    let is_plan =
-        |raw: &RawValue| serde_json::from_str(raw.get()).is_ok_and(|it: Document| it.is_plan());
+    let members: BTreeMap<String, Raw> = json::read_first(source).0.ok()?;
+    let is_plan = |raw: &Raw| raw.read().is_ok_and(|document: Document| document.is_plan());
     let (key, _) = members.into_iter().find(|(_, raw)| is_plan(raw))?;
     crate::value::hcl::is_identifier(&key).then_some(key)
 }

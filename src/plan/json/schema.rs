@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 
 use crate::value::Text;
+use crate::value::json::Raw;
 
 #[derive(Deserialize)]
 pub struct Document<'a> {
@@ -25,8 +25,8 @@ pub struct Document<'a> {
     pub action_invocations: Option<Vec<Invocation<'a>>>,
     pub deferred_changes: Option<Vec<IgnoredAny>>,
     pub checks: Option<Vec<Check>>,
-    pub variables: Option<BTreeMap<Text, &'a RawValue>>,
-    pub configuration: Option<&'a RawValue>,
+    pub variables: Option<BTreeMap<Text, Raw<'a>>>,
+    pub configuration: Option<Raw<'a>>,
     planned_values: Option<IgnoredAny>,
     pub prior_state: Option<State<'a>>,
 
@@ -80,15 +80,15 @@ pub fn mentions_plan(text: &str) -> bool {
 #[derive(Deserialize)]
 pub struct ResourceChange<'a> {
     #[serde(borrow)]
-    pub address: Option<&'a RawValue>,
+    pub address: Option<Raw<'a>>,
     pub previous_address: Option<Text>,
     pub module_address: Option<Text>,
     pub mode: Option<Text>,
     #[serde(rename = "type")]
     pub resource_type: Option<Text>,
     pub name: Option<Text>,
-    pub index: Option<&'a RawValue>,
-    pub provider_name: Option<&'a RawValue>,
+    pub index: Option<Raw<'a>>,
+    pub provider_name: Option<Raw<'a>>,
     pub deposed: Option<Text>,
     pub action_reason: Option<Text>,
     #[serde(default)]
@@ -99,13 +99,13 @@ pub struct ResourceChange<'a> {
 pub struct Change<'a> {
     pub actions: Option<Vec<Text>>,
     #[serde(borrow)]
-    pub before: Option<&'a RawValue>,
-    pub after: Option<&'a RawValue>,
-    pub after_unknown: Option<&'a RawValue>,
-    pub before_sensitive: Option<&'a RawValue>,
-    pub after_sensitive: Option<&'a RawValue>,
-    pub replace_paths: Option<&'a RawValue>,
-    pub importing: Option<&'a RawValue>,
+    pub before: Option<Raw<'a>>,
+    pub after: Option<Raw<'a>>,
+    pub after_unknown: Option<Raw<'a>>,
+    pub before_sensitive: Option<Raw<'a>>,
+    pub after_sensitive: Option<Raw<'a>>,
+    pub replace_paths: Option<Raw<'a>>,
+    pub importing: Option<Raw<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -130,21 +130,21 @@ pub struct StateModule<'a> {
 #[derive(Deserialize)]
 pub struct StateResource<'a> {
     #[serde(borrow)]
-    pub address: Option<&'a RawValue>,
+    pub address: Option<Raw<'a>>,
     #[serde(rename = "type")]
     pub resource_type: Option<Text>,
     pub name: Option<Text>,
-    pub values: Option<&'a RawValue>,
-    pub sensitive_values: Option<&'a RawValue>,
+    pub values: Option<Raw<'a>>,
+    pub sensitive_values: Option<Raw<'a>>,
 }
 
 #[derive(Deserialize)]
 pub struct Invocation<'a> {
     pub address: Option<Text>,
     #[serde(borrow)]
-    pub config_values: Option<&'a RawValue>,
-    pub config_sensitive: Option<&'a RawValue>,
-    pub config_unknown: Option<&'a RawValue>,
+    pub config_values: Option<Raw<'a>>,
+    pub config_sensitive: Option<Raw<'a>>,
+    pub config_unknown: Option<Raw<'a>>,
 }
 
 #[derive(Default, Deserialize)]

@@ -14,7 +14,7 @@ pub fn engine(document: &Document) -> Option<Engine> {
         document.resource_changes.iter().flatten().filter_map(|it| it.provider_name);
     if document.applyable.is_some() || document.plan_format_version.is_some() {
         Some(Engine::Terraform)
-    } else if minor >= Some(8) || providers.any(|name| name.get().contains("opentofu")) {
+    } else if minor >= Some(8) || providers.any(|name| name.text().contains("opentofu")) {
         Some(Engine::OpenTofu)
     } else {
         (document.terraform_version.is_some() && minor < Some(6)).then_some(Engine::Terraform)

@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 use foldhash::HashSet;
-use serde_json::value::RawValue;
 
 use super::entry::{action, named_action};
 use super::masks;
 use super::schema::{Document, StateModule};
 use crate::plan::{Configuration, Form, Plan};
 use crate::secrets::{Known, Place, Plain};
-use crate::value::json::{self, Series};
+use crate::value::json::{Raw, Series};
 use crate::value::{Secret, Text, Value};
 
 pub fn secrets(document: &Document, plan: &Plan) -> Result<Known> {
@@ -23,14 +22,14 @@ pub fn secrets(document: &Document, plan: &Plan) -> Result<Known> {
 
     // Data sources, and whatever a targeted or refresh-only plan leaves out.
     let listed: HashSet<&str> =
-        changes.iter().filter_map(|change| change.address).map(RawValue::get).collect();
+        changes.iter().filter_map(|change| change.address).map(Raw::text).collect();
     let state = document.prior_state.as_ref().and_then(|state| state.values.as_ref());
     let mut modules: Vec<&StateModule> =
         state.into_iter().flat_map(|state| &state.root_module).collect();
     while let Some(module) = modules.pop() {
         modules.extend(module.child_modules.iter().flatten());
         for resource in module.resources.iter().flatten() {
-            if resource.address.is_none_or(|address| !listed.contains(address.get())) {
+            if resource.address.is_none_or(|address| !listed.contains(address.text())) {
                 let place = place(&resource.resource_type, &resource.name);
                 search.object(resource.values, &[resource.sensitive_values], place)?;
             }
@@ -42,12 +41,12 @@ pub fn secrets(document: &Document, plan: &Plan) -> Result<Known> {
             output.after.or(output.before).filter(|_| named_action(output).is_none())
         {
             let mask = output.after_sensitive.or(output.before_sensitive);
-            search.named(name, masks::marked(json::parse_raw(value)?, mask, plan.form)?);
+            search.named(name, masks::marked(value.parse()?, mask, plan.form)?);
         }
     }
     let configuration = plan.configuration.as_ref();
     for (name, variable) in document.variables.iter().flatten() {
-        let variable = json::parse_raw(variable)?;
+        let variable = variable.parse()?;
         let value = variable.get("value").unwrap_or(&variable);
         let is_marked = configuration.is_some_and(|configuration| configuration.is_sensitive(name));
         search.named(name, if is_marked { Secret::marked(value) } else { value.clone() });
@@ -74,14 +73,9 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn object(
-        &mut self,
-        raw: Option<&'a RawValue>,
-        masks: &[Option<&RawValue>],
-        place: Place,
-    ) -> Result<()> {
+    fn object(&mut self, raw: Option<Raw<'a>>, masks: &[Option<Raw>], place: Place) -> Result<()> {
         let is_marked = masks.iter().any(|mask| masks::marks_anything(*mask));
-        let raw = raw.filter(|raw| is_marked || place.may_hold_secret(raw.get()));
+        let raw = raw.filter(|raw| is_marked || place.may_hold_secret(raw.text()));
         // What is too deep to parse is not shown either, so it need not stop the review.
         let Some(Ok(mut object)) = raw.map(|raw| self.series.parse(raw)) else { return Ok(()) };
         for mask in masks {

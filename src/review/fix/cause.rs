@@ -6,7 +6,7 @@ use crate::names::Veto;
 use crate::noise::{Hint, Judged, Kind};
 use crate::plan::Entry;
 use crate::review::Resource;
-use crate::value::{Path, Side, Step, Value};
+use crate::value::{Path, Step, Value};
 
 /// Why a value is worth writing down, the most pressing first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,12 +67,7 @@ pub fn was_applied(group: &FixGroup, member: &Resource, judged: &Judged) -> bool
     let path = &judged.change.path;
     let is_element = matches!(path.last(), Some(Step::Element(_)));
     let place = &path[..path.len() - usize::from(is_element)];
-    let is_stored = |stored: &Value| {
-        let [stored, planned] = [stored, &member.entry.after]
-            .map(|object| object.counterpart(place, Side::After).unwrap_or_default());
-        stored == planned || stored.is_empty() && planned.is_empty()
-    };
-    judged.came_back || group.drift(member).is_some_and(|drift| is_stored(&drift.before))
+    judged.came_back || group.state_has_planned(member, place)
 }
 
 /// Whether the old value is the server's own form of the planned one, so that to write it down

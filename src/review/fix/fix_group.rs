@@ -1,7 +1,7 @@
 //! Groups the resources that share their fixes: instances of one block that have the same diff.
 //! What their fixes need is worked out once for all of them.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -12,6 +12,7 @@ use crate::plan::{Address, Block, Engine, Entry};
 use crate::review::{Resource, Review, Unit, group};
 use crate::source::Location;
 use crate::source::edit::{EditDestination, Obstacle};
+use crate::value::{Counterparts, Path, Side, Step, Text, Value};
 
 /// A fix names each of its resources. Past this many, they get several fixes.
 pub const MAX_NAMED: usize = 100;
@@ -45,7 +46,7 @@ struct BlockInGroup {
 struct OfUnit {
     moves: OnceCell<Moves>,
     /// Indexes into the review's drift, by address.
-    drift: OnceCell<HashMap<String, usize>>,
+    drift: OnceCell<HashMap<Text, usize>>,
     /// How many instances each block of the source has, in every call of its module.
     instances: OnceCell<HashMap<Location, usize>>,
 }
@@ -119,12 +120,24 @@ pub(super) struct FixGroup<'a> {
     /// The members, as indexes into the review's resources.
     pub indexes: &'a [usize],
     block: &'a BlockInGroup,
+    counterparts: Counterparts,
+    /// The last answer of [`Self::state_has_planned`], since each change in a list asks about it all.
+    last_in_state: RefCell<Option<(*const Resource, Path, bool)>>,
 }
 
 impl<'a> FixGroup<'a> {
     fn new(review: &'a Review, block: &'a BlockInGroup, indexes: &'a [usize]) -> Self {
         let first = &review.resources[indexes[0]];
-        Self { review, unit: &review.units[first.unit], first, indexes, block }
+        let unit = &review.units[first.unit];
+        Self {
+            review,
+            unit,
+            first,
+            indexes,
+            block,
+            counterparts: Counterparts::default(),
+            last_in_state: RefCell::default(),
+        }
     }
 
     fn of_unit(&self) -> &'a OfUnit {
@@ -175,9 +188,27 @@ impl<'a> FixGroup<'a> {
         let by_address = self.of_unit().drift.get_or_init(|| {
             let own =
                 self.review.drift.iter().enumerate().filter(|(_, drift)| drift.unit == member.unit);
-            own.map(|(index, drift)| (drift.entry.address.to_string(), index)).collect()
+            own.map(|(index, drift)| (drift.entry.address.as_str().into(), index)).collect()
         });
         Some(&self.review.drift[*by_address.get(member.entry.address.as_str())?].entry)
+    }
+
+    /// Whether the state held the planned value at `place` before the member drifted.
+    pub fn state_has_planned(&self, member: &Resource, place: &[Step]) -> bool {
+        let Some(drift) = self.drift(member) else { return false };
+        let mut last = self.last_in_state.borrow_mut();
+        if let Some((asked, path, answer)) = &*last
+            && std::ptr::eq(*asked, member)
+            && **path == *place
+        {
+            return *answer;
+        }
+        let at_place =
+            |object: &Value| self.counterparts.find(object, place, Side::After).unwrap_or_default();
+        let (stored, planned) = (at_place(&drift.before), at_place(&member.entry.after));
+        let answer = stored == planned || stored.is_empty() && planned.is_empty();
+        *last = Some((member, place.into(), answer));
+        answer
     }
 
     /// How many instances beside the members an edit to their block would reach.

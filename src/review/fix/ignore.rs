@@ -1,6 +1,8 @@
 //! `ignore_changes`, on the narrowest path that the engine accepts. It is the cure where a
 //! controller owns the value, and otherwise the last resort.
 
+use foldhash::HashSet;
+
 use super::fix_group::FixGroup;
 use super::{Aim, Applicability, Body, Cures, Fix, advice, cause};
 use crate::plan::{Action, Entry};
@@ -22,7 +24,8 @@ pub(super) fn for_controller(group: &FixGroup, owned: &[(&Path, Text)]) -> Optio
 
 pub(super) fn last_resort(group: &FixGroup, owned: &[(&Path, Text)]) -> Option<Fix> {
     let mut paths = unwanted(group.first);
-    paths.retain(|path| owned.iter().all(|(owned, _)| owned != path));
+    let owned: HashSet<&Path> = owned.iter().map(|(path, _)| *path).collect();
+    paths.retain(|path| !owned.contains(path));
     fix(group, &paths, "Last resort")
 }
 
@@ -53,20 +56,23 @@ fn fix(group: &FixGroup, paths: &[&Path], title: &str) -> Option<Fix> {
     let schema = group.unit.sources.schema(&entry.address.resource_type);
     let depth = |path: &Path| if paths.len() > MAX_PATHS { 1 } else { reach(entry, path, schema) };
     let ignored: Vec<Path> = paths.iter().map(|path| path.prefix(depth(path))).collect();
+    let mut distinct = ignored.clone();
+    distinct.dedup();
     let mut names: Vec<String> =
-        ignored.iter().map(|path| spell(entry, path)).collect::<Option<_>>()?;
+        distinct.iter().map(|path| spell(entry, path)).collect::<Option<_>>()?;
     names.sort_unstable();
     names.dedup();
     let names = names.join(", ");
 
-    let mut caveat = caveat(entry, paths, &ignored, &names, schema);
+    let is_wider = ignored.iter().zip(paths).any(|(ignored, path)| ignored.len() < path.len());
+    let mut caveat = caveat(entry, &distinct, is_wider, &names, schema);
     let text = format!("lifecycle {{\n  ignore_changes = [{names}]\n}}");
     let (edit, merged) = SourceEdit::tried(group.destination(), Operation::Merge(text.clone()));
     if merged.is_none() {
         caveat += "Merge it into any lifecycle block that is there.";
     }
     // A report may show no more than the title.
-    let has_secret = any_side(entry, &ignored, Value::has_secret);
+    let has_secret = any_side(entry, &distinct, Value::has_secret);
     let danger = if has_secret { ", which swallows rotations" } else { "" };
     let body = Body::Paste(Paste::Resource, merged.unwrap_or(text));
     let fix = Fix {
@@ -77,17 +83,17 @@ fn fix(group: &FixGroup, paths: &[&Path], title: &str) -> Option<Fix> {
     Some(fix.with_edits(Applicability::Manual, edits, cures))
 }
 
-/// What it costs to ignore `ignored`, which are as much of `paths` as the engine can follow, and
-/// are spelt as `names`.
+/// What it costs to ignore `ignored`, which are spelt as `names`. They are wider than what changes
+/// where the engine cannot follow a path to its end.
 fn caveat(
     entry: &Entry,
-    paths: &[&Path],
     ignored: &[Path],
+    is_wider: bool,
     names: &str,
     schema: Option<&Schema>,
 ) -> String {
     let mut caveat = format!("It hides every later edit to {names}");
-    if ignored.iter().zip(paths).any(|(ignored, path)| ignored.len() < path.len()) {
+    if is_wider {
         caveat += ", all of it, since it cannot reach into a string or a set";
     }
     caveat += ". ";

@@ -70,9 +70,9 @@ fn is_new_web_listener(rule: &Rule, opened: &Ports, new: &Ruleset, old: &Ruleset
     let was_closed = |earlier: &Rule| {
         earlier.includes_traffic_of(rule)
             && earlier.ports.overlaps(opened)
-            && !new.to_some.iter().any(|later| later.is_same(earlier))
+            && !new.to_some().iter().any(|later| later.is_same(earlier))
     };
-    opened.without(&web).is_empty() && !old.to_some.iter().any(was_closed)
+    opened.without(&web).is_empty() && !old.to_some().iter().any(was_closed)
 }
 
 /// One that is swapped for another is taken as edited.

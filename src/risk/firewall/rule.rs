@@ -1,6 +1,6 @@
 //! Reads the inbound rules out of an object, whatever its provider calls their parts.
 
-use super::source::{self, Source};
+use super::source::{self, Reach, Source};
 use crate::grammar::ports::Ports;
 use crate::names::Phrase;
 use crate::names::alarm::{Alarm, Decision, Network, Strength};
@@ -45,27 +45,29 @@ impl Rule {
     }
 }
 
-pub fn all(object: &Value) -> Vec<Rule> {
-    let mut reader = Reader::default();
+/// The rules whose decision and reach are wanted. The ports of the others are never read.
+pub fn all(object: &Value, is_wanted: fn(Decision, Reach) -> bool) -> Vec<Rule> {
+    let mut reader =
+        RuleReader { is_wanted, steps: Vec::new(), blocks: Vec::new(), rules: Vec::new() };
     reader.visit(object);
     reader.rules
 }
 
-#[derive(Default)]
-struct Reader<'a> {
+struct RuleReader<'a> {
+    is_wanted: fn(Decision, Reach) -> bool,
     steps: Vec<Step>,
     /// The blocks on the way down, each with the length of its path.
     blocks: Vec<(&'a Map, usize)>,
     rules: Vec<Rule>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RuleReader<'a> {
     fn visit(&mut self, value: &'a Value) {
         match value.opened() {
             Value::Map(block) => {
                 self.blocks.push((block, self.steps.len()));
                 self.read(block);
-                for (key, child) in block.iter().filter(|(_, it)| it.opened().is_container()) {
+                for (key, child) in block.iter().filter(|(_, child)| holds_blocks(child)) {
                     self.below(Step::Key(key.clone()), child);
                 }
                 self.blocks.pop();
@@ -88,6 +90,9 @@ impl<'a> Reader<'a> {
     fn read(&mut self, block: &Map) {
         let Some(source) = source::widest(block, &self.steps) else { return };
         let Some(decision) = self.decision() else { return };
+        if !(self.is_wanted)(decision, source.reach) {
+            return;
+        }
         let (scope, services) = self.services();
         let priority = self.blocks.iter().rev().find_map(|(block, _)| {
             fields(block, Network::Priority).find_map(|(_, value)| value.as_scalar()?.parse().ok())
@@ -117,9 +122,12 @@ impl<'a> Reader<'a> {
         }
         let attributes = self.blocks.iter().flat_map(|(block, _)| block.iter());
         for (key, value) in attributes.filter(|(_, value)| !value.is_empty()) {
-            let (key, words) =
-                (Phrase::of(key), value.as_scalar().map(Phrase::of).unwrap_or_default());
+            let key = Phrase::of(key);
             let is_mode = Network::Mode.is_in(&key);
+            if !is_mode && !key.is("egress, disabled, preview, enabled, status, deny") {
+                continue;
+            }
+            let words = value.as_scalar().map(Phrase::of).unwrap_or_default();
             let is_idle = match Strength::of(&words) {
                 Some(Strength::On) => key.is("egress, disabled, preview"),
                 Some(Strength::Off) => key.is("enabled, status"),
@@ -149,6 +157,14 @@ impl<'a> Reader<'a> {
             }
         }
         (self.steps.as_slice().into(), vec![Service { protocol: None, ports: Ports::all() }])
+    }
+}
+
+fn holds_blocks(value: &Value) -> bool {
+    match value.opened() {
+        Value::Map(_) => true,
+        Value::List(items) => items.iter().any(holds_blocks),
+        _ => false,
     }
 }
 

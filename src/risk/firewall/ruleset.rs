@@ -1,31 +1,34 @@
 //! All the inbound rules of one object.
 
+use std::cell::OnceCell;
+
 use super::rule::{self, Rule};
 use super::source::Reach;
 use crate::grammar::ports::Ports;
 use crate::names::alarm::Decision;
 use crate::value::Value;
 
-#[derive(Default)]
-pub struct Ruleset {
+pub struct Ruleset<'a> {
+    object: &'a Value,
     pub to_world: Vec<Rule>,
-    /// Those that allow a limited range of addresses.
-    pub to_some: Vec<Rule>,
     pub denies: Vec<Rule>,
+    to_some: OnceCell<Vec<Rule>>,
 }
 
-impl Ruleset {
-    pub fn of(object: &Value) -> Self {
-        let mut ruleset = Self::default();
-        for rule in rule::all(object) {
-            match (rule.decision, rule.source.reach) {
-                (Decision::Allow, Reach::World) => ruleset.to_world.push(rule),
-                (Decision::Allow, Reach::Limited) => ruleset.to_some.push(rule),
-                (Decision::Deny, _) => ruleset.denies.push(rule),
-                (Decision::Observe, _) => {}
-            }
-        }
-        ruleset
+impl<'a> Ruleset<'a> {
+    pub fn of(object: &'a Value) -> Self {
+        let rules = rule::all(object, |decision, reach| {
+            decision == Decision::Deny || reach == Reach::World
+        });
+        let (denies, to_world) =
+            rules.into_iter().partition(|rule| rule.decision == Decision::Deny);
+        Self { object, to_world, denies, to_some: OnceCell::new() }
+    }
+
+    /// Those that allow a limited range of addresses. They are the most, and seldom matter.
+    pub fn to_some(&self) -> &[Rule] {
+        let is_limited = |decision, reach| decision == Decision::Allow && reach == Reach::Limited;
+        self.to_some.get_or_init(|| rule::all(self.object, is_limited))
     }
 
     /// The rule's ports, but for those that an earlier rule refuses to everyone.

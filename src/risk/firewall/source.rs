@@ -22,7 +22,7 @@ impl Reach {
     /// The widest of one or more addresses and ranges, with commas or spaces between them.
     pub fn of(text: &str) -> Option<Self> {
         let could_start_one = |c: char| c.is_ascii_hexdigit() || c == ':';
-        if !text.starts_with(could_start_one) {
+        if !text.starts_with(could_start_one) || !text.contains(['.', ':']) {
             return None;
         }
         let parts = text.split([',', ' ', '\n']).filter(|part| !part.is_empty());
@@ -84,12 +84,15 @@ fn in_field(block: &Map, key: &str, value: &Value) -> Option<(Reach, Text)> {
     let values = value.as_list().unwrap_or(std::slice::from_ref(value));
     let read = |value: &Value| {
         let Value::String(text) = value else { return None };
+        if text.is_empty() {
+            return None;
+        }
         match Reach::of(text) {
             Some(Reach::Limited) => {
                 with_other_end(block, key, text).or(Some((Reach::Limited, text.clone())))
             }
             Some(Reach::World) => Some((Reach::World, text.clone())),
-            None => (Network::is_anywhere(text) && Network::NamedSource.is_in(&Phrase::of(key)))
+            None => (Network::NamedSource.is_in(&Phrase::of(key)) && Network::is_anywhere(text))
                 .then(|| (Reach::World, text.clone())),
         }
     };
@@ -105,8 +108,10 @@ fn with_other_end(block: &Map, key: &str, first: &str) -> Option<(Reach, Text)> 
         return None;
     }
     let is_low = Network::Low.is_in(&Phrase::of(key));
-    block.iter().find_map(|(other, value)| {
-        let (name, other) = (Phrase::of(other), value.as_scalar()?);
+    block.iter().find_map(|(name, value)| {
+        // Either end has a digit.
+        let other = value.as_scalar().filter(|text| text.contains(|c: char| c.is_ascii_digit()))?;
+        let name = Phrase::of(name);
         let range = if is_low && Network::High.is_in(&name) {
             format!("{first}-{other}")
         } else if Network::PrefixLength.is_in(&name) {

@@ -192,7 +192,8 @@ impl SearchText {
                 continue;
             }
             for side in edit.values() {
-                side.for_each_leaf(&Path::default(), &mut |path, leaf| {
+                side.for_each_leaf(&mut |steps, leaf| {
+                    let path = Path::from(steps);
                     for part in leaf.as_list().unwrap_or(std::slice::from_ref(leaf)) {
                         let text = value::text(part).or(part.as_scalar()).unwrap_or_default();
                         _ = write!(exact, "\n{path}\n{text}");

@@ -50,9 +50,8 @@ impl AttributeFix {
     fn write_from_plan(&mut self, group: &FixGroup, name: &str, reversals: &[Reversal]) {
         let (entry, block) = (&group.first.entry, group.block());
         let configured = block.and_then(|block| block.argument(name));
-        let reference = configured
-            .as_ref()
-            .and_then(|expression| expression.references(&[]).into_iter().next());
+        let reference =
+            configured.and_then(|expression| expression.references(&[]).into_iter().next());
         let may_freeze =
             entry.action.is_replace() && matches!(configured, Some(Expression::Computed(_)));
         let is_dynamic = block.is_some() && configured.is_none();
@@ -69,7 +68,7 @@ impl AttributeFix {
         }
         let planned = entry.after.get(name).unwrap_or(&Value::Null);
         let configured = Vec::from_iter(
-            configured.map(|expression| BTreeMap::from([(name.into(), expression)])),
+            configured.map(|expression| BTreeMap::from([(name.into(), expression.clone())])),
         );
         let schema = group.unit.sources.schema(&entry.address.resource_type);
         let instance = InstanceValues { key: None, wanted: &first, planned };
