@@ -221,8 +221,12 @@ fn mask(value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().map(mask).collect(),
         Value::Object(members) => {
-            let containers = members.iter().filter(|(_, it)| it.is_array() || it.is_object());
-            containers.map(|(key, it)| (key.clone(), mask(it))).collect::<Map<_, _>>().into()
+            let containers =
+                members.iter().filter(|(_, member)| member.is_array() || member.is_object());
+            containers
+                .map(|(key, member)| (key.clone(), mask(member)))
+                .collect::<Map<_, _>>()
+                .into()
         }
         _ => false.into(),
     }
@@ -250,14 +254,14 @@ pub fn write(out: &mut impl Write, count: usize, changed: f64) -> io::Result<()>
     let mut section = |opening: &str, entry: &dyn Fn(Resource) -> Option<Value>| {
         write!(out, "{opening}")?;
         let mut entries = all.iter().copied().filter_map(entry).enumerate();
-        entries.try_for_each(|(at, it)| write!(out, "{}{it}", if at > 0 { "," } else { "" }))
+        entries.try_for_each(|(at, entry)| write!(out, "{}{entry}", if at > 0 { "," } else { "" }))
     };
     let start = r#"{"format_version":"1.2","planned_values":{"root_module":{"resources":["#;
-    section(start, &|it| it.in_state(it.sides().1))?;
+    section(start, &|resource| resource.in_state(resource.sides().1))?;
     section(r#"]}},"resource_drift":["#, &Resource::drift)?;
-    section(r#"],"resource_changes":["#, &|it| Some(it.change(it.sides())))?;
-    section(r#"],"prior_state":{"values":{"root_module":{"resources":["#, &|it| {
-        it.in_state(it.sides().0)
+    section(r#"],"resource_changes":["#, &|resource| Some(resource.change(resource.sides())))?;
+    section(r#"],"prior_state":{"values":{"root_module":{"resources":["#, &|resource| {
+        resource.in_state(resource.sides().0)
     })?;
     out.write_all(br#"]}}},"configuration":{"root_module":{"module_calls":{"#)?;
     let call = module_call();

@@ -46,7 +46,7 @@ impl Options {
 
     pub fn showing(&self) -> Showing<'_> {
         Showing {
-            engine: self.engine.as_deref().filter(|it| !it.is_empty()),
+            engine: self.engine.as_deref().filter(|engine| !engine.is_empty()),
             folder: self.chdir.as_deref(),
         }
     }
@@ -93,7 +93,9 @@ impl Plans {
         if drafts.iter().any(|named| named.plan.has_errored()) {
             let given =
                 [environment::private_values(), engine::variable_values(engine_args)].concat();
-            drafts.iter_mut().for_each(|named| named.plan.hide_in_errors(&given));
+            for named in drafts.iter_mut() {
+                named.plan.hide_in_errors(&given);
+            }
         }
         let previous_start = drafts.len();
         drafts.extend(read(options.since.as_slice(), options).context("--since")?);
@@ -202,13 +204,13 @@ pub fn review(
                 bail!("--since: several units need a folder of previous plans, one for each")
             }
             Some(several) => {
-                let previous = several.iter().find(|it| it.name == name);
+                let previous = several.iter().find(|previous| previous.name == name);
                 ensure!(
                     previous.is_some() || !is_alone,
                     "--since: it holds several plans; pass the one that was applied last"
                 );
                 previous
-                    .map(|it| Applied::from_plan(&it.plan, &plan))
+                    .map(|previous| Applied::from_plan(&previous.plan, &plan))
                     .transpose()
                     .with_context(|| format!("--since: {name}"))?
             }

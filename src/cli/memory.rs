@@ -69,7 +69,7 @@ impl History {
         let then = digests
             .iter()
             .find_map(|digest| digest.strip_prefix(PLANNED_AT)?.parse::<jiff::Timestamp>().ok());
-        let is_later = then.zip(plan.timestamp).is_some_and(|(then, now)| then < now);
+        let is_later = then.zip(plan.info.timestamp).is_some_and(|(then, now)| then < now);
         Ok((is_later || self.usage == HistoryUse::Always).then(|| Applied::from_history(digests)))
     }
 
@@ -105,7 +105,7 @@ impl History {
     /// What to remember of a plan if its apply succeeds.
     pub fn digests_of(plan: &Plan) -> Vec<String> {
         Applied::digests_of(plan)
-            .chain(plan.timestamp.map(|time| format!("{PLANNED_AT}{time}")))
+            .chain(plan.info.timestamp.map(|time| format!("{PLANNED_AT}{time}")))
             .collect()
     }
 }

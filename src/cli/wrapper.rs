@@ -218,8 +218,8 @@ impl SavedPlan {
             let draft = shown(runner, file, provenance, engine_args)?;
             let mut plans = conceal(draft, runner, engine_args, options)?;
             let plan = &mut plans.current[0].plan;
-            if plan.workspace.is_none() {
-                plan.problems.push(Problem::UnknownWorkspace { selected: runner.workspace() });
+            if plan.info.workspace.is_none() {
+                plan.info.problems.push(Problem::UnknownWorkspace { selected: runner.workspace() });
             }
             let digests = History::digests_of(plan);
             Ok((load::review(plans, rules, history, options)?, digests))

@@ -97,7 +97,7 @@ impl Edit {
     }
 
     /// The old value, where something that was there becomes absent, null or empty.
-    pub fn vacated(&self) -> Option<&Value> {
+    pub fn removed_value(&self) -> Option<&Value> {
         self.before().filter(|old| !old.is_empty() && self.after().is_none_or(Value::is_empty))
     }
 
@@ -150,8 +150,7 @@ impl Change {
     /// The change to the whole string, where this one is inside a string of HCL. Stored digests and
     /// a project's rules may name that string, as if it had no inside.
     pub fn of_enclosing_hcl(&self, before: &Value, after: &Value) -> Option<Self> {
-        let is_hcl =
-            |value: &&Value| matches!(value, Value::Document(it) if it.format == Format::Hcl);
+        let is_hcl = |value: &&Value| matches!(value, Value::Document(document) if document.format == Format::Hcl);
         (1..=self.path.len()).find_map(|depth| {
             let old = before.at(&self.path[..depth], Side::Before).filter(is_hcl)?;
             let new = after.at(&self.path[..depth], Side::After).filter(is_hcl)?;
@@ -205,7 +204,7 @@ impl Differ {
     fn compare(&mut self, before: &Value, after: &Value) {
         match (before, after) {
             (Value::Secret(_), _) | (_, Value::Secret(_)) => self.secrets(before, after),
-            _ if before.is_plainly(after) => {}
+            _ if before.is_shallowly_equal(after) => {}
             (Value::Map(old), Value::Map(new)) => self.maps(old, new),
             (Value::List(_), Value::List(_)) if before == after && !before.has_secret() => {}
             (Value::List(old), Value::List(new)) => self.lists(old, new),
@@ -279,7 +278,7 @@ impl Differ {
             let (old, new) = (olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge()));
             let Some((key, _)) = old.or(new) else { break };
             let (before, after) = (old.map(|(_, value)| value), new.map(|(_, value)| value));
-            if !before.zip(after).is_some_and(|(before, after)| before.is_plainly(after)) {
+            if !before.zip(after).is_some_and(|(before, after)| before.is_shallowly_equal(after)) {
                 let has_gap = rest.is_some_and(|rest| rest.has_gap_in(key));
                 self.gap_at = has_gap.then_some(self.path.len() + 1);
                 self.below(Step::Key(key.clone()), |differ| differ.slot(before, after));

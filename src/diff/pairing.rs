@@ -90,8 +90,12 @@ impl<'a> Pairing<'a> {
         let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
         let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
         let tail = tails.take_while(|(a, b)| a == b).count();
-        (0..head).for_each(|index| self.join(index, index));
-        (1..=tail).for_each(|back| self.join(old.len() - back, new.len() - back));
+        for index in 0..head {
+            self.join(index, index);
+        }
+        for back in 1..=tail {
+            self.join(old.len() - back, new.len() - back);
+        }
     }
 
     /// Pairs elements with equal keys, as a multiset.
@@ -104,13 +108,15 @@ impl<'a> Pairing<'a> {
             let olds: Vec<_> = old
                 .iter()
                 .zip(&self.to_new)
-                .map(|(it, to)| to.is_none().then(|| key(it))?)
+                .map(|(item, to)| to.is_none().then(|| key(item))?)
                 .collect();
             for (index, item) in new.iter().enumerate() {
                 let wanted = self.to_old[index].is_none().then(|| key(item)).flatten();
                 let is_match = |from: &usize| wanted.is_some() && olds[*from] == wanted;
                 let found = unpaired(&self.to_new).find(is_match);
-                found.into_iter().for_each(|from| self.join(from, index));
+                if let Some(from) = found {
+                    self.join(from, index);
+                }
             }
             return;
         }
@@ -217,10 +223,15 @@ fn leaves(value: &Value) -> HashSet<u64> {
         let hasher = FixedState::default();
         match value.opened() {
             Value::Map(map) => {
-                map.iter()
-                    .for_each(|(key, child)| collect(child, hasher.hash_one((keys, key)), into));
+                for (key, child) in map.iter() {
+                    collect(child, hasher.hash_one((keys, key)), into);
+                }
             }
-            Value::List(items) => items.iter().for_each(|item| collect(item, keys, into)),
+            Value::List(items) => {
+                for item in items.iter() {
+                    collect(item, keys, into);
+                }
+            }
             leaf if leaf.is_zero() || leaf.is_unknown() => {}
             leaf => _ = into.insert(hasher.hash_one((keys, leaf))),
         }

@@ -15,7 +15,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::diff::{Change, Edit, Respelling};
-use crate::plan::{Action, Entry, Plan, Replacement};
+use crate::plan::{Action, Entry, PlanInfo, Replacement};
 use crate::value::Value;
 pub use caption::caption;
 use encoder::Encoder;
@@ -42,8 +42,7 @@ pub struct Fingerprinter<'a> {
 }
 
 impl<'a> Fingerprinter<'a> {
-    /// `entries` are the plan's own, which may have moved out of it.
-    pub fn new(plan: &'a Plan, entries: impl IntoIterator<Item = &'a Entry>) -> Self {
+    pub fn new(plan: &'a PlanInfo, entries: impl IntoIterator<Item = &'a Entry>) -> Self {
         Self { unknowns: Unknowns::of(plan.configuration.as_ref(), entries) }
     }
 

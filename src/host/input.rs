@@ -42,9 +42,10 @@ pub struct Showing<'a> {
 
 impl Origin {
     pub fn of(argument: &Path) -> Self {
-        match argument.as_os_str() == "-" {
-            true => Self { name: "stdin".into(), file: None },
-            false => Self { name: argument.display().to_string(), file: Some(argument.into()) },
+        if argument.as_os_str() == "-" {
+            Self { name: "stdin".into(), file: None }
+        } else {
+            Self { name: argument.display().to_string(), file: Some(argument.into()) }
         }
     }
 
@@ -124,7 +125,7 @@ impl Origin {
         let is_initialised = |folder: &&Path| {
             [".terraform", ".terraform.lock.hcl", "terragrunt.hcl"]
                 .iter()
-                .any(|it| folder.join(it).exists())
+                .any(|name| folder.join(name).exists())
         };
         let found = || self.folder().into_iter().chain([Path::new(".")]).find(is_initialised);
         Runner::choose(

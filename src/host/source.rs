@@ -17,7 +17,7 @@ pub fn find(folders: &[&Path], plan: &Plan) -> Sources {
     let staying = plan.entries.iter().filter(|entry| !entry.after.is_null());
     // A resource that is left unchanged tells the folder of a plan that only deletes.
     let unchanged = if staying.clone().next().is_none() {
-        plan.unchanged.addresses.iter().min().and_then(|address| Address::parse(address))
+        plan.info.unchanged.addresses.iter().min().and_then(|address| Address::parse(address))
     } else {
         None
     };

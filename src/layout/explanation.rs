@@ -4,7 +4,7 @@ use super::row::{name_of, verdict_role};
 use super::value::inline;
 use super::{Line, Role, counted, noise_kind_names, risk, some_of};
 use crate::noise::{Finding, Hint, Judged, Kind, Verdict};
-use crate::plan::{Action, Extent, Form, Replacement};
+use crate::plan::{Action, Completeness, Form, Replacement};
 use crate::review::{Chain, Needless, Rename, Resource, Review, TrailEnd};
 use crate::value::hcl;
 
@@ -47,7 +47,7 @@ fn action_in_words(resource: &Resource) -> (Role, &'static str, &'static str) {
         Action::Forget => {
             (Role::Heading, "FORGET", "the object leaves the state, and is not destroyed")
         }
-        Action::Update if entry.extent == Extent::Fragment => (
+        Action::Update if entry.completeness == Completeness::Fragment => (
             Role::Heading,
             "CHANGE",
             "the text does not say whether it is created, updated or destroyed",
@@ -65,6 +65,7 @@ fn action_in_words(resource: &Resource) -> (Role, &'static str, &'static str) {
         }
         Action::Move => (Role::Heading, "MOVE", "only its address in the state changes"),
         Action::Read => (Role::Heading, "READ", "the data source is read only during apply"),
+        Action::NoOp => (Role::Heading, "NO-OP", "nothing changes"),
     }
 }
 
@@ -86,14 +87,14 @@ pub fn action(review: &Review, resource: &Resource) -> Vec<Line> {
         Form::Text => (entry.action != Action::Import).then(|| "first".into()),
         Form::Json | Form::Redacted => Some("by its identity".into()),
     });
-    let extent = match entry.extent {
-        Extent::Whole => None,
-        Extent::Abridged => Some("the text is abridged, so it may lack some changes"),
-        Extent::Cut => Some("the text ends before the resource does"),
-        Extent::Fragment => Some("these lines may be nested in blocks that the text lacks"),
+    let completeness = match entry.completeness {
+        Completeness::Whole => None,
+        Completeness::Abridged => Some("the text is abridged, so it may lack some changes"),
+        Completeness::Cut => Some("the text ends before the resource does"),
+        Completeness::Fragment => Some("these lines may be nested in blocks that the text lacks"),
     };
     let lines = [
-        extent.map(|text| sentence("EXCERPT", text)),
+        completeness.map(|text| sentence("EXCERPT", text)),
         import.map(|text| sentence("IMPORTED", text)),
         entry.moved_from.as_ref().map(|from| sentence("MOVED", format!("from {from}"))),
         review.reason(resource).or_else(|| forced(resource)).map(|reason| sentence("WHY", reason)),

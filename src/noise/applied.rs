@@ -22,7 +22,7 @@ fn key(entry: &Entry) -> (Text, Option<Text>) {
 
 impl Applied {
     pub fn from_plan(previous: &Plan, current: &Plan) -> Result<Self> {
-        let times = previous.timestamp.zip(current.timestamp);
+        let times = previous.info.timestamp.zip(current.info.timestamp);
         if times.is_some_and(|(previous, current)| previous > current) {
             bail!("it is newer than the plan under review; pass the plan that was applied last");
         }
@@ -30,7 +30,7 @@ impl Applied {
         {
             bail!("it is the plan under review; pass the plan that was applied last");
         }
-        if previous.has_errored() {
+        if previous.info.has_errored() {
             bail!("it errored, so it cannot have been applied");
         }
         let entries = previous.entries.iter().map(|entry| (key(entry), entry.clone())).collect();
@@ -51,7 +51,8 @@ impl Applied {
 
     /// A create or a destroy that both plans have, and that no drift explains.
     fn left_undone<'a>(&self, current: &'a Plan) -> Option<&'a Entry> {
-        let drifted: HashSet<&str> = current.drift.iter().map(|it| it.address.as_str()).collect();
+        let drifted: HashSet<&str> =
+            current.drift.iter().map(|drift| drift.address.as_str()).collect();
         current.entries.iter().find(|entry| {
             matches!(entry.action, Action::Create | Action::Delete)
                 && self.entry(entry).is_some_and(|previous| previous.action == entry.action)
@@ -66,7 +67,9 @@ impl Applied {
             |entry: &&Entry| entry.action == Action::Update || entry.action.is_replace();
         plan.entries.iter().filter(is_edited).flat_map(|entry| {
             let mut changes = Diff::between(&entry.before, &entry.after).changes;
-            if entry.action.is_replace() || !changes.iter().all(|it| it.edit.turns_unknown()) {
+            if entry.action.is_replace()
+                || !changes.iter().all(|change| change.edit.turns_unknown())
+            {
                 changes.retain(|change| !change.edit.turns_unknown());
             }
             let stored = as_stored(entry, changes.iter()).into_iter();
@@ -96,7 +99,8 @@ impl Applied {
 
     /// Whether that plan is seen to lack this action, or the planned value of one of these changes.
     pub fn lacks<'a>(&self, entry: &Entry, mut changes: impl Iterator<Item = &'a Change>) -> bool {
-        let Some(previous) = self.entry(entry).filter(|it| it.action == entry.action) else {
+        let Some(previous) = self.entry(entry).filter(|previous| previous.action == entry.action)
+        else {
             return true;
         };
         let mut planned_then: HashMap<String, Vec<Option<Value>>> = HashMap::default();

@@ -9,13 +9,13 @@ use crate::value::{Side, Value};
 
 /// What shows that the planned value is the one that was last written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Record {
+pub enum LastWrite {
     LastApply,
     /// It serves a spelling only: a value that comes or goes may have been set by hand.
     Drift,
 }
 
-impl Record {
+impl LastWrite {
     pub fn of(context: &ChangeContext) -> Option<Self> {
         if is_inside_hcl(context) {
             None

@@ -41,7 +41,7 @@ impl<'a> ResourceContext<'a> {
         Self {
             judge,
             entry,
-            block: judge.plan.configuration.as_ref().and_then(|it| it.block(&entry.address)),
+            block: judge.plan.info.block(&entry.address),
             drift: judge.drift.get(entry.address.as_str()).copied(),
             previous: judge.applied.and_then(|applied| applied.entry(entry)),
             catalogue: judge.rules.built_in(entry),
@@ -56,7 +56,7 @@ impl<'a> ResourceContext<'a> {
     }
 
     pub fn is_from_text(&self) -> bool {
-        self.judge.plan.form == Form::Text
+        self.judge.plan.info.form == Form::Text
     }
 
     /// What another version of the object has at `steps`.

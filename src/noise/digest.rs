@@ -51,7 +51,7 @@ pub fn as_recurring(change: &Change) -> Cow<'_, Change> {
                 || is_named && text.bytes().all(|byte| byte.is_ascii_hexdigit())
         })
     };
-    let edit = if change.edit.vacated().is_some_and(is_counter) {
+    let edit = if change.edit.removed_value().is_some_and(is_counter) {
         Edit::Removed("counter".into())
     } else if change.edit.turns_unknown() {
         Edit::Added(Value::Unknown)

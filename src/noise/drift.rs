@@ -53,7 +53,7 @@ impl Judge<'_> {
         if old.is_empty() && new.is_empty() {
             return Some(READ_AS_EMPTY);
         }
-        let block = self.plan.configuration.as_ref().and_then(|it| it.block(&drift.address));
+        let block = self.plan.info.block(&drift.address);
         let is_entry = |key: &Text| Veto::Labels.is_in(key) || Veto::Entries.is_in(key);
         let is_users = block.is_some_and(|block| block.sets(path)) || path.keys().any(is_entry);
         let (key, texts) = (path.last()?.key()?, [old, new].map(Value::as_scalar));

@@ -194,7 +194,8 @@ fn is_expanded_shorthand(context: &ChangeContext) -> bool {
 /// Whether a value goes, and the configuration is seen to have no line for it. One that says
 /// `= []` has a line, and a `dynamic` block may have one without showing it.
 fn is_unconfigured(context: &ChangeContext) -> bool {
-    let Some(block) = context.resource.block.filter(|_| context.edit.vacated().is_some()) else {
+    let Some(block) = context.resource.block.filter(|_| context.edit.removed_value().is_some())
+    else {
         return false;
     };
     let depth = context.depth_of_name();

@@ -36,7 +36,8 @@ impl Likeness {
             _ if old_text == new_text => Some(Self::Quotes),
             (Value::Number(_), Value::Number(_)) => {
                 let enclosing = context.innermost_document();
-                let is_sure = enclosing.is_none_or(|it| it.document.format.has_sure_numbers());
+                let is_sure =
+                    enclosing.is_none_or(|enclosing| enclosing.document.format.has_sure_numbers());
                 let is_same = is_sure && same(number::decimal, old_text, new_text);
                 is_same.then_some(Self::Number).or_else(|| amounts(old_text, new_text))
             }

@@ -90,7 +90,9 @@ impl Judged {
     pub fn kind_to_fix(&self) -> Option<Kind> {
         match (self.kind(), &self.change.edit) {
             (Some(Kind::Perpetual), Edit::Reordered(_)) => Some(Kind::Reorder),
-            (Some(Kind::Perpetual), edit) if edit.vacated().is_some() => Some(Kind::ServerOnly),
+            (Some(Kind::Perpetual), edit) if edit.removed_value().is_some() => {
+                Some(Kind::ServerOnly)
+            }
             (Some(Kind::Perpetual), Edit::Replaced(old, _)) if !old.is_empty() => {
                 Some(Kind::Equivalent)
             }
@@ -137,7 +139,7 @@ impl<'a> Judge<'a> {
         let has_source_of_unknowns = plan.entries.iter().any(|entry| {
             matches!(entry.action, Action::Create | Action::Replace(_) | Action::Read)
         });
-        let (perpetual, fingerprinter) = (None, Fingerprinter::new(plan, &plan.entries));
+        let (perpetual, fingerprinter) = (None, Fingerprinter::new(&plan.info, &plan.entries));
         Self {
             plan,
             rules,
@@ -202,10 +204,11 @@ fn judge_change(context: &ChangeContext) -> Judged {
 fn recognise(context: &ChangeContext, judged: &mut Judged) {
     let (judge, entry) = (context.resource.judge, context.resource.entry);
     let (accepted, address) = (judge.rules.accepted(), entry.address.as_str());
-    let acceptance = match entry.action == Action::Update && accepted.has_any_at(address) {
-        true => ExactDiff::of(entry, &judged.compared(entry), &judge.fingerprinter)
-            .and_then(|diff| accepted.rule_for(address, &diff)),
-        false => None,
+    let acceptance = if entry.action == Action::Update && accepted.has_any_at(address) {
+        ExactDiff::of(entry, &judged.compared(entry), &judge.fingerprinter)
+            .and_then(|diff| accepted.rule_for(address, &diff))
+    } else {
+        None
     };
     let is_recorded =
         |perpetual: &Perpetual| perpetual.has(entry, &judged.compared(entry), &judge.fingerprinter);

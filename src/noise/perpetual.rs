@@ -44,7 +44,8 @@ impl Perpetual {
         fingerprinter: &Fingerprinter,
     ) -> bool {
         !self.0.is_empty()
-            && Self::record_of(entry, change, fingerprinter).is_some_and(|it| self.0.contains(&it))
+            && Self::record_of(entry, change, fingerprinter)
+                .is_some_and(|record| self.0.contains(&record))
     }
 }
 

@@ -41,7 +41,7 @@ pub fn is_payload(context: &ChangeContext, depth: usize) -> bool {
     let is_script = |side| {
         let text = context.ancestor(depth, side).and_then(Value::as_str);
         text.is_some_and(|text| {
-            ["#!", "#cloud-config"].iter().any(|it| text.trim_start().starts_with(it))
+            ["#!", "#cloud-config"].iter().any(|start| text.trim_start().starts_with(start))
         })
     };
     keys(&context.path[..depth]).any(|key| Veto::Payload.is_in(key))
@@ -82,7 +82,7 @@ fn names_beside<'a>(context: &ChangeContext<'a>, depth: usize) -> impl Iterator<
     let is_pair_value = context.path[depth - 1].key().is_some_and(|key| Role::PairValue.is_in(key));
     let block = context.ancestor(depth - 1, Side::After).filter(|_| is_pair_value);
     let fields =
-        block.and_then(|block| block.opened().as_map()).into_iter().flat_map(|it| it.iter());
+        block.and_then(|block| block.opened().as_map()).into_iter().flat_map(|map| map.iter());
     fields.filter(|(key, _)| Role::EntryName.is_in(key)).filter_map(|(_, name)| name.as_str())
 }
 
@@ -101,7 +101,7 @@ fn is_users_value(context: &ChangeContext) -> bool {
             depth < context.path.len()
                 && keys(&context.path[..depth])
                     .next_back()
-                    .is_some_and(|it| Veto::Pattern.is_in(it))
+                    .is_some_and(|name| Veto::Pattern.is_in(name))
         }
         None => {
             let parent = context.path.iter().nth_back(1).and_then(Step::key);

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use super::testing::{Case, update};
 use super::{Judged, Verdict};
-use crate::rules::{Effect, Ignore, Quirk, Rule, Rules};
+use crate::rules::{Effect, Ignore, KnownNoise, Rule, Rules};
 use crate::value::{Path, Side, Step, Value};
 
 /// A rule's example. A `computed` one gets another change to follow from.
-fn example(rule: &Rule, quirk: &Quirk) -> Case {
+fn example(rule: &Rule, known_noise: &KnownNoise) -> Case {
     let example = rule.example.as_ref().unwrap_or_else(|| panic!("{} has no example", rule.place));
-    let side = |json: &str, cause: u8| match quirk {
-        Quirk::Computed { alone: false } => json.replacen('{', &format!("{{\"cause\":{cause},"), 1),
+    let side = |json: &str, cause: u8| match known_noise {
+        KnownNoise::Computed { alone: false } => {
+            json.replacen('{', &format!("{{\"cause\":{cause},"), 1)
+        }
         _ => json.into(),
     };
     let after = side(&example.after, 2).replace("(known after apply)", "?");
@@ -19,17 +21,17 @@ fn example(rule: &Rule, quirk: &Quirk) -> Case {
     update(&side(&example.before, 1), &after).of_type(&resource_type)
 }
 
-fn quirks() -> impl Iterator<Item = (&'static Arc<Rule>, &'static Quirk)> {
+fn quirks() -> impl Iterator<Item = (&'static Arc<Rule>, &'static KnownNoise)> {
     Rules::all_built_in().filter_map(|rule| match &rule.effect {
-        Effect::Clears(quirk) => Some((rule, quirk)),
+        Effect::Clears(known_noise) => Some((rule, known_noise)),
         _ => None,
     })
 }
 
 #[test]
 fn every_built_in_rule_clears_its_example() {
-    let fails = |(rule, quirk): &(&Arc<Rule>, &Quirk)| {
-        let case = example(rule, quirk);
+    let fails = |(rule, known_noise): &(&Arc<Rule>, &KnownNoise)| {
+        let case = example(rule, known_noise);
         let mut judged = case.run();
         judged.retain(|judged| judged.change.path.attribute() != "cause");
         judged.iter().any(Judged::is_real) || !case.fires(rule)
@@ -57,7 +59,7 @@ fn an_edit_at_or_beside_a_rules_example_stays_real() {
             (list, _) => match step.follow(list, Side::After) {
                 Some(old) => list
                     .children()
-                    .map(|it| if it == old { with_fresh(it, below) } else { it.clone() })
+                    .map(|item| if item == old { with_fresh(item, below) } else { item.clone() })
                     .collect(),
                 None => with_fresh(list, &[]),
             },
@@ -67,22 +69,24 @@ fn an_edit_at_or_beside_a_rules_example_stays_real() {
             _ => edited,
         }
     }
-    for (rule, quirk) in quirks() {
+    for (rule, known_noise) in quirks() {
         let cleared =
-            example(rule, quirk).run().into_iter().find(|judged| !judged.is_real()).unwrap();
+            example(rule, known_noise).run().into_iter().find(|judged| !judged.is_real()).unwrap();
         let at = cleared.change.path;
         let beside: Path =
             at.prefix(at.len() - 1).iter().cloned().chain([Step::Key("fresh".into())]).collect();
-        let paths = match quirk {
+        let paths = match known_noise {
             // Any new secret opposite a placeholder is a round trip at best, which its doubt says.
-            Quirk::SecretRoundTrip(_) => vec![beside],
+            KnownNoise::SecretRoundTrip(_) => vec![beside],
             // A later document may override the edit, and then nothing changes.
-            Quirk::Equivalent(spelling) if spelling.ignore.contains(&Ignore::Merge) => vec![beside],
-            Quirk::Overwritten => vec![[Step::Key("fresh".into())].into_iter().collect()],
+            KnownNoise::Equivalent(spelling) if spelling.ignore.contains(&Ignore::Merge) => {
+                vec![beside]
+            }
+            KnownNoise::Overwritten => vec![[Step::Key("fresh".into())].into_iter().collect()],
             _ => vec![at, beside],
         };
         for path in paths {
-            let mut case = example(rule, quirk);
+            let mut case = example(rule, known_noise);
             case.entry.after = with_fresh(&case.entry.after, &path);
             let is_fresh =
                 |judged: &Judged| judged.is_real() && judged.change.path.attribute() != "cause";

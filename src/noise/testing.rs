@@ -41,7 +41,7 @@ impl Case {
     pub fn configured(mut self, expressions: &str) -> Self {
         let resource = format!(r#"{{"address":"thing.a","expressions":{expressions}}}"#);
         let json = format!(r#"{{"root_module":{{"resources":[{resource}]}}}}"#);
-        self.plan.configuration = Some(serde_json::from_str(&json).unwrap());
+        self.plan.info.configuration = Some(crate::value::json::read_first(&json).0.unwrap());
         self
     }
 
@@ -116,7 +116,10 @@ impl Case {
 
     /// Like [`Self::verdicts`], each after its path.
     pub fn judged(&self) -> Vec<String> {
-        self.run().iter().map(|it| format!("{}: {}", it.change.path, verdict(it))).collect()
+        self.run()
+            .iter()
+            .map(|judged| format!("{}: {}", judged.change.path, verdict(judged)))
+            .collect()
     }
 }
 

@@ -20,6 +20,8 @@ pub enum Action {
     Import,
     Move,
     Read,
+    /// Only in [`super::Unchanged`], never among the entries of a plan.
+    NoOp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,6 +47,7 @@ impl Action {
             Self::Import => "import",
             Self::Move => "move",
             Self::Read => "read",
+            Self::NoOp => "no-op",
         }
     }
 

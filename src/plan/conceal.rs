@@ -7,12 +7,12 @@ use foldhash::HashMap;
 
 use super::{Draft, Entry, Plan};
 use crate::diff::{Diff, Edit};
-use crate::secrets::{self, Copies, Known, Own, Place, Plain, mask};
+use crate::secrets::{self, Copies, KnownSecrets, OwnSecrets, Place, Plain, mask};
 use crate::value::{Step, Value};
 
 /// Takes all the plans of a review, since one may hold a copy of what another marks.
 pub fn conceal(drafts: Vec<Draft>) -> Vec<Plan> {
-    let (mut plans, mut known, mut owns) = (Vec::new(), Known::default(), Vec::new());
+    let (mut plans, mut known, mut owns) = (Vec::new(), KnownSecrets::default(), Vec::new());
     for Draft { mut plan, secrets, mut plain } in drafts {
         known.extend(secrets);
         cover_drift(&mut plan, &mut plain);
@@ -22,16 +22,18 @@ pub fn conceal(drafts: Vec<Draft>) -> Vec<Plan> {
         }
         plans.push(plan);
     }
-    if !known.is_empty() || !owns.iter().all(Own::is_empty) {
+    if !known.is_empty() || !owns.iter().all(OwnSecrets::is_empty) {
         let mut copies = Copies::of(known);
         if copies.has_doubts() {
-            plans.iter_mut().for_each(|plan| clear_names(plan, &mut copies));
+            for plan in plans.iter_mut() {
+                clear_names(plan, &mut copies);
+            }
         }
         for (entry, own) in plans.iter_mut().flat_map(objects).zip(owns) {
             wrap_copies(entry, own, &copies);
         }
         for message in plans.iter_mut().flat_map(messages) {
-            edit(message, |message| copies.wrap(message, Place::default(), &Own::default()));
+            edit(message, |message| copies.wrap(message, Place::default(), &OwnSecrets::default()));
         }
     }
     // Last, since a hidden instance key sorts elsewhere.
@@ -44,12 +46,12 @@ pub fn conceal(drafts: Vec<Draft>) -> Vec<Plan> {
 }
 
 fn objects(plan: &mut Plan) -> impl Iterator<Item = &mut Entry> {
-    let Plan { entries, drift, outputs, unchanged, .. } = plan;
-    [entries, drift, outputs, &mut unchanged.siblings].into_iter().flatten()
+    let Plan { info, entries, drift, outputs } = plan;
+    [entries, drift, outputs, &mut info.unchanged.siblings].into_iter().flatten()
 }
 
 fn messages(plan: &mut Plan) -> impl Iterator<Item = &mut Value> {
-    plan.problems.iter_mut().flat_map(|problem| problem.messages_mut())
+    plan.info.problems.iter_mut().flat_map(|problem| problem.messages_mut())
 }
 
 fn values(entry: &mut Entry) -> impl Iterator<Item = (&mut Value, Place)> {
@@ -83,8 +85,8 @@ fn cover_drift(plan: &mut Plan, plain: &mut Plain) {
     }
 }
 
-fn wrap_evident(entry: &mut Entry, plain: &mut Plain, known: &mut Known) -> Own {
-    let mut own = Own::default();
+fn wrap_evident(entry: &mut Entry, plain: &mut Plain, known: &mut KnownSecrets) -> OwnSecrets {
+    let mut own = OwnSecrets::default();
     if entry.import.is_none() && entry.unread.is_empty() && is_plain(entry, plain) {
         return own;
     }
@@ -102,7 +104,7 @@ fn wrap_evident(entry: &mut Entry, plain: &mut Plain, known: &mut Known) -> Own 
 
 /// What replaces a secret or a mask, or is replaced by one, is a secret. Elements move, so it
 /// takes a diff to say what stands opposite what.
-fn learn_opposites(entry: &Entry, known: &mut Known, own: &mut Own) {
+fn learn_opposites(entry: &Entry, known: &mut KnownSecrets, own: &mut OwnSecrets) {
     for change in Diff::between(&entry.before, &entry.after).changes {
         let Edit::Replaced(old, new) = &change.edit else { continue };
         let key = change.path.iter().rev().find_map(Step::key).map_or("", |key| key);
@@ -111,14 +113,18 @@ fn learn_opposites(entry: &Entry, known: &mut Known, own: &mut Own) {
             // A password that gives way to an ARN is a change that the reviewer should see.
             let sides =
                 [old, new].into_iter().filter(|side| has_mask || secrets::could_be_secret(side));
-            sides.for_each(|side| known.learn_opposite(key, side, own));
+            for side in sides {
+                known.learn_opposite(key, side, own);
+            }
         }
     }
 }
 
 /// A marked value that is also some object's name or id is no secret.
 fn clear_names(plan: &mut Plan, copies: &mut Copies) {
-    plan.unchanged.ids.iter().for_each(|id| copies.clear_label(id));
+    for id in plan.info.unchanged.ids.iter() {
+        copies.clear_label(id);
+    }
     for entry in objects(plan) {
         copies.clear_label(entry.address.as_str());
         copies.clear_names_in(&entry.before, entry.place());
@@ -126,14 +132,14 @@ fn clear_names(plan: &mut Plan, copies: &mut Copies) {
     }
 }
 
-fn wrap_copies(entry: &mut Entry, mut own: Own, copies: &Copies) {
-    let wrap = |entry: &mut Entry, own: &Own| {
+fn wrap_copies(entry: &mut Entry, mut own: OwnSecrets, copies: &Copies) {
+    let wrap = |entry: &mut Entry, own: &OwnSecrets| {
         let edits =
             values(entry).map(|(value, place)| edit(value, |value| copies.wrap(value, place, own)));
         edits.filter(|was_edited| *was_edited).count() > 0
     };
     if wrap(entry, &own) {
-        learn_opposites(entry, &mut Known::default(), &mut own);
+        learn_opposites(entry, &mut KnownSecrets::default(), &mut own);
         wrap(entry, &own);
     }
     for address in [&mut entry.address].into_iter().chain(&mut entry.moved_from) {

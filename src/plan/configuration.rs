@@ -125,7 +125,9 @@ impl Configuration {
         let mut constants = Vec::new();
         let mut pending = vec![(&self.root_module, None::<&Block>)];
         while let Some((module, call)) = pending.pop() {
-            for (name, variable) in module.variables.iter().filter(|(_, it)| it.is_secret()) {
+            for (name, variable) in
+                module.variables.iter().filter(|(_, variable)| variable.is_secret())
+            {
                 let default =
                     variable.default.as_ref().and_then(|default| json::parse(&default.text).ok());
                 let given = call.and_then(|call| call.constant(name));
@@ -189,7 +191,9 @@ impl Expression {
     fn from_value(value: &Value) -> Option<Self> {
         let body = |block: &Value| {
             let arguments = block.as_map().into_iter().flat_map(|map| map.iter());
-            arguments.filter_map(|(name, it)| Some((name.clone(), Self::from_value(it)?))).collect()
+            arguments
+                .filter_map(|(name, value)| Some((name.clone(), Self::from_value(value)?)))
+                .collect()
         };
         let references = value.get("references").and_then(Value::as_list);
         Some(match (value, value.get("constant_value"), references) {
@@ -209,17 +213,22 @@ impl Expression {
         fn holds(value: &Value, path: &[Step]) -> bool {
             match path.split_first() {
                 None => !value.is_null(),
-                Some((Step::Key(key), below)) => value.get(key).is_some_and(|it| holds(it, below)),
-                Some((Step::Element(_), below)) => value.children().any(|it| holds(it, below)),
+                Some((Step::Key(key), below)) => {
+                    value.get(key).is_some_and(|child| holds(child, below))
+                }
+                Some((Step::Element(_), below)) => {
+                    value.children().any(|child| holds(child, below))
+                }
             }
         }
         match (self, path.split_first()) {
             (Self::Constant(value), _) => holds(value, path),
             (Self::Computed(_), _) | (Self::Blocks(_), None) => true,
             (Self::Blocks(_), Some((Step::Element(_), below))) => self.sets(below),
-            (Self::Blocks(blocks), Some((Step::Key(key), below))) => {
-                blocks.iter().filter_map(|block| block.get(key)).any(|it| it.sets(below))
-            }
+            (Self::Blocks(blocks), Some((Step::Key(key), below))) => blocks
+                .iter()
+                .filter_map(|block| block.get(key))
+                .any(|argument| argument.sets(below)),
         }
     }
 
@@ -233,9 +242,11 @@ impl Expression {
                 let arguments = blocks.iter().filter_map(|block| block.get(key));
                 arguments.flat_map(|argument| argument.references(below)).collect()
             }
-            (Self::Blocks(blocks), None) => {
-                blocks.iter().flat_map(BTreeMap::values).flat_map(|it| it.references(&[])).collect()
-            }
+            (Self::Blocks(blocks), None) => blocks
+                .iter()
+                .flat_map(BTreeMap::values)
+                .flat_map(|argument| argument.references(&[]))
+                .collect(),
         }
     }
 }

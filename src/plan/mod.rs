@@ -33,6 +33,30 @@ use crate::value::{Path, Text, Value};
 
 #[derive(Debug, Default)]
 pub struct Plan {
+    pub info: PlanInfo,
+    /// Whatever the plan does something to, sorted by address.
+    pub entries: Vec<Entry>,
+    /// From the stored state to the refreshed object.
+    pub drift: Vec<Entry>,
+    /// Each changed output, as an object with that one attribute.
+    pub outputs: Vec<Entry>,
+}
+
+impl Plan {
+    fn has_changes(&self) -> bool {
+        !(self.entries.is_empty() && self.drift.is_empty() && self.outputs.is_empty())
+    }
+}
+
+impl From<PlanInfo> for Plan {
+    fn from(info: PlanInfo) -> Self {
+        Self { info, ..Self::default() }
+    }
+}
+
+/// All that a plan says beside its changes.
+#[derive(Debug, Default)]
+pub struct PlanInfo {
     /// What a log or a folder of units calls this plan.
     pub name: Option<String>,
     pub workspace: Option<String>,
@@ -41,18 +65,12 @@ pub struct Plan {
     pub engine: Option<Engine>,
     pub version: Option<Text>,
     pub timestamp: Option<Timestamp>,
-    /// Whatever the plan does something to, sorted by address.
-    pub entries: Vec<Entry>,
-    /// From the stored state to the refreshed object.
-    pub drift: Vec<Entry>,
-    /// Each changed output, as an object with that one attribute.
-    pub outputs: Vec<Entry>,
     pub problems: Vec<Problem>,
     pub configuration: Option<Configuration>,
     pub unchanged: Unchanged,
 }
 
-impl Plan {
+impl PlanInfo {
     /// Whether it says something of every resource: none is lost, untargeted or deferred.
     pub fn is_whole(&self) -> bool {
         !self.problems.iter().any(|problem| {
@@ -64,8 +82,9 @@ impl Plan {
         self.problems.iter().any(Problem::is_error)
     }
 
-    fn has_changes(&self) -> bool {
-        !(self.entries.is_empty() && self.drift.is_empty() && self.outputs.is_empty())
+    /// An object's block in the configuration.
+    pub fn block(&self, address: &Address) -> Option<&Block> {
+        self.configuration.as_ref()?.block(address)
     }
 }
 
@@ -136,14 +155,14 @@ pub struct Entry {
     pub replace_paths: Vec<Path>,
     /// Lines of a text plan that were not understood.
     pub unread: Vec<Value>,
-    pub extent: Extent,
+    pub completeness: Completeness,
     /// How many instances its block has in its module, unchanged ones included.
     pub instances: Option<usize>,
 }
 
 /// How much of an object a text plan has. The most first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Extent {
+pub enum Completeness {
     #[default]
     Whole,
     /// Whoever pasted it left out some lines or values and marked where, or may have lost signs.
@@ -156,12 +175,13 @@ pub enum Extent {
 
 impl Entry {
     pub fn is_all_read(&self) -> bool {
-        self.extent == Extent::Whole && self.unread.is_empty()
+        self.completeness == Completeness::Whole && self.unread.is_empty()
     }
 
     /// Whether the text itself shows that there is more, and so perhaps a real change.
     pub fn may_hide_changes(&self) -> bool {
-        matches!(self.extent, Extent::Abridged | Extent::Fragment) || !self.unread.is_empty()
+        matches!(self.completeness, Completeness::Abridged | Completeness::Fragment)
+            || !self.unread.is_empty()
     }
 
     pub fn new(address: Address, action: Action, before: Value, after: Value) -> Self {
@@ -176,7 +196,7 @@ impl Entry {
             after,
             replace_paths: Vec::new(),
             unread: Vec::new(),
-            extent: Extent::Whole,
+            completeness: Completeness::Whole,
             instances: None,
         }
     }

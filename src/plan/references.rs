@@ -99,8 +99,9 @@ impl<'a> Tracer<'a> {
         let extends = |long: &Text, short: &Text| {
             long.strip_prefix(short.as_str()).is_some_and(|rest| rest.starts_with(['.', '[']))
         };
-        let longest =
-            references.iter().filter(|it| !references.iter().any(|other| extends(other, it)));
+        let longest = references
+            .iter()
+            .filter(|reference| !references.iter().any(|other| extends(other, reference)));
         self.pending.extend(longest.rev().map(|reference| (scope.clone(), reference.clone())));
     }
 

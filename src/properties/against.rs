@@ -56,7 +56,7 @@ fn every_plan_equals_itself_and_its_reports() {
                 against_report(&json, plan),
                 against_report(&comment, plan),
             ] {
-                let is_same = review.compared().all(|it| it.novelty.name() == "same")
+                let is_same = review.compared().all(|compared| compared.novelty.name() == "same")
                     && review.gone().is_empty();
                 assert!(is_same, "{case:?}");
                 assert_eq!(passes(&review, &[Gate::Differs]), !review.is_partial(), "{case:?}");
@@ -69,11 +69,12 @@ fn every_plan_equals_itself_and_its_reports() {
 fn leaves(plan: &Json) -> Vec<String> {
     let mut leaves = Vec::new();
     let resources = plan["resource_changes"].as_array().into_iter().flatten().enumerate();
-    let resources =
-        resources.map(|(index, it)| (format!("/resource_changes/{index}/change"), &it["change"]));
+    let resources = resources.map(|(index, resource)| {
+        (format!("/resource_changes/{index}/change"), &resource["change"])
+    });
     let outputs = plan["output_changes"].as_object().into_iter().flatten();
     for (place, change) in
-        resources.chain(outputs.map(|(name, it)| (format!("/output_changes/{name}"), it)))
+        resources.chain(outputs.map(|(name, output)| (format!("/output_changes/{name}"), output)))
     {
         let sides: &[&str] = match change["actions"][0].as_str().unwrap() {
             "no-op" => &[],
@@ -119,13 +120,14 @@ fn differs_only_in_noise(one: &str, other: &str) -> bool {
                 review
                     .outputs
                     .iter()
-                    .flat_map(|output| output.changes.iter().map(|it| it.change.clone())),
+                    .flat_map(|output| output.changes.iter().map(|judged| judged.change.clone())),
             )
             .collect::<Vec<_>>()
     };
     let has_noise = |plan: &str| {
         let review = review(&[plan]);
-        review.resources.iter().flat_map(|it| &it.changes).any(|it| it.verdict() == Verdict::Noise)
+        let mut changes = review.resources.iter().flat_map(|resource| &resource.changes);
+        changes.any(|judged| judged.verdict() == Verdict::Noise)
     };
     unproved(one) == unproved(other) && (has_noise(one) || has_noise(other))
 }

@@ -36,7 +36,7 @@ fn rebuilt(from: Option<&Value>, changes: &Changes, [known, wanted]: [Side; 2]) 
         let mut map: BTreeMap<_, _> = from
             .as_map()
             .into_iter()
-            .flat_map(|it| it.iter())
+            .flat_map(|map| map.iter())
             .map(|(key, value)| (key.clone(), Some(value.clone())))
             .collect();
         for (key, changes) in &by_key {
@@ -66,7 +66,9 @@ fn rebuilt(from: Option<&Value>, changes: &Changes, [known, wanted]: [Side; 2]) 
 fn tree(value: &Value) -> Value {
     match value.opened() {
         Value::Map(map) if map.is_empty() => Value::Null,
-        value => value.edit_children(|_, _, it| Some(tree(it))).unwrap_or_else(|| value.clone()),
+        value => {
+            value.edit_children(|_, _, child| Some(tree(child))).unwrap_or_else(|| value.clone())
+        }
     }
 }
 
@@ -81,7 +83,7 @@ proptest! {
         let diff = Diff::between(&old, &new);
         prop_assert_eq!(diff.changes.is_empty(), before == after);
 
-        let changes: Changes = diff.changes.iter().map(|it| (&*it.path, &it.edit)).collect();
+        let changes: Changes = diff.changes.iter().map(|change| (&*change.path, &change.edit)).collect();
         let forward = rebuilt(Some(&old), &changes, [Side::Before, Side::After]).unwrap();
         let backward = rebuilt(Some(&new), &changes, [Side::After, Side::Before]).unwrap();
         prop_assert_eq!((tree(&backward), tree(&forward)), (tree(&old), tree(&new)));

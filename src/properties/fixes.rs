@@ -38,9 +38,9 @@ proptest! {
     fn every_fix_and_path_of_any_plan_parses(plan in generate::plan()) {
         let review = review(&[&plan.to_string()]);
         check_fixes(&review);
-        for judged in review.resources.iter().flat_map(|it| &it.changes) {
+        for judged in review.resources.iter().flat_map(|resource| &resource.changes) {
             let path = &judged.change.path;
-            prop_assert!(path.to_string().parse::<Pattern>().is_ok_and(|it| it.matches(path)), "{path}");
+            prop_assert!(path.to_string().parse::<Pattern>().is_ok_and(|pattern| pattern.matches(path)), "{path}");
         }
     }
 

@@ -50,10 +50,13 @@ fn object_of(values: impl Strategy<Value = Json>) -> impl Strategy<Value = Json>
 /// The JSON pointer of every value below `root`, parents first.
 pub fn pointers(root: &Json) -> Vec<String> {
     let children: Vec<(String, &Json)> = match root {
-        Json::Object(map) => {
-            map.iter().map(|(key, it)| (key.replace('~', "~0").replace('/', "~1"), it)).collect()
+        Json::Object(map) => map
+            .iter()
+            .map(|(key, child)| (key.replace('~', "~0").replace('/', "~1"), child))
+            .collect(),
+        Json::Array(list) => {
+            list.iter().enumerate().map(|(at, child)| (at.to_string(), child)).collect()
         }
-        Json::Array(list) => list.iter().enumerate().map(|(at, it)| (at.to_string(), it)).collect(),
         _ => Vec::new(),
     };
     let below = |(step, child): (String, &Json)| {
@@ -123,5 +126,5 @@ pub fn plan_of(resource_changes: Vec<Json>) -> Json {
 /// A random plan, or a fixture.
 pub fn any_plan() -> impl Strategy<Value = Json> {
     let fixture = select(crate::testing::cases());
-    prop_oneof![3 => plan(), 1 => fixture.prop_map(|it| serde_json::from_str(&it.json).unwrap())]
+    prop_oneof![3 => plan(), 1 => fixture.prop_map(|case| serde_json::from_str(&case.json).unwrap())]
 }

@@ -60,7 +60,7 @@ proptest! {
         for (index, resource) in review.resources.iter().enumerate() {
             let items = review.outline().items_of(index);
             prop_assert!(!items.is_empty());
-            let covered = items.iter().map(|&it| review.changes_in(Scope::Item(it), index).count());
+            let covered = items.iter().map(|&item| review.changes_in(Scope::Item(item), index).count());
             prop_assert_eq!(covered.sum::<usize>(), resource.changes.len());
             for item in items.iter().map(|&item| &review.outline().items[item]) {
                 let first = &review.resources[item.members[0]];
@@ -76,7 +76,7 @@ proptest! {
     fn the_text_report_names_every_real_resource(plan in generate::any_plan()) {
         let review = review(&[&plan.to_string()]);
         let report = super::written(|out| crate::report::text::write(&review, None, out));
-        for index in (0..review.resources.len()).filter(|&it| review.resources[it].verdict() == Verdict::Real) {
+        for index in (0..review.resources.len()).filter(|&index| review.resources[index].verdict() == Verdict::Real) {
             let name = Line::plain(name_of(&review, index)).to_string();
             prop_assert!(report.contains(&name), "{name}");
         }
@@ -92,8 +92,8 @@ proptest! {
         // Only in an update must the values agree too: any other row names each of its members.
         let real = |resource: &Resource| -> Vec<_> {
             let is_update = resource.entry.action == Action::Update;
-            let changes = resource.changes.iter().filter(|it| it.is_real()).map(|it| it.change.clone());
-            changes.map(|it| (it.path, is_update.then_some(it.edit))).collect()
+            let changes = resource.changes.iter().filter(|judged| judged.is_real()).map(|judged| judged.change.clone());
+            changes.map(|change| (change.path, is_update.then_some(change.edit))).collect()
         };
         for resource in &review.resources {
             let first = &review.resources[review.groups[resource.group][0]];

@@ -40,7 +40,8 @@ fn plant(object: &mut Json, at: Index, planted: Json) -> Json {
     *object.pointer_mut(&pointer).unwrap() = planted;
     let mut mask = object.clone();
     for place in generate::pointers(object) {
-        if let Some(leaf) = mask.pointer_mut(&place).filter(|it| !it.is_object() && !it.is_array())
+        if let Some(leaf) =
+            mask.pointer_mut(&place).filter(|leaf| !leaf.is_object() && !leaf.is_array())
         {
             *leaf = false.into();
         }
@@ -63,8 +64,9 @@ fn opening_a_string_of_hcl_shows_no_secret_in_it() {
         let marked =
             json!({"actions": ["create"], "after": {"a": escaped}, "after_sensitive": {"a": true}});
         let entries = [("box.a", change), ("box.b", marked)];
-        let plan =
-            generate::plan_of(entries.map(|(at, it)| json!({"address": at, "change": it})).into());
+        let plan = generate::plan_of(
+            entries.map(|(at, change)| json!({"address": at, "change": change})).into(),
+        );
         let said = everything_said(&review(&[&plan.to_string()]));
         assert!(!said.contains(CANARY), "{said}");
     }

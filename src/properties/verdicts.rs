@@ -9,14 +9,14 @@ use serde_json::{Value as Json, json};
 use super::{everything_said, generate};
 use crate::noise::{Judged, Kind, Verdict};
 use crate::review::{Resource, Review};
-use crate::rules::{Effect, Quirk};
+use crate::rules::{Effect, KnownNoise};
 use crate::testing::{cases, review, seeded};
 use crate::value::Value;
 
 const FRESH: &str = "freshly-edited";
 
 fn find<'a>(review: &'a Review, address: &str) -> &'a Resource {
-    review.resources.iter().find(|it| it.entry.address.as_str() == address).unwrap()
+    review.resources.iter().find(|resource| resource.entry.address.as_str() == address).unwrap()
 }
 
 fn names(list: &Json) -> Vec<&str> {
@@ -27,7 +27,10 @@ fn names(list: &Json) -> Vec<&str> {
 fn no_detail_of_a_fixture_holds_a_labelled_secret() {
     for case in cases() {
         let said = everything_said(&review(&[&case.json]));
-        assert!(!names(&case.labels["secrets"]).iter().any(|it| said.contains(it)), "{case:?}");
+        assert!(
+            !names(&case.labels["secrets"]).iter().any(|secret| said.contains(secret)),
+            "{case:?}"
+        );
     }
 }
 
@@ -35,7 +38,7 @@ fn no_detail_of_a_fixture_holds_a_labelled_secret() {
 fn with_one_leaf_edited(value: &Json) -> Vec<Json> {
     let edits = |leaf: &Json| match leaf.as_str().map(serde_json::from_str::<Json>) {
         Some(Ok(tree)) if tree.is_object() || tree.is_array() => {
-            with_one_leaf_edited(&tree).iter().map(|it| it.to_string().into()).collect()
+            with_one_leaf_edited(&tree).iter().map(|edited| edited.to_string().into()).collect()
         }
         _ if leaf.is_object() || leaf.is_array() || leaf.is_null() => Vec::new(),
         _ => vec![json!(FRESH)],
@@ -51,7 +54,7 @@ fn with_one_leaf_edited(value: &Json) -> Vec<Json> {
 }
 
 fn holds_the_edit(value: &Value) -> bool {
-    value.inspect(|it| it.as_str() == Some(FRESH) || it.children().any(holds_the_edit))
+    value.inspect(|value| value.as_str() == Some(FRESH) || value.children().any(holds_the_edit))
 }
 
 /// Opposite a mask, with no record of what was written, a rotation cannot be told from noise.
@@ -60,7 +63,7 @@ fn admits_a_rotation(judged: &Judged) -> bool {
 }
 
 fn is_overwritten(judged: &Judged) -> bool {
-    judged.rule().is_some_and(|rule| matches!(rule.effect, Effect::Clears(Quirk::Overwritten)))
+    judged.rule().is_some_and(|rule| matches!(rule.effect, Effect::Clears(KnownNoise::Overwritten)))
 }
 
 #[test]
@@ -95,7 +98,7 @@ fn an_edit_to_any_leaf_of_a_noisy_resource_is_real() {
 fn shuffled(value: &Json, seed: u64, is_unordered: bool) -> String {
     let (mut parts, open, close): (Vec<_>, _, _) = match value {
         Json::Array(items) => {
-            (items.iter().map(|it| shuffled(it, seed, false)).collect(), '[', ']')
+            (items.iter().map(|item| shuffled(item, seed, false)).collect(), '[', ']')
         }
         Json::Object(members) => {
             let member = |(key, it): (&String, _)| {

@@ -25,14 +25,14 @@ struct Report<'a> {
     warnings: Vec<&'a str>,
     summary: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
-    gate: Option<Gate>,
+    gate: Option<JsonGate>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     units: Vec<&'a str>,
     fingerprints: Fingerprints<'a>,
-    resources: Resources<'a>,
-    gone: Vec<Gone<'a>>,
-    outputs: Vec<Aside<'a>>,
-    drift: Vec<Aside<'a>>,
+    resources: JsonResources<'a>,
+    gone: Vec<JsonGone<'a>>,
+    outputs: Vec<JsonObserved<'a>>,
+    drift: Vec<JsonObserved<'a>>,
 }
 
 #[derive(Serialize)]
@@ -42,7 +42,7 @@ struct Fingerprints<'a> {
 }
 
 /// Written one at a time, so that a large report is never in memory whole.
-struct Resources<'a> {
+struct JsonResources<'a> {
     review: &'a Review,
     records: &'a [Record],
 }
@@ -59,7 +59,7 @@ struct Comparable {
 }
 
 #[derive(Serialize)]
-struct Gone<'a> {
+struct JsonGone<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     unit: Option<&'a str>,
     address: &'a str,
@@ -83,13 +83,13 @@ struct Summary {
 }
 
 #[derive(Serialize)]
-struct Gate {
+struct JsonGate {
     passed: bool,
     tripped: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
-struct Resource<'a> {
+struct JsonResource<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     unit: Option<&'a str>,
     address: &'a str,
@@ -100,22 +100,22 @@ struct Resource<'a> {
     reason: Option<String>,
     needless: bool,
     holds: Option<&'a str>,
-    risks: Vec<Marked<'a>>,
+    risks: Vec<JsonRisk<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    waived_risks: Vec<Accepted<'a>>,
+    waived_risks: Vec<JsonWaivedRisk<'a>>,
     moved_from: Option<&'a str>,
     renamed_to: Option<&'a str>,
     location: Option<String>,
     new: Option<bool>,
     #[serde(flatten)]
     comparable: Comparable,
-    triggers: Vec<Trigger<'a>>,
-    changes: Vec<Verdicted<'a>>,
-    fixes: Vec<Remedy<'a>>,
+    triggers: Vec<JsonTrigger<'a>>,
+    changes: Vec<JsonChange<'a>>,
+    fixes: Vec<JsonFix<'a>>,
 }
 
 #[derive(Serialize)]
-struct Marked<'a> {
+struct JsonRisk<'a> {
     kind: RiskKind,
     path: Option<String>,
     what: &'a str,
@@ -125,22 +125,22 @@ struct Marked<'a> {
 }
 
 #[derive(Serialize)]
-struct Accepted<'a> {
+struct JsonWaivedRisk<'a> {
     #[serde(flatten)]
-    risk: Marked<'a>,
+    risk: JsonRisk<'a>,
     reason: &'a str,
     project_rule: String,
 }
 
 #[derive(Serialize)]
-struct Trigger<'a> {
+struct JsonTrigger<'a> {
     #[serde(serialize_with = "printed")]
     path: &'a Path,
     origin: Option<&'a str>,
 }
 
 #[derive(Serialize)]
-struct Verdicted<'a> {
+struct JsonChange<'a> {
     #[serde(serialize_with = "printed")]
     path: &'a Path,
     edit: &'static str,
@@ -157,7 +157,7 @@ struct Verdicted<'a> {
 }
 
 #[derive(Serialize)]
-struct Remedy<'a> {
+struct JsonFix<'a> {
     title: &'a str,
     hcl: Option<&'a str>,
     paste: Option<Paste>,
@@ -167,7 +167,7 @@ struct Remedy<'a> {
 }
 
 #[derive(Serialize)]
-struct Aside<'a> {
+struct JsonObserved<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     unit: Option<&'a str>,
     address: &'a str,
@@ -175,7 +175,7 @@ struct Aside<'a> {
     verdict: Verdict,
     #[serde(flatten)]
     comparable: Option<Comparable>,
-    changes: Vec<Verdicted<'a>>,
+    changes: Vec<JsonChange<'a>>,
 }
 
 pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io::Result<()> {
@@ -199,7 +199,7 @@ pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io
             noise: counts.of(Verdict::Noise),
             risks: review.risk_count(),
         },
-        gate: gate.map(|outcome| Gate {
+        gate: gate.map(|outcome| JsonGate {
             passed: matches!(outcome, Outcome::Passed { .. }),
             tripped: match outcome {
                 Outcome::Tripped(trips) => trips.iter().map(|trip| trip.gate.name()).collect(),
@@ -208,10 +208,12 @@ pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io
         }),
         units: (0..review.units.len()).filter_map(|unit| review.unit_name(unit)).collect(),
         fingerprints: Fingerprints { version: fingerprint::VERSION, units: &snapshot.units },
-        resources: Resources { review, records: &snapshot.resources },
+        resources: JsonResources { review, records: &snapshot.resources },
         gone: review.gone().iter().map(gone).collect(),
-        outputs: outputs.map(|(output, record)| aside(review, output, Some(record))).collect(),
-        drift: drift.map(|(drift, record)| aside(review, drift, record.as_ref())).collect(),
+        outputs: outputs
+            .map(|(output, record)| json_observed(review, output, Some(record)))
+            .collect(),
+        drift: drift.map(|(drift, record)| json_observed(review, drift, record.as_ref())).collect(),
     };
     let mut buffered = io::BufWriter::with_capacity(1 << 16, Inert(out));
     serde_json::to_writer(&mut buffered, &report)?;
@@ -230,9 +232,10 @@ impl Write for Inert<'_> {
         }
         let mut escaped = String::new();
         for c in str::from_utf8(bytes).map_err(io::Error::other)?.chars() {
-            match c != '\n' && hcl::is_invisible(c) {
-                true => escaped += &format!("\\u{:04x}", u32::from(c)),
-                false => escaped.push(c),
+            if c != '\n' && hcl::is_invisible(c) {
+                escaped += &format!("\\u{:04x}", u32::from(c))
+            } else {
+                escaped.push(c)
             }
         }
         self.0.write_all(escaped.as_bytes()).map(|()| bytes.len())
@@ -247,10 +250,12 @@ fn printed<S: Serializer>(path: &&Path, to: S) -> Result<S::Ok, S::Error> {
     to.collect_str(&path.for_scripts())
 }
 
-impl Serialize for Resources<'_> {
+impl Serialize for JsonResources<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let members = self.review.in_reading_order();
-        to.collect_seq(members.map(|member| resource(self.review, member, &self.records[member])))
+        to.collect_seq(
+            members.map(|member| json_resource(self.review, member, &self.records[member])),
+        )
     }
 }
 
@@ -258,14 +263,16 @@ fn comparable(record: &Record, compared: Option<&Compared>) -> Comparable {
     let uncompared = compared.into_iter().flat_map(|compared| &compared.uncompared);
     Comparable {
         fingerprint: record.fingerprint,
-        fingerprint_without_noise: record.without_noise.filter(|it| *it != record.fingerprint),
+        fingerprint_without_noise: record
+            .without_noise
+            .filter(|other| *other != record.fingerprint),
         against: compared.map(|compared| compared.novelty.name()),
         uncompared: uncompared.map(|path| path.for_scripts().to_string()).collect(),
     }
 }
 
-fn gone(gone: &against::Gone) -> Gone<'_> {
-    Gone {
+fn gone(gone: &against::Gone) -> JsonGone<'_> {
+    JsonGone {
         unit: gone.unit.as_deref(),
         address: &gone.address,
         deposed: gone.deposed.as_deref(),
@@ -274,11 +281,11 @@ fn gone(gone: &against::Gone) -> Gone<'_> {
     }
 }
 
-fn resource<'a>(review: &'a Review, index: usize, record: &Record) -> Resource<'a> {
+fn json_resource<'a>(review: &'a Review, index: usize, record: &Record) -> JsonResource<'a> {
     let resource = &review.resources[index];
     let (entry, address) =
         (&resource.entry, |at: usize| review.resources[at].entry.address.as_str());
-    Resource {
+    JsonResource {
         unit: review.unit_name(resource.unit),
         address: entry.address.as_str(),
         deposed: entry.deposed.as_deref(),
@@ -288,8 +295,13 @@ fn resource<'a>(review: &'a Review, index: usize, record: &Record) -> Resource<'
         reason: review.reason(resource),
         needless: resource.is_needless(),
         holds: resource.assessment.holds().map(|what| what.as_str()),
-        risks: resource.risks().iter().map(|risk| marked(risk, entry)).collect(),
-        waived_risks: resource.assessment.waived.iter().map(|it| accepted(it, entry)).collect(),
+        risks: resource.risks().iter().map(|risk| json_risk(risk, entry)).collect(),
+        waived_risks: resource
+            .assessment
+            .waived
+            .iter()
+            .map(|waived| json_waived_risk(waived, entry))
+            .collect(),
         moved_from: entry.moved_from.as_ref().map(|from| from.as_str()),
         renamed_to: match resource.rename {
             Some(Rename::To { create, .. }) => Some(address(create)),
@@ -301,15 +313,15 @@ fn resource<'a>(review: &'a Review, index: usize, record: &Record) -> Resource<'
         triggers: resource
             .triggers
             .iter()
-            .map(|it| Trigger { path: &it.path, origin: it.origin.map(address) })
+            .map(|trigger| JsonTrigger { path: &trigger.path, origin: trigger.origin.map(address) })
             .collect(),
-        changes: resource.changes.iter().map(verdicted).collect(),
-        fixes: review.fixes(index).iter().map(remedy).collect(),
+        changes: resource.changes.iter().map(json_change).collect(),
+        fixes: review.fixes(index).iter().map(json_fix).collect(),
     }
 }
 
-fn marked<'a>(risk: &'a Risk, entry: &Entry) -> Marked<'a> {
-    Marked {
+fn json_risk<'a>(risk: &'a Risk, entry: &Entry) -> JsonRisk<'a> {
+    JsonRisk {
         kind: risk.kind,
         path: risk.paths.first().map(|path| path.for_scripts().to_string()),
         what: &risk.what,
@@ -318,9 +330,9 @@ fn marked<'a>(risk: &'a Risk, entry: &Entry) -> Marked<'a> {
     }
 }
 
-fn accepted<'a>(Waived { risk, waiver }: &'a Waived, entry: &Entry) -> Accepted<'a> {
+fn json_waived_risk<'a>(Waived { risk, waiver }: &'a Waived, entry: &Entry) -> JsonWaivedRisk<'a> {
     let (reason, project_rule) = (waiver.reason.as_str(), waiver.place.to_string());
-    Accepted { risk: marked(risk, entry), reason, project_rule }
+    JsonWaivedRisk { risk: json_risk(risk, entry), reason, project_rule }
 }
 
 fn edit_name(edit: &Edit) -> &'static str {
@@ -334,40 +346,44 @@ fn edit_name(edit: &Edit) -> &'static str {
     }
 }
 
-fn verdicted(judged: &Judged) -> Verdicted<'_> {
+fn json_change(judged: &Judged) -> JsonChange<'_> {
     let finding = judged.finding.as_ref();
-    Verdicted {
+    JsonChange {
         path: &judged.change.path,
         edit: edit_name(&judged.change.edit),
         verdict: judged.verdict(),
-        kind: finding.map(|it| it.kind.name()),
-        why: finding.map(|it| it.evidence.as_str()),
+        kind: finding.map(|finding| finding.kind.name()),
+        why: finding.map(|finding| finding.evidence.as_str()),
         hint: judged.hint.map(|hint| hint.text()),
-        doubt: finding.and_then(|it| it.doubt.as_deref()),
+        doubt: finding.and_then(|finding| finding.doubt.as_deref()),
         source: judged.rule().and_then(|rule| rule.source.as_deref()),
         project_rule: judged.overruled_by.as_ref().map(|rule| rule.place.to_string()),
     }
 }
 
-fn remedy(fix: &Fix) -> Remedy<'_> {
+fn json_fix(fix: &Fix) -> JsonFix<'_> {
     let (hcl, paste, command) = match &fix.body {
         Body::Advice => (None, None, None),
         Body::Paste(place, text) => (Some(text.as_str()), Some(*place), None),
         Body::Command(text) => (None, None, Some(text.as_str())),
     };
     let applicability = fix.writable().and(fix.edits.as_ref()).map(|edits| edits.applicability);
-    Remedy { title: &fix.title, hcl, paste, command, caveat: fix.caveat.as_deref(), applicability }
+    JsonFix { title: &fix.title, hcl, paste, command, caveat: fix.caveat.as_deref(), applicability }
 }
 
-fn aside<'a>(review: &'a Review, observed: &'a Observed, record: Option<&Record>) -> Aside<'a> {
+fn json_observed<'a>(
+    review: &'a Review,
+    observed: &'a Observed,
+    record: Option<&Record>,
+) -> JsonObserved<'a> {
     let Observed { unit, entry, changes, compared } = observed;
     let (address, action) = (entry.address.as_str(), entry.action.name());
-    Aside {
+    JsonObserved {
         unit: review.unit_name(*unit),
         address,
         action,
         verdict: observed.verdict(),
         comparable: record.map(|record| comparable(record, compared.as_deref())),
-        changes: changes.iter().map(verdicted).collect(),
+        changes: changes.iter().map(json_change).collect(),
     }
 }

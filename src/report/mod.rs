@@ -38,7 +38,7 @@ fn in_full(review: &Review, item: &Item) -> Vec<Vec<Line>> {
 }
 
 /// One line for each output that is not just as it was in the earlier plan.
-fn unseen_asides(review: &Review) -> impl Iterator<Item = Line> {
+fn unseen_observed(review: &Review) -> impl Iterator<Item = Line> {
     [&review.outputs, &review.drift].into_iter().flat_map(move |all| {
         let unseen = (0..all.len()).filter(|&index| all[index].is_unseen());
         unseen.map(move |index| Row::observed(review, all, &[index]).on_one_line(0))

@@ -36,7 +36,7 @@ fn is_about(types: &[WildMatch], wanted: &str) -> bool {
     let pattern = if wanted.contains('_') { wanted.into() } else { format!("{wanted}_*") };
     let pattern = WildMatch::new(&pattern);
     types.is_empty()
-        || types.iter().any(|it| it.matches(wanted) || pattern.matches(&it.to_string()))
+        || types.iter().any(|own| own.matches(wanted) || pattern.matches(&own.to_string()))
 }
 
 fn list<T: ToString>(items: &[T]) -> String {
@@ -73,13 +73,13 @@ fn describe_risk(rule: &RiskRule, is_of_project: bool, wanted: Option<&str>) -> 
 
 fn describe(rule: &Rule, is_of_project: bool, has_example: bool) -> Vec<Line> {
     let effect = match &rule.effect {
-        Effect::Clears(quirk) => quirk.kind().name(),
+        Effect::Clears(known_noise) => known_noise.kind().name(),
         Effect::Renders => "computed",
         Effect::Ships => "any noise",
         Effect::Mutes => "mute",
         Effect::Accepts => "accept",
         Effect::AlwaysReal => "always-real",
-        Effect::Remedy { .. } => "advice on a fix",
+        Effect::Advises { .. } => "advice on a fix",
     };
     let (role, likely) =
         if rule.doubt.is_some() { (Role::LikelyNoise, " (likely)") } else { (Role::Noise, "") };
@@ -93,7 +93,7 @@ fn describe(rule: &Rule, is_of_project: bool, has_example: bool) -> Vec<Line> {
         rule.doubt.as_ref().map(|doubt| format!("Not proved: {doubt}")),
         rule.fix.as_ref().map(|fix| format!("Fix: {}", fix.title)),
         rule.example.as_ref().filter(|_| has_example).map(|example| {
-            let on = example.resource_type.as_ref().map(|it| format!(" on {it}"));
+            let on = example.resource_type.as_ref().map(|name| format!(" on {name}"));
             format!("Example{}: {} -> {}", on.unwrap_or_default(), example.before, example.after)
         }),
         rule.source.clone(),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{by_unit, headed, in_full, outputs_and_drift, unseen_asides};
+use super::{by_unit, headed, in_full, outputs_and_drift, unseen_observed};
 use crate::layout::row::{Row, name_of};
 use crate::layout::{Line, Role, against, counted, summary, units};
 use crate::noise::Verdict;
@@ -48,10 +48,10 @@ fn overview(review: &Review) -> Vec<Vec<Line>> {
         |verdict| (summary::section(review, verdict), rows(review, review.items_of(verdict)));
     let mut sections = Vec::from(Verdict::ALL.map(of_verdict));
     if review.comparison.is_some() {
-        let asides = unseen_asides(review).map(|line| line.indented(3));
+        let observed = unseen_observed(review).map(|line| line.indented(3));
         let gone = against::gone_lines(review).into_iter().map(|line| line.indented(5));
         sections.extend([
-            (Line::of(Role::Heading, "OUTPUTS AND STATE"), asides.collect()),
+            (Line::of(Role::Heading, "OUTPUTS AND STATE"), observed.collect()),
             (against::gone_heading(review), gone.collect()),
             (against::seen_heading(review), rows(review, review.seen_items())),
         ]);
@@ -79,7 +79,8 @@ fn rows<'a>(review: &Review, items: impl Iterator<Item = &'a Item>) -> Vec<Line>
 }
 
 fn unchanged_units(review: &Review) -> Option<Vec<Line>> {
-    let names: Vec<_> = review.unchanged_units().map(|it| review.units[it].name.as_str()).collect();
+    let names: Vec<_> =
+        review.unchanged_units().map(|unit| review.units[unit].name.as_str()).collect();
     let heading = Line::labelled(Role::Heading, "UNCHANGED", counted(names.len(), "unit"));
     (!names.is_empty()).then(|| headed(heading, vec![Line::plain(names.join(", "))]))
 }

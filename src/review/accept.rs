@@ -73,7 +73,7 @@ impl Review {
     pub fn exact_diffs(&self) -> HashSet<(&str, ExactDiff)> {
         let (mut diffs, fingerprinters) = (HashSet::default(), self.fingerprinters());
         for Resource { entry, changes, unit, .. } in
-            self.resources.iter().filter(|it| it.is_edited())
+            self.resources.iter().filter(|resource| resource.is_edited())
         {
             let exact = |judged: &Judged| {
                 ExactDiff::of(entry, &judged.compared(entry), &fingerprinters[*unit])

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Resource;
 use crate::diff::Edit;
-use crate::plan::{Action, Address, Form, Plan, Reason, Target};
+use crate::plan::{Action, Address, Form, PlanInfo, Reason, Target};
 use crate::source::Sources;
 use crate::value::{Path, Text, Value};
 
@@ -45,7 +45,7 @@ impl Resource {
 }
 
 /// `resources` are one plan's, sorted by address, and start at index `first` of the review.
-pub fn link(resources: &mut [Resource], first: usize, plan: &Plan, sources: &Sources) {
+pub fn link(resources: &mut [Resource], first: usize, plan: &PlanInfo, sources: &Sources) {
     let linker = Linker { resources, plan, sources };
     let feeds: Vec<Vec<Feed>> = resources.iter().map(|resource| linker.feeds(resource)).collect();
     // A resource with a cause of its own is where the chains below it start.
@@ -56,9 +56,10 @@ pub fn link(resources: &mut [Resource], first: usize, plan: &Plan, sources: &Sou
             .then(|| feeds.first()?.upstream.as_ref().ok().copied())?
     };
     let roots = roots(&feeds.iter().map(parent).collect::<Vec<_>>());
-    let replaced = resources.iter().enumerate().filter(|(_, it)| it.entry.action.is_replace());
+    let replaced =
+        resources.iter().enumerate().filter(|(_, resource)| resource.entry.action.is_replace());
     let by_id: HashMap<Value, usize> =
-        replaced.filter_map(|(at, it)| Some((it.entry.id()?.clone(), at))).collect();
+        replaced.filter_map(|(at, resource)| Some((resource.entry.id()?.clone(), at))).collect();
 
     for (index, (resource, feeds)) in resources.iter_mut().zip(feeds).enumerate() {
         let origin_of = |feed: &Feed| {
@@ -102,7 +103,9 @@ fn roots(parents: &[Option<usize>]) -> Vec<Option<usize>> {
             }
         }
         let root = roots[at];
-        walked.into_iter().for_each(|index| roots[index] = root);
+        for index in walked {
+            roots[index] = root;
+        }
     }
     roots
 }
@@ -116,7 +119,7 @@ struct Feed {
 
 struct Linker<'a> {
     resources: &'a [Resource],
-    plan: &'a Plan,
+    plan: &'a PlanInfo,
     sources: &'a Sources,
 }
 
@@ -132,13 +135,16 @@ impl Linker<'_> {
         };
         match entry.action {
             Action::Replace(_) => {
-                resource.triggers.iter().map(|it| feed(&it.path, &it.edit)).collect()
+                resource.triggers.iter().map(|trigger| feed(&trigger.path, &trigger.edit)).collect()
             }
             // A read that only waits for a pending change is where its own chain starts.
             Action::Read if entry.reason == Some(Reason::DependencyPending) => Vec::new(),
             Action::Update | Action::Read => {
-                let real =
-                    resource.changes.iter().filter(|judged| judged.is_real()).map(|it| &it.change);
+                let real = resource
+                    .changes
+                    .iter()
+                    .filter(|judged| judged.is_real())
+                    .map(|judged| &judged.change);
                 let unknown =
                     real.filter(|change| change.edit.after().is_some_and(Value::has_unknown));
                 let feeds =
@@ -160,7 +166,7 @@ impl Linker<'_> {
         // The old value often says which instance is meant, and a key in common nearly always.
         let was_linked = |other: &Resource| {
             edit.before().is_some_and(|old| {
-                !old.is_empty() && other.entry.before.children().any(|it| it == old)
+                !old.is_empty() && other.entry.before.children().any(|value| value == old)
             })
         };
         let likeness = |&at: &usize| {
@@ -186,8 +192,9 @@ impl Linker<'_> {
         let start_at = |key| {
             let wanted = (&target.module, target.mode, &target.resource_type, &target.name, key);
             self.resources.partition_point(|resource| {
-                let it = &resource.entry.address;
-                (&it.module, it.mode, &it.resource_type, &it.name, &it.key) < wanted
+                let Address { module, mode, resource_type, name, key, .. } =
+                    &resource.entry.address;
+                (module, *mode, resource_type, name, key) < wanted
             })
         };
         let same_key = start_at(if target.key.is_some() { &target.key } else { &from.key });

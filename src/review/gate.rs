@@ -3,7 +3,7 @@
 use super::against::Compared;
 use super::{Observed, Resource, Review};
 use crate::noise::Verdict;
-use crate::plan::{Action, Extent};
+use crate::plan::{Action, Completeness};
 use crate::risk::RiskKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -141,7 +141,10 @@ pub fn check(review: &Review, gates: &[Gate]) -> Outcome {
         return Outcome::Undecided(Doubt::EarlierPlan);
     }
     let trips: Vec<_> = gates.iter().filter_map(|&gate| trip(review, gate)).collect();
-    let is_abridged = review.resources.iter().any(|it| it.entry.extent == Extent::Abridged);
+    let is_abridged = review
+        .resources
+        .iter()
+        .any(|resource| resource.entry.completeness == Completeness::Abridged);
     if trips.is_empty() && is_abridged && gates.iter().any(|gate| gate.reads_values()) {
         Outcome::Undecided(Doubt::Plan)
     } else if trips.is_empty() {

@@ -11,7 +11,7 @@ use super::order::{self, Part, Topic};
 use super::{Needless, Rename, Resource};
 use crate::diff::{Change, Edit};
 use crate::noise::{Finding, Hint, Judged};
-use crate::plan::{Action, Address, Extent, Reason};
+use crate::plan::{Action, Address, Completeness, Reason};
 use crate::risk::RiskKind;
 use crate::value::{Path, Text, Value};
 
@@ -25,7 +25,7 @@ pub struct Circumstances<'a> {
     needless: Option<Needless>,
     rename: Option<Discriminant<Rename>>,
     unread: &'a [Value],
-    extent: Extent,
+    completeness: Completeness,
     triggers: Vec<&'a Path>,
     risks: Vec<(RiskKind, &'a Text)>,
     waived: usize,
@@ -48,7 +48,7 @@ impl<'a> Circumstances<'a> {
             needless: resource.needless(),
             rename: resource.rename.as_ref().map(discriminant),
             unread: &entry.unread,
-            extent: entry.extent,
+            completeness: entry.completeness,
             triggers: resource.triggers.iter().map(|trigger| &trigger.path).collect(),
             risks: resource.risks().iter().map(|risk| (risk.kind, &risk.what)).collect(),
             waived: resource.assessment.waived.len(),
@@ -142,7 +142,9 @@ pub fn fold(resources: &mut [Resource]) -> Vec<Vec<usize>> {
     let groups: Vec<Vec<usize>> =
         order.map(|placed| std::mem::take(&mut parts[placed.part].members)).collect();
     for (group, members) in groups.iter().enumerate() {
-        members.iter().for_each(|&member| resources[member].group = group);
+        for &member in members.iter() {
+            resources[member].group = group;
+        }
     }
     groups
 }

@@ -7,13 +7,16 @@ mod copies;
 pub mod fix;
 pub mod gate;
 pub mod group;
+mod judged_diff;
 mod observed;
 mod order;
 pub mod outline;
+mod reason;
 mod rebuilt;
 pub mod recheck;
 mod rename;
 mod resource;
+mod review_mark;
 mod shift;
 mod trigger;
 mod warning;
@@ -32,11 +35,12 @@ pub use trigger::Trigger;
 pub use warning::{Severity, Warning};
 
 use crate::noise::{Applied, Judge, Judged, Perpetual, Verdict};
-use crate::plan::{Action, Block, Plan, PlanningMode, Problem, Totals};
+use crate::plan::{Action, Block, Plan, PlanInfo, PlanningMode, Problem, Totals};
 use crate::risk::Assessor;
 use crate::rules::Rules;
 use crate::source::{Location, Schemas, Sources};
 use against::{Compared, Comparison, Earlier, Gone};
+use judged_diff::JudgedDiff;
 use outline::{Item, Outline, Scope};
 
 /// One plan, with what is known beside it.
@@ -73,14 +77,13 @@ pub struct Review {
     /// With `--against`.
     pub comparison: Option<Comparison>,
     rules: Rules,
-    families: fix::Families,
+    fix_groups: fix::FixGroups,
     outline: OnceCell<Outline>,
 }
 
 pub struct Unit {
     pub name: String,
-    /// Its entries, drift and outputs have moved into the review.
-    pub plan: Plan,
+    pub plan: PlanInfo,
     pub resources: Range<usize>,
     /// Whether the plan that was applied last is known, and so what is new since.
     pub has_previous: bool,
@@ -96,7 +99,7 @@ impl Unit {
     }
 
     /// Whether it is known to have a resource, and to do nothing to it.
-    fn leaves(&self, address: &str) -> bool {
+    fn has_unchanged(&self, address: &str) -> bool {
         self.plan.unchanged.addresses.contains(address)
     }
 }
@@ -114,7 +117,9 @@ impl Counts {
 impl FromIterator<Verdict> for Counts {
     fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
         let mut counts = Self::default();
-        verdicts.into_iter().for_each(|verdict| counts.0[verdict as usize] += 1);
+        for verdict in verdicts {
+            counts.0[verdict as usize] += 1;
+        }
         counts
     }
 }
@@ -146,27 +151,29 @@ impl Review {
             warnings: Vec::new(),
             comparison: None,
             rules,
-            families: fix::Families::default(),
+            fix_groups: fix::FixGroups::default(),
             outline: OnceCell::new(),
         };
-        inputs.into_iter().for_each(|input| review.add(input));
+        for input in inputs {
+            review.add(input);
+        }
         review
     }
 
     fn finished(mut self, notices: Vec<String>) -> Self {
         self.groups = group::fold(&mut self.resources);
-        self.families = fix::Families::of(&self);
+        self.fix_groups = fix::FixGroups::of(&self);
         self.warnings = warning::all(&self, notices);
         self
     }
 
-    fn add(&mut self, Input { name, mut plan, sources, applied, perpetual }: Input) {
+    fn add(&mut self, Input { name, plan, sources, applied, perpetual }: Input) {
         let (unit, first) = (self.units.len(), self.resources.len());
         let judge = Judge::new(&plan, &self.rules, applied.as_ref()).knowing(&perpetual);
         let assessor = Assessor::new(&plan, &self.rules);
         let previous = applied.as_ref().filter(|applied| applied.is_whole_plan());
         let judged: Vec<_> =
-            plan.entries.iter().map(|entry| resource::judge(entry, &judge, &assessor)).collect();
+            plan.entries.iter().map(|entry| JudgedDiff::of(entry, &judge, &assessor)).collect();
         let judged_drift: Vec<_> = {
             let judge = Judge::new(&plan, &self.rules, None);
             plan.drift.iter().map(|entry| judge.judge_drift(entry)).collect()
@@ -175,10 +182,11 @@ impl Review {
             let unaided = Judge::new(&plan, &self.rules, None).knowing(&perpetual);
             let mut entries = plan.entries.iter().zip(&judged);
             entries.any(|(entry, diff)| {
-                diff.clears_more_than(&resource::judge(entry, &unaided, &assessor))
+                diff.clears_more_than(&JudgedDiff::of(entry, &unaided, &assessor))
             })
         };
-        let entries = std::mem::take(&mut plan.entries).into_iter().zip(judged);
+        let Plan { info: plan, entries, drift, outputs } = plan;
+        let entries = entries.into_iter().zip(judged);
         self.resources
             .extend(entries.map(|(entry, judged)| Resource::new(unit, entry, judged, previous)));
 
@@ -187,14 +195,14 @@ impl Review {
         shift::find(resources, &plan.unchanged.siblings);
         rename::find(resources, first);
 
-        let drift = plan.drift.drain(..).zip(judged_drift);
+        let drift = drift.into_iter().zip(judged_drift);
         self.drift.extend(drift.map(|(entry, changes)| Observed {
             unit,
             entry,
             changes,
             compared: None,
         }));
-        self.outputs.extend(plan.outputs.drain(..).map(|entry| Observed::output(unit, entry)));
+        self.outputs.extend(outputs.into_iter().map(|entry| Observed::output(unit, entry)));
         let (resources, has_previous) = (first..self.resources.len(), previous.is_some());
         self.units.push(Unit { name, plan, resources, has_previous, rests_on_previous, sources });
     }
@@ -276,13 +284,12 @@ impl Review {
     }
 
     pub fn copies_in(&self, Observed { unit, entry, changes, .. }: &Observed) -> Copies {
-        let configuration = self.units[*unit].plan.configuration.as_ref();
-        Copies::among(changes, configuration.and_then(|it| it.block(&entry.address)))
+        Copies::among(changes, self.units[*unit].plan.block(&entry.address))
     }
 
     /// Its block in the plan's configuration.
     pub fn block(&self, resource: &Resource) -> Option<&Block> {
-        self.units[resource.unit].plan.configuration.as_ref()?.block(&resource.entry.address)
+        self.units[resource.unit].plan.block(&resource.entry.address)
     }
 
     /// What only the earlier plan changed.
@@ -291,7 +298,7 @@ impl Review {
     }
 
     /// Outputs, and the drift that an apply writes to the state, with how each compares.
-    pub fn compared_asides(&self) -> impl Iterator<Item = (&Observed, &Compared)> {
+    pub fn compared_observed(&self) -> impl Iterator<Item = (&Observed, &Compared)> {
         let all = self.outputs.iter().chain(&self.drift);
         all.filter_map(|observed| Some((observed, observed.compared.as_deref()?)))
     }
@@ -299,7 +306,7 @@ impl Review {
     /// How everything compares with the earlier plan, if there is one.
     pub fn compared(&self) -> impl Iterator<Item = &Compared> {
         let resources = self.resources.iter().filter_map(|resource| resource.compared.as_deref());
-        resources.chain(self.compared_asides().map(|(_, compared)| compared))
+        resources.chain(self.compared_observed().map(|(_, compared)| compared))
     }
 
     /// The problems for which changes may be missing.
@@ -361,11 +368,5 @@ impl Review {
             Some(path) => sources.locate(address, Some(path.attribute())),
             None => Some(block),
         }
-    }
-
-    /// Why the engine destroys, replaces or defers it, where no attribute says so.
-    pub fn reason(&self, resource: &Resource) -> Option<String> {
-        let unit = &self.units[resource.unit];
-        resource::reason(resource, &unit.plan, &unit.sources)
     }
 }

@@ -48,7 +48,8 @@ pub fn fold(drift: &[Observed]) -> Vec<Vec<usize>> {
         let observed = &drift[index];
         let is_real = observed.verdict() == Verdict::Real;
         let telling = observed.changes.iter().filter(|judged| judged.is_real() || !is_real);
-        let changes: Vec<_> = telling.map(|it| ChangeKey::of(it, Values::MustAgree)).collect();
+        let changes: Vec<_> =
+            telling.map(|judged| ChangeKey::of(judged, Values::MustAgree)).collect();
         // Whatever is deleted is named.
         let deleted = observed.is_deleted().then_some(index);
         (changes, deleted, &observed.entry.action, &observed.entry.unread, &observed.compared)

@@ -42,7 +42,7 @@ pub struct Placed {
 enum Urgency<'a> {
     RiskyDestroy(&'a Action, RiskKind),
     Risk(RiskKind),
-    Unmarked(&'a Action, Topic),
+    Unflagged(&'a Action, Topic),
 }
 
 impl<'a> Urgency<'a> {
@@ -51,7 +51,7 @@ impl<'a> Urgency<'a> {
         match resource.risks().first().filter(|_| topic == Topic::Resources) {
             Some(risk) if action.is_destructive() => Self::RiskyDestroy(action, risk.kind),
             Some(risk) => Self::Risk(risk.kind),
-            None => Self::Unmarked(action, topic),
+            None => Self::Unflagged(action, topic),
         }
     }
 }
@@ -101,8 +101,11 @@ fn causes(
     origin: impl Fn(&Resource) -> Option<usize>,
 ) -> Vec<Option<usize>> {
     let mut part_of = vec![None; resources.len()];
-    for (index, part) in parts.iter().enumerate().filter(|(_, it)| it.topic == Topic::Resources) {
-        part.members.iter().for_each(|&member| part_of[member] = Some(index));
+    for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.topic == Topic::Resources)
+    {
+        for &member in part.members.iter() {
+            part_of[member] = Some(index);
+        }
     }
     let cause_of = |&member: &usize| {
         let origin = origin(&resources[member])?;

@@ -40,7 +40,8 @@ fn differences(old: &Value, new: &Value) -> Option<Vec<Change>> {
     if old.opened().as_map().is_none() || old.is_partial() {
         return None;
     }
-    let [old, new] = [old, new].map(|it| policy::statements_of(it).unwrap_or(it.opened().clone()));
+    let [old, new] =
+        [old, new].map(|side| policy::statements_of(side).unwrap_or(side.opened().clone()));
     let mut changes = Diff::between(&old, &new).changes;
     changes.retain(|change| !matches!(change.edit, Edit::Reordered(_) | Edit::Respelled(..)));
     Some(changes)

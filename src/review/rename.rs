@@ -73,7 +73,9 @@ pub fn find(resources: &mut [Resource], first: usize) {
             }
         }
         if is_too_many(&deletes, &creates) {
-            deletes.iter().for_each(|&at| resources[at].rename = Some(Rename::TooManyToPair));
+            for &at in deletes.iter() {
+                resources[at].rename = Some(Rename::TooManyToPair);
+            }
         } else {
             for (at, rename) in pair(resources, first, &deletes, &creates) {
                 resources[at].rename = Some(rename);
@@ -133,8 +135,10 @@ fn pair(
     let mut best: BTreeMap<usize, (Fit, Vec<usize>)> = BTreeMap::new();
     for &delete in deletes {
         let old = Old::of(&resources[delete].entry);
-        let fits =
-            creates.iter().zip(&planned).filter_map(|(create, it)| Some((*create, it.fit(&old)?)));
+        let fits = creates
+            .iter()
+            .zip(&planned)
+            .filter_map(|(create, object)| Some((*create, object.fit(&old)?)));
         for (create, fit) in fits {
             for (one, other) in [(delete, create), (create, delete)] {
                 let (best_fit, others) = best.entry(one).or_insert((fit, Vec::new()));
@@ -238,7 +242,10 @@ impl<'a> Planned<'a> {
                 from.module == to.module,
                 module_keys(from).next().is_some() && module_keys(from).eq(module_keys(to)),
             ];
-            Fit { is_exact, shared_parts_of_address: shared.iter().filter(|it| **it).count() }
+            Fit {
+                is_exact,
+                shared_parts_of_address: shared.iter().filter(|is_shared| **is_shared).count(),
+            }
         })
     }
 }

@@ -38,8 +38,10 @@ pub fn find(resources: &mut [Resource], siblings: &[Entry]) {
         siblings_by_block.entry(block_of(sibling)).or_default().push(sibling);
     }
     for block in resources.chunk_by_mut(|a, b| block_of(&a.entry) == block_of(&b.entry)) {
-        let is_counted = |it: &Resource| matches!(it.entry.address.key, Some(Key::Index(_)));
-        let Some(edited) = block.iter().find(|it| it.is_edited()).filter(|_| block.len() > 1)
+        let is_counted =
+            |resource: &Resource| matches!(resource.entry.address.key, Some(Key::Index(_)));
+        let Some(edited) =
+            block.iter().find(|resource| resource.is_edited()).filter(|_| block.len() > 1)
         else {
             continue;
         };
@@ -48,19 +50,19 @@ pub fn find(resources: &mut [Resource], siblings: &[Entry]) {
         }
         let unchanged =
             siblings_by_block.get(&block_of(&edited.entry)).into_iter().flatten().copied();
-        let live = block.iter().map(|it| &it.entry).filter(|entry| entry.deposed.is_none());
+        let live =
+            block.iter().map(|resource| &resource.entry).filter(|entry| entry.deposed.is_none());
         let mut entries: Vec<&Entry> = live.chain(unchanged).collect();
         entries.sort_by_key(|entry| &entry.address.key);
         let changed = edited.changes.iter().map(|judged| &judged.change.path);
         let mut paths: Vec<&Path> =
-            edited.triggers.iter().map(|it| &it.path).chain(changed).collect();
+            edited.triggers.iter().map(|trigger| &trigger.path).chain(changed).collect();
         paths.sort_by_key(|path| !Role::Name.is_in(path.name()));
         let shift =
             paths.into_iter().take(MAX_TRIED).find_map(|path| by(path, &entries)).map(Rc::new);
-        for resource in block
-            .iter_mut()
-            .filter(|it| it.entry.deposed.is_none() && it.entry.action != Action::Read)
-        {
+        for resource in block.iter_mut().filter(|resource| {
+            resource.entry.deposed.is_none() && resource.entry.action != Action::Read
+        }) {
             resource.shift = shift.clone();
         }
     }

@@ -130,7 +130,7 @@ fn describe(problem: &Problem) -> (Severity, String) {
             ),
         ),
         Problem::FailedCheck { name, messages } => {
-            let messages: String = messages.iter().map(|it| format!(" {}", shown(it))).collect();
+            let messages: String = messages.iter().map(|message| format!(" {}", shown(message))).collect();
             (Severity::FailedCheck, format!("{name} failed.{messages}"))
         }
     }
@@ -160,10 +160,14 @@ fn doubts(review: &Review, comparison: &Comparison) -> Vec<String> {
 fn uncompared(review: &Review) -> Option<String> {
     const MAX_NAMED: usize = 10;
     let resources = review.resources.iter();
-    let resources = resources.filter_map(|it| Some((it.unit, &it.entry, it.compared.as_deref()?)));
-    let asides = review.compared_asides().map(|(it, compared)| (it.unit, &it.entry, compared));
+    let resources = resources.filter_map(|resource| {
+        Some((resource.unit, &resource.entry, resource.compared.as_deref()?))
+    });
+    let observed = review
+        .compared_observed()
+        .map(|(observed, compared)| (observed.unit, &observed.entry, compared));
     let mut places = Vec::new();
-    for (unit, entry, compared) in resources.chain(asides) {
+    for (unit, entry, compared) in resources.chain(observed) {
         let unit = review.unit_name(unit).map(|name| format!("{name}: ")).unwrap_or_default();
         for path in &compared.uncompared {
             places.push(match entry.address.resource_type.as_str() {
@@ -187,7 +191,10 @@ fn overruled(review: &Review) -> Option<String> {
 
 fn waived(review: &Review) -> Option<String> {
     let waived = review.resources.iter().flat_map(|resource| &resource.assessment.waived);
-    Some(format!("Project rules waived risks: {}.", tally(waived.map(|it| &it.waiver.place))?))
+    Some(format!(
+        "Project rules waived risks: {}.",
+        tally(waived.map(|waived| &waived.waiver.place))?
+    ))
 }
 
 /// `2 by .tfsift.toml:4, 1 by .tfsift.toml:9`.

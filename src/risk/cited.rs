@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::context::RiskContext;
 use super::detectors::Setting;
-use super::subject::Subject;
 use super::transition::{Fate, Transition};
 use super::{Risk, RiskKind, destroy, wording};
 use crate::grammar::amount;
@@ -13,17 +13,17 @@ use crate::names::alarm::Alarm;
 use crate::rules::risk::{Direction, RiskEffect, RiskRule, StepTest, Values, Wording};
 use crate::value::{Path, Value};
 
-pub fn find(subject: &Subject) -> Vec<Risk> {
+pub fn find(resource: &RiskContext) -> Vec<Risk> {
     let mut risks = Vec::new();
-    for rule in &subject.rules {
-        let RiskEffect::Marks(kind, words) = &rule.effect else { continue };
-        if rule.holds().is_some() && destroy::only_leaves_state(subject) {
+    for rule in &resource.rules {
+        let RiskEffect::Flags(kind, words) = &rule.effect else { continue };
+        if rule.holds().is_some() && destroy::only_leaves_state(resource) {
             continue;
         }
-        for place in places(subject, rule) {
+        for place in places(resource, rule) {
             let what = match (words, place) {
                 (Wording::Says(text) | Wording::Holds(text), _) => text.to_string(),
-                (Wording::Edit, Some(transition)) => describe(subject, &rule.step, transition),
+                (Wording::Edit, Some(transition)) => describe(resource, &rule.step, transition),
                 (Wording::Edit, None) => continue,
             };
             let risk = by_rule(rule, *kind, what, place);
@@ -38,11 +38,11 @@ pub fn find(subject: &Subject) -> Vec<Risk> {
 }
 
 /// The risks that a general detector would be wrong to find.
-pub fn harmless(subject: &Subject) -> Vec<Risk> {
+pub fn harmless(resource: &RiskContext) -> Vec<Risk> {
     let mut risks = Vec::new();
-    for rule in &subject.rules {
+    for rule in &resource.rules {
         let RiskEffect::Harmless(kinds) = &rule.effect else { continue };
-        for place in places(subject, rule) {
+        for place in places(resource, rule) {
             risks.extend(kinds.iter().map(|kind| by_rule(rule, *kind, String::new(), place)));
         }
     }
@@ -50,33 +50,34 @@ pub fn harmless(subject: &Subject) -> Vec<Risk> {
 }
 
 /// The places at which the step undoes a cited weakening, and so goes the safe way.
-pub fn undone<'a>(subject: &'a Subject) -> Vec<&'a Path> {
+pub fn undone<'a>(resource: &'a RiskContext) -> Vec<&'a Path> {
     let undoes = |rule: &RiskRule, transition: &Transition| {
         let weakens =
-            matches!(rule.effect, RiskEffect::Marks(kind, _) if kind.has_a_safe_direction());
-        weakens && rule.names(&transition.path) && is_step(subject, rule, &transition.reversed())
+            matches!(rule.effect, RiskEffect::Flags(kind, _) if kind.has_a_safe_direction());
+        weakens && rule.names(&transition.path) && is_step(resource, rule, &transition.reversed())
     };
-    let is_undone = |it: &&Transition| subject.rules.iter().any(|rule| undoes(rule, it));
-    subject.transitions.iter().filter(is_undone).map(|transition| &transition.path).collect()
+    let is_undone =
+        |transition: &&Transition| resource.rules.iter().any(|rule| undoes(rule, transition));
+    resource.transitions.iter().filter(is_undone).map(|transition| &transition.path).collect()
 }
 
 /// Whether a cited rule says how to read the amount at this place, as when 0 means for ever.
-pub fn measures(subject: &Subject, transition: &Transition) -> bool {
-    citing(subject, transition)
+pub fn measures(resource: &RiskContext, transition: &Transition) -> bool {
+    citing(resource, transition)
         .any(|rule| rule.step.unlimited.is_some() || rule.step.order.is_some())
 }
 
 /// Whether a cited rule says anything of this place.
-pub fn names(subject: &Subject, transition: &Transition) -> bool {
-    citing(subject, transition).next().is_some()
+pub fn names(resource: &RiskContext, transition: &Transition) -> bool {
+    citing(resource, transition).next().is_some()
 }
 
 fn citing<'a>(
-    subject: &'a Subject,
+    resource: &'a RiskContext,
     transition: &'a Transition,
 ) -> impl Iterator<Item = &'a Arc<RiskRule>> {
-    let is_cited = |rule: &RiskRule| rule.source(&subject.entry.address.resource_type).is_some();
-    subject.rules.iter().filter(move |rule| rule.names(&transition.path) && is_cited(rule))
+    let is_cited = |rule: &RiskRule| rule.source(&resource.entry.address.resource_type).is_some();
+    resource.rules.iter().filter(move |rule| rule.names(&transition.path) && is_cited(rule))
 }
 
 fn by_rule(rule: &Arc<RiskRule>, kind: RiskKind, what: String, place: Option<&Transition>) -> Risk {
@@ -90,15 +91,15 @@ fn by_rule(rule: &Arc<RiskRule>, kind: RiskKind, what: String, place: Option<&Tr
 }
 
 /// Where the rule applies. `None` stands for the whole resource.
-fn places<'a>(subject: &'a Subject, rule: &RiskRule) -> Vec<Option<&'a Transition>> {
+fn places<'a>(resource: &'a RiskContext, rule: &RiskRule) -> Vec<Option<&'a Transition>> {
     if rule.paths.is_empty() {
         return vec![None];
     }
-    let named = subject.transitions.iter().filter(|transition| rule.names(&transition.path));
-    named.filter(|transition| is_step(subject, rule, transition)).map(Some).collect()
+    let named = resource.transitions.iter().filter(|transition| rule.names(&transition.path));
+    named.filter(|transition| is_step(resource, rule, transition)).map(Some).collect()
 }
 
-fn is_step(subject: &Subject, rule: &RiskRule, transition: &Transition) -> bool {
+fn is_step(resource: &RiskContext, rule: &RiskRule, transition: &Transition) -> bool {
     let Transition { before, after, parent, .. } = transition;
     let test = &rule.step;
     let is_any_change = test.direction.is_none() && test.from.is_none() && test.to.is_none();
@@ -116,7 +117,7 @@ fn is_step(subject: &Subject, rule: &RiskRule, transition: &Transition) -> bool 
     if test.to.is_some() && transition.parent_fate == Fate::Thinned {
         return false;
     }
-    let entry = subject.entry;
+    let entry = resource.entry;
     let goes_the_way = match test.direction {
         None => true,
         Some(Direction::Falls) => compare(test, transition) == Some(Ordering::Greater),
@@ -143,7 +144,7 @@ fn is_nowhere_in(value: &Value, object: &Value, rule: &RiskRule) -> bool {
 /// Whether `one` is among the values and `other` is not; or, of lists, has such an element.
 fn is_only_in(values: &Values, one: &Value, other: &Value) -> bool {
     let elements = one.opened().as_list().unwrap_or_default();
-    let is_alone = |element: &Value| !other.children().any(|it| it == element);
+    let is_alone = |element: &Value| !other.children().any(|known| known == element);
     values.admits(one) && !values.admits(other)
         || elements.iter().any(|element| values.admits(element) && is_alone(element))
 }
@@ -154,13 +155,14 @@ fn compare(test: &StepTest, transition: &Transition) -> Option<Ordering> {
     if let Some(order) = &test.order {
         return Some(order.position(before)?.cmp(&order.position(after)?));
     }
-    let is_unlimited = |value| test.unlimited.as_ref().is_some_and(|it| it.admits(value));
+    let is_unlimited = |value| test.unlimited.as_ref().is_some_and(|values| values.admits(value));
     match (is_unlimited(before), is_unlimited(after)) {
         (false, false) => {
             let (old, new) = transition.scalars()?;
-            match Alarm::Version.is_in(&Phrase::of(path.name())) {
-                true => amount::compare_versions(old, new),
-                false => amount::compare(old, new),
+            if Alarm::Version.is_in(&Phrase::of(path.name())) {
+                amount::compare_versions(old, new)
+            } else {
+                amount::compare(old, new)
             }
         }
         (true, false) if after.is_empty() => None,
@@ -169,13 +171,14 @@ fn compare(test: &StepTest, transition: &Transition) -> Option<Ordering> {
     }
 }
 
-fn describe(subject: &Subject, test: &StepTest, transition: &Transition) -> String {
-    let name = Setting::of(subject, transition).label;
+fn describe(resource: &RiskContext, test: &StepTest, transition: &Transition) -> String {
+    let name = Setting::of(resource, transition).label;
     if !is_collection(transition) || transition.after.is_empty() {
         return wording::edit(&name, transition);
     }
     let admitted = |elements: Vec<Value>, values: &Option<Values>| -> Vec<Value> {
-        let is_admitted = |element: &Value| values.as_ref().is_none_or(|it| it.admits(element));
+        let is_admitted =
+            |element: &Value| values.as_ref().is_none_or(|values| values.admits(element));
         elements.into_iter().filter(is_admitted).collect()
     };
     let gained = admitted(transition.gained(), &test.to);

@@ -1,6 +1,6 @@
 //! What goes with an object that is destroyed, and what stops it from going.
 
-use super::subject::Subject;
+use super::context::RiskContext;
 use super::{Risk, RiskKind};
 use crate::names::Phrase;
 use crate::names::alarm::{Alarm, Strength, Thing};
@@ -16,18 +16,18 @@ const SAFEGUARD: &str = "By the name of its type, it protects or watches somethi
 /// A guard is an attribute, or one inside a single block of settings.
 const MAX_GUARD_DEPTH: usize = 3;
 
-pub fn find(subject: &Subject) -> Vec<Risk> {
-    if !subject.entry.action.destroys() || only_leaves_state(subject) {
+pub fn find(resource: &RiskContext) -> Vec<Risk> {
+    if !resource.entry.action.destroys() || only_leaves_state(resource) {
         return Vec::new();
     }
-    let resource_type = &subject.entry.address.resource_type;
+    let resource_type = &resource.entry.address.resource_type;
     let has_data =
-        subject.is(Thing::Store) || subject.is(Thing::Machine) || is_bought_database(subject);
+        resource.is(Thing::Store) || resource.is(Thing::Machine) || is_bought_database(resource);
     let is_store = has_data && !Rules::knows_provider(resource_type);
-    let is_safeguard = subject.entry.action == Action::Delete
-        && (subject.is(Thing::Safeguard) || subject.is(Thing::Alert))
-        && !is_switched_off(&subject.entry.before);
-    let mut risks = Vec::from_iter(guard(subject));
+    let is_safeguard = resource.entry.action == Action::Delete
+        && (resource.is(Thing::Safeguard) || resource.is(Thing::Alert))
+        && !is_switched_off(&resource.entry.before);
+    let mut risks = Vec::from_iter(guard(resource));
     risks.extend(is_store.then(|| Risk::new(RiskKind::LosesData, "what it stores", STORE)));
     risks.extend(
         is_safeguard
@@ -37,10 +37,10 @@ pub fn find(subject: &Subject) -> Vec<Risk> {
 }
 
 /// Whether the old object stays where it is, because the engine or its provider only forgets it.
-pub fn only_leaves_state(subject: &Subject) -> bool {
-    let mut attributes = subject.entry.before.as_map().into_iter().flat_map(|map| map.iter());
-    subject.entry.action.forgets()
-        || subject.entry.action.destroys()
+pub fn only_leaves_state(resource: &RiskContext) -> bool {
+    let mut attributes = resource.entry.before.as_map().into_iter().flat_map(|map| map.iter());
+    resource.entry.action.forgets()
+        || resource.entry.action.destroys()
             && attributes.any(|(name, value)| match value {
                 Value::Bool(true) => Alarm::KeepOnDestroy.is_in(&Phrase::of(name)),
                 _ => value.as_str().is_some_and(|text| is_deletion_policy(name, text, "abandon")),
@@ -48,12 +48,12 @@ pub fn only_leaves_state(subject: &Subject) -> bool {
 }
 
 /// A general type, whose plan or engine names a database.
-fn is_bought_database(subject: &Subject) -> bool {
+fn is_bought_database(resource: &RiskContext) -> bool {
     let names_database = |key| {
-        let product = subject.entry.before.get(key).and_then(Value::as_str);
+        let product = resource.entry.before.get(key).and_then(Value::as_str);
         product.is_some_and(|product| Thing::Replicated.is_in(&Phrase::of(product)))
     };
-    subject.noun.ends_in("addon, add on, service, cluster")
+    resource.noun.ends_in("addon, add on, service, cluster")
         && ["plan", "engine"].into_iter().any(names_database)
 }
 
@@ -72,11 +72,11 @@ fn is_deletion_policy(name: &str, text: &str, policy: &str) -> bool {
     text.eq_ignore_ascii_case(policy) && Phrase::of(name).is("deletion policy")
 }
 
-fn guard(subject: &Subject) -> Option<Risk> {
+fn guard(resource: &RiskContext) -> Option<Risk> {
     let is_guard = |steps: &[Step]| {
         let name = Phrase::of(last_key(steps));
         let is_locked =
-            steps.len() == 1 && name.is("protected, locked") && subject.is(Thing::Machine);
+            steps.len() == 1 && name.is("protected, locked") && resource.is(Thing::Machine);
         let attribute = steps.first().and_then(Step::key).map_or("", |key| key);
         (is_locked || Alarm::DeletionProtection.is_in(&name))
             && !Alarm::Labels.is_in(&Phrase::of(attribute))
@@ -84,7 +84,7 @@ fn guard(subject: &Subject) -> Option<Risk> {
     let is_on =
         |text: &str| text.len() <= 40 && Strength::of(&Phrase::of(text)) == Some(Strength::On);
     let mut found = None;
-    for_each_setting(&subject.entry.before, |steps, text| {
+    for_each_setting(&resource.entry.before, |steps, text| {
         let name = last_key(steps);
         if found.is_none()
             && (is_guard(steps) && is_on(text) || is_deletion_policy(name, text, "prevent"))

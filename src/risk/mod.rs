@@ -1,7 +1,8 @@
 //! Says what a real change will do. A risk is about the step from before to after, never about
-//! the standing state, and no mark never means safe.
+//! what stays as it is. A change with no risk is not thereby safe.
 
 mod cited;
+mod context;
 mod destroy;
 mod detectors;
 mod firewall;
@@ -11,7 +12,6 @@ mod policy;
 #[cfg(test)]
 mod rule_tests;
 mod secret;
-mod subject;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -30,8 +30,8 @@ use crate::plan::{Action, Entry, Plan};
 use crate::rules::risk::{RiskEffect, RiskRule};
 use crate::rules::{DeferredDocuments, Rules};
 use crate::value::{Path, PathIndex, Text};
+use context::RiskContext;
 use narrowing::WereOpen;
-use subject::Subject;
 
 #[derive(Clone, Debug)]
 pub struct Risk {
@@ -123,14 +123,14 @@ impl<'a> Assessor<'a> {
         if !is_touched {
             return Assessment::default();
         }
-        let subject = Subject::new(self, entry, changes);
-        let mut risks = find(&subject);
-        risks.extend(secret::find(&subject, &risks));
+        let resource = RiskContext::new(self, entry, changes);
+        let mut risks = find(&resource);
+        risks.extend(secret::find(&resource, &risks));
         risks.sort_by_key(|risk| risk.kind);
 
         let mut assessment = Assessment::default();
         for risk in risks {
-            match subject.rules.iter().find(|rule| waives(rule, &risk)) {
+            match resource.rules.iter().find(|rule| waives(rule, &risk)) {
                 Some(waiver) => assessment.waived.push(Waived { risk, waiver: waiver.clone() }),
                 None => assessment.risks.push(risk),
             }
@@ -145,26 +145,26 @@ impl<'a> Assessor<'a> {
 }
 
 /// A cited rule knows more than a name does, so it stands in for a detector that agrees with it.
-fn find(subject: &Subject) -> Vec<Risk> {
-    if destroy::only_leaves_state(subject) && subject.entry.action == Action::Delete {
+fn find(resource: &RiskContext) -> Vec<Risk> {
+    if destroy::only_leaves_state(resource) && resource.entry.action == Action::Delete {
         return Vec::new();
     }
-    let mut risks = cited::find(subject);
-    let harmless = cited::harmless(subject);
-    let undone = PathIndex::from_iter(cited::undone(subject));
+    let mut risks = cited::find(resource);
+    let harmless = cited::harmless(resource);
+    let undone = PathIndex::from_iter(cited::undone(resource));
     let is_undone = |risk: &Risk| {
         !matches!(risk.kind, RiskKind::WillFail | RiskKind::LosesData)
             && risk.paths.iter().any(|path| undone.overlaps(path))
     };
-    let mut general = detectors::find(subject);
+    let mut general = detectors::find(resource);
     general.retain(|risk| !is_undone(risk));
-    general.extend(firewall::find(subject));
-    general.extend(destroy::find(subject));
-    general.extend(name_clash::find(subject));
+    general.extend(firewall::find(resource));
+    general.extend(destroy::find(resource));
+    general.extend(name_clash::find(resource));
     general.retain(|risk| !risks.iter().chain(&harmless).any(|cited| cited.is_same_as(risk)));
     risks.extend(general);
     if risks.iter().any(|risk| risk.kind == RiskKind::Grants) {
-        let were_open = WereOpen::of(subject);
+        let were_open = WereOpen::of(resource);
         risks.retain(|risk| !were_open.covers(risk));
     }
     risks

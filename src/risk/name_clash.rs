@@ -1,6 +1,6 @@
 //! A new object that is created while the old one still has its name.
 
-use super::subject::Subject;
+use super::context::RiskContext;
 use super::{Risk, RiskKind, wording};
 use crate::names::Phrase;
 use crate::names::alarm::Alarm;
@@ -10,8 +10,8 @@ use crate::value::{Path, Side, Step, Value};
 const WHY: &str = "The new object is created first, under the name that the old one still has. \
     That fails where names are unique.";
 
-pub fn find(subject: &Subject) -> Option<Risk> {
-    let entry = subject.entry;
+pub fn find(resource: &RiskContext) -> Option<Risk> {
+    let entry = resource.entry;
     if entry.action != Action::Replace(Replacement::CreateFirst) {
         return None;
     }

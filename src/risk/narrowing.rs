@@ -1,6 +1,6 @@
 //! A list that let in anyone, and now names somebody: the safe direction.
 
-use super::subject::Subject;
+use super::context::RiskContext;
 use super::transition::Transition;
 use super::{Risk, RiskKind};
 use crate::names::Phrase;
@@ -10,8 +10,8 @@ use crate::value::{Path, Step, Value};
 pub struct WereOpen(Vec<Path>);
 
 impl WereOpen {
-    pub fn of(subject: &Subject) -> Self {
-        Self(subject.transitions.iter().filter_map(open_list).collect())
+    pub fn of(resource: &RiskContext) -> Self {
+        Self(resource.transitions.iter().filter_map(open_list).collect())
     }
 
     pub fn covers(&self, risk: &Risk) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::subject::Subject;
+use super::context::RiskContext;
 use super::testing::{Case, case, delete, set};
 use super::{Assessor, Risk, cited};
 use crate::diff::Diff;
@@ -35,19 +35,19 @@ fn built(rule: &RiskRule, own: Option<&RiskExample>) -> Case {
     built.of_type(&resource_type.unwrap_or_else(|| rule.types[0].to_string()))
 }
 
-fn marking_rules() -> impl Iterator<Item = &'static Arc<RiskRule>> {
-    Rules::all_built_in_risks().filter(|rule| matches!(rule.effect, RiskEffect::Marks(..)))
+fn flagging_rules() -> impl Iterator<Item = &'static Arc<RiskRule>> {
+    Rules::all_built_in_risks().filter(|rule| matches!(rule.effect, RiskEffect::Flags(..)))
 }
 
 /// Whether this very rule applies, whatever else does too.
-fn applies(rule: &Arc<RiskRule>, case: &Case, find: fn(&Subject) -> Vec<Risk>) -> bool {
+fn applies(rule: &Arc<RiskRule>, case: &Case, find: fn(&RiskContext) -> Vec<Risk>) -> bool {
     let (plan, rules) = (Plan::default(), Rules::default());
     let assessor = Assessor::new(&plan, &rules);
     let diff = Diff::between(&case.entry.before, &case.entry.after);
     let changes = Vec::from_iter(&diff.changes);
-    let mut subject = Subject::new(&assessor, &case.entry, &changes);
-    subject.rules.retain(|other| Arc::ptr_eq(other, rule));
-    !find(&subject).is_empty()
+    let mut resource = RiskContext::new(&assessor, &case.entry, &changes);
+    resource.rules.retain(|other| Arc::ptr_eq(other, rule));
+    !find(&resource).is_empty()
 }
 
 fn assert_none(faults: impl Iterator<Item = String>) {
@@ -55,15 +55,15 @@ fn assert_none(faults: impl Iterator<Item = String>) {
 }
 
 #[test]
-fn every_built_in_rule_marks_its_example() {
+fn every_built_in_rule_flags_its_example() {
     let fails =
         |rule: &&Arc<RiskRule>| !applies(rule, &built(rule, rule.example.as_ref()), cited::find);
-    assert_none(marking_rules().filter(fails).map(|rule| rule.place.to_string()));
+    assert_none(flagging_rules().filter(fails).map(|rule| rule.place.to_string()));
 }
 
 #[test]
-fn nothing_marks_a_rules_twin() {
-    assert_none(marking_rules().filter_map(|rule| {
+fn nothing_flags_a_rules_twin() {
+    assert_none(flagging_rules().filter_map(|rule| {
         let risks = built(rule, rule.twin.as_ref()).risks();
         (!risks.is_empty()).then(|| format!("{}: {risks}", rule.place))
     }));
@@ -74,15 +74,15 @@ fn every_harmless_rule_keeps_its_kinds_from_its_example() {
     assert_none(Rules::all_built_in_risks().filter_map(|rule| {
         let RiskEffect::Harmless(kinds) = &rule.effect else { return None };
         let example = built(rule, rule.example.as_ref());
-        let is_marked = example.assess().risks.iter().any(|risk| kinds.contains(&risk.kind));
-        (is_marked || !applies(rule, &example, cited::harmless)).then(|| rule.place.to_string())
+        let is_flagged = example.assess().risks.iter().any(|risk| kinds.contains(&risk.kind));
+        (is_flagged || !applies(rule, &example, cited::harmless)).then(|| rule.place.to_string())
     }));
 }
 
 #[test]
 fn every_built_in_rule_cites_a_source() {
     let is_cited =
-        |rule: &RiskRule| rule.source("a_b").is_some_and(|it| it.starts_with("https://"));
+        |rule: &RiskRule| rule.source("a_b").is_some_and(|url| url.starts_with("https://"));
     let uncited = Rules::all_built_in_risks().filter(|rule| !is_cited(rule));
     assert_none(uncited.map(|rule| rule.place.to_string()));
 }

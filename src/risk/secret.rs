@@ -1,7 +1,7 @@
 //! Risks inside sensitive values, such as a manifest that a provider marks whole. The detectors
 //! look inside, and only the kind of what they find comes out.
 
-use super::subject::Subject;
+use super::context::RiskContext;
 use super::{Risk, RiskKind};
 use crate::diff::{Change, Diff};
 use crate::plan::Entry;
@@ -11,10 +11,10 @@ use crate::value::secret::PLACEHOLDER;
 const WHY: &str = "It is inside a sensitive value, so tfsift does not say more.";
 
 /// Those that are not among the `known` ones already.
-pub fn find(subject: &Subject, known: &[Risk]) -> Vec<Risk> {
-    let entry = subject.entry;
+pub fn find(resource: &RiskContext, known: &[Risk]) -> Vec<Risk> {
+    let entry = resource.entry;
     let is_hidden = |change: &&Change| change.edit.after().is_some_and(Value::has_secret);
-    let hidden: Vec<&Change> = subject.changes.iter().copied().filter(is_hidden).collect();
+    let hidden: Vec<&Change> = resource.changes.iter().copied().filter(is_hidden).collect();
     if hidden.is_empty() {
         return Vec::new();
     }
@@ -22,7 +22,7 @@ pub fn find(subject: &Subject, known: &[Risk]) -> Vec<Risk> {
     let positions = sides.inspect_deeply(|sides| {
         let mut sides = sides.children().cloned();
         let (before, after) = sides.next().zip(sides.next()).unwrap_or_default();
-        first_of_each_kind(subject, &Entry { before, after, ..entry.clone() }, &hidden)
+        first_of_each_kind(resource, &Entry { before, after, ..entry.clone() }, &hidden)
     });
     let risk = |(kind, position): (RiskKind, Option<usize>)| {
         let path = &hidden[position?].path;
@@ -33,13 +33,17 @@ pub fn find(subject: &Subject, known: &[Risk]) -> Vec<Risk> {
 }
 
 /// For each kind, which of the `hidden` changes is the first to have such a risk.
-fn first_of_each_kind(subject: &Subject, open: &Entry, hidden: &[&Change]) -> [Option<usize>; 6] {
+fn first_of_each_kind(
+    resource: &RiskContext,
+    open: &Entry,
+    hidden: &[&Change],
+) -> [Option<usize>; 6] {
     let diff = Diff::between(&open.before, &open.after);
     let is_hidden = |change: &&Change| {
         hidden.iter().any(|other| other.path.attribute() == change.path.attribute())
     };
     let changes: Vec<&Change> = diff.changes.iter().filter(is_hidden).collect();
-    let risks = super::find(&Subject::new(subject.assessor, open, &changes));
+    let risks = super::find(&RiskContext::new(resource.assessor, open, &changes));
     RiskKind::ALL.map(|kind| {
         let mut of_kind = risks.iter().filter(|risk| risk.kind == kind);
         of_kind.find_map(|risk| hidden.iter().position(|change| risk.involves(&change.path)))

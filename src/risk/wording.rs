@@ -22,7 +22,8 @@ pub fn spell(value: &Value) -> String {
 
 pub fn list(values: impl IntoIterator<Item = impl Borrow<Value>>) -> String {
     let mut values = values.into_iter();
-    let first: Vec<_> = values.by_ref().take(MAX_LISTED).map(|it| spell(it.borrow())).collect();
+    let first: Vec<_> =
+        values.by_ref().take(MAX_LISTED).map(|value| spell(value.borrow())).collect();
     match values.count() {
         0 => first.join(", "),
         more => format!("{} and {more} more", first.join(", ")),

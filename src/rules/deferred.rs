@@ -33,7 +33,7 @@ impl<'a> DeferredDocuments<'a> {
                 by_name.entry(name).or_default().push(DeferredDocument { read, rule });
             }
         }
-        Self { configuration: plan.configuration.as_ref(), by_name }
+        Self { configuration: plan.info.configuration.as_ref(), by_name }
     }
 
     /// The one document that the configuration puts at `path`, with nothing else.

@@ -10,9 +10,9 @@ use toml::Spanned;
 use super::accept::{self, Accepted};
 use super::one_or_many::Strings;
 use super::risk::RiskRule;
-use super::risk::file::Table as RiskTable;
+use super::risk::file::RiskTable;
 use super::{
-    Advice, Condition, Effect, Example, Ignore, Kind, Place, Quirk, Rule, Shape, Spelling,
+    Advice, Condition, Effect, Example, Ignore, Kind, KnownNoise, Place, Rule, Shape, Spelling,
 };
 use crate::value::{Pattern, Side, Text, hcl};
 
@@ -23,20 +23,20 @@ pub(super) const VERSION: u32 = 1;
 struct File {
     version: Option<Spanned<u32>>,
     recheck: bool,
-    accept: Vec<Spanned<accept::Table>>,
-    rule: Vec<Spanned<Table>>,
-    mute: Vec<Spanned<Table>>,
-    always_real: Vec<Spanned<Table>>,
-    remedy: Vec<Spanned<Table>>,
-    renders: Vec<Spanned<Table>>,
-    ships: Vec<Spanned<Table>>,
+    accept: Vec<Spanned<accept::AcceptTable>>,
+    rule: Vec<Spanned<NoiseTable>>,
+    mute: Vec<Spanned<NoiseTable>>,
+    always_real: Vec<Spanned<NoiseTable>>,
+    remedy: Vec<Spanned<NoiseTable>>,
+    renders: Vec<Spanned<NoiseTable>>,
+    ships: Vec<Spanned<NoiseTable>>,
     risk: Vec<Spanned<RiskTable>>,
     harmless: Vec<Spanned<RiskTable>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Table {
+struct NoiseTable {
     #[serde(rename = "type")]
     types: Strings,
     address: Strings,
@@ -73,7 +73,7 @@ pub struct RuleFile {
     pub recheck: bool,
 }
 
-type ReadEffect = fn(&mut Table) -> anyhow::Result<Effect>;
+type ReadEffect = fn(&mut NoiseTable) -> anyhow::Result<Effect>;
 type ReadRisk = fn(RiskTable, Place) -> anyhow::Result<RiskRule>;
 
 pub fn parse(name: &str, text: &str) -> anyhow::Result<RuleFile> {
@@ -92,13 +92,13 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<RuleFile> {
         );
     }
     let sections: [(_, ReadEffect); 6] = [
-        (file.rule, |table| table.quirk().map(Effect::Clears)),
+        (file.rule, |table| table.known_noise().map(Effect::Clears)),
         (file.mute, |_| Ok(Effect::Mutes)),
         (file.always_real, |_| Ok(Effect::AlwaysReal)),
         (file.remedy, |table| {
             let allows_ignore_changes = table.ignore_changes.take().unwrap_or(true);
             let (kind, controller) = (table.kind.take(), table.controller.take());
-            Ok(Effect::Remedy { kind, allows_ignore_changes, controller })
+            Ok(Effect::Advises { kind, allows_ignore_changes, controller })
         }),
         (file.renders, |_| Ok(Effect::Renders)),
         (file.ships, |table| {
@@ -146,7 +146,7 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<RuleFile> {
     Ok(RuleFile { noise, risks, accepted, recheck: file.recheck })
 }
 
-impl Table {
+impl NoiseTable {
     fn into_rule(
         mut self,
         read_effect: ReadEffect,
@@ -187,22 +187,26 @@ impl Table {
         })
     }
 
-    fn quirk(&mut self) -> anyhow::Result<Quirk> {
+    fn known_noise(&mut self) -> anyhow::Result<KnownNoise> {
         let mut values =
             || self.values.take().into_iter().flatten().map(Shape::from).collect::<Vec<_>>();
-        let quirk = match self.kind.take() {
-            Some(Kind::Reorder) => Quirk::Reorder { separator: self.separator.take() },
-            Some(Kind::ServerOnly) if self.overwritten.take() == Some(true) => Quirk::Overwritten,
+        let known_noise = match self.kind.take() {
+            Some(Kind::Reorder) => KnownNoise::Reorder { separator: self.separator.take() },
+            Some(Kind::ServerOnly) if self.overwritten.take() == Some(true) => {
+                KnownNoise::Overwritten
+            }
             Some(Kind::ServerOnly) => match self.held_in.take() {
-                Some(twin) => Quirk::HeldIn { side: Side::Before, twin },
-                None => Quirk::ServerOnly(values()),
+                Some(twin) => KnownNoise::HeldIn { side: Side::Before, twin },
+                None => KnownNoise::ServerOnly(values()),
             },
-            Some(Kind::NullEmpty) => Quirk::NullEmpty(values()),
-            Some(Kind::SecretRoundTrip) => Quirk::SecretRoundTrip(values()),
-            Some(Kind::Computed) => Quirk::Computed { alone: self.alone.take().unwrap_or(false) },
+            Some(Kind::NullEmpty) => KnownNoise::NullEmpty(values()),
+            Some(Kind::SecretRoundTrip) => KnownNoise::SecretRoundTrip(values()),
+            Some(Kind::Computed) => {
+                KnownNoise::Computed { alone: self.alone.take().unwrap_or(false) }
+            }
             Some(Kind::Equivalent) => match self.held_in.take() {
-                Some(twin) => Quirk::HeldIn { side: Side::After, twin },
-                None => Quirk::Equivalent(Spelling {
+                Some(twin) => KnownNoise::HeldIn { side: Side::After, twin },
+                None => KnownNoise::Equivalent(Spelling {
                     same: self.same.take().unwrap_or_default(),
                     same_sets: self.same_sets.take().unwrap_or_default(),
                     ignore: self.ignore.take().unwrap_or_default(),
@@ -213,17 +217,17 @@ impl Table {
                 bail!("`kind` is missing")
             }
         };
-        match &quirk {
-            Quirk::Reorder { separator: Some(text) } if text.is_empty() => {
+        match &known_noise {
+            KnownNoise::Reorder { separator: Some(text) } if text.is_empty() => {
                 bail!("`separator` is empty")
             }
-            Quirk::Equivalent(it) if it.is_empty() => {
+            KnownNoise::Equivalent(spelling) if spelling.is_empty() => {
                 bail!("this kind needs `same`, `same_sets`, `ignore`, `prefixes` or `held_in`")
             }
-            Quirk::SecretRoundTrip(values) if values.is_empty() || self.doubt.is_none() => {
+            KnownNoise::SecretRoundTrip(values) if values.is_empty() || self.doubt.is_none() => {
                 bail!("this kind needs `values`, and a `doubt`: a rotation would look the same")
             }
-            _ => Ok(quirk),
+            _ => Ok(known_noise),
         }
     }
 

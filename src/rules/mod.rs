@@ -2,6 +2,7 @@
 //! `.tfsift.toml`. One parser reads both.
 
 pub mod accept;
+mod advice;
 mod catalogue;
 mod deferred;
 mod file;
@@ -20,6 +21,7 @@ use std::hash::{Hash, Hasher};
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
+pub use advice::{Advice, Clears, Paste};
 pub use deferred::DeferredDocuments;
 pub use in_force::Rules;
 pub use kind::Kind;
@@ -48,7 +50,7 @@ pub struct Rule {
 
 #[derive(Debug)]
 pub enum Effect {
-    Clears(Quirk),
+    Clears(KnownNoise),
     /// An expected change, folded on the project's word.
     Mutes,
     /// Exact diffs, which are looked up and not matched.
@@ -59,7 +61,7 @@ pub enum Effect {
     /// Any update also ships what the plan cannot show, so its noise is likely at best.
     Ships,
     /// Advice on a fix. It changes no verdict.
-    Remedy {
+    Advises {
         kind: Option<Kind>,
         allows_ignore_changes: bool,
         /// Who sets the value. The advice is then only for a plan that undoes its work.
@@ -68,7 +70,7 @@ pub enum Effect {
 }
 
 #[derive(Debug)]
-pub enum Quirk {
+pub enum KnownNoise {
     Reorder {
         separator: Option<String>,
     },
@@ -88,7 +90,7 @@ pub enum Quirk {
     SecretRoundTrip(Vec<Shape>),
 }
 
-impl Quirk {
+impl KnownNoise {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Reorder { .. } => Kind::Reorder,
@@ -101,40 +103,6 @@ impl Quirk {
             Self::SecretRoundTrip(_) => Kind::SecretRoundTrip,
         }
     }
-}
-
-/// The fix that worked for those who met a quirk.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Advice {
-    pub title: String,
-    /// `{keys}` stands for the list of changed keys inside the attribute.
-    pub hcl: Option<String>,
-    pub paste: Option<Paste>,
-    /// The argument that should take the changed one's value in its place.
-    pub rename: Option<Text>,
-    pub caveat: Option<String>,
-    #[serde(default)]
-    pub clears: Clears,
-}
-
-/// When a diff goes, once its fix is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Clears {
-    #[default]
-    AtOnce,
-    AfterApply,
-}
-
-/// Where the text of a fix goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Paste {
-    TopLevel,
-    Resource,
-    Provider,
-    Settings,
 }
 
 /// A change that the rule clears, as the JSON of a resource's attributes.
@@ -156,7 +124,9 @@ struct Condition {
 impl Condition {
     fn holds(&self, object: &Value) -> bool {
         let is_wanted = |value: &Value| {
-            value.as_scalar().is_some_and(|text| self.values.iter().any(|it| it.matches(text)))
+            value
+                .as_scalar()
+                .is_some_and(|text| self.values.iter().any(|pattern| pattern.matches(text)))
         };
         self.path.select(object).into_iter().any(|value| value.inspect(is_wanted))
     }

@@ -25,7 +25,7 @@ impl Shape {
             }
             (Self::List(shapes), Value::List(items)) => {
                 shapes.len() == items.len()
-                    && shapes.iter().zip(&**items).all(|(it, item)| it.admits(item))
+                    && shapes.iter().zip(&**items).all(|(shape, item)| shape.admits(item))
             }
             (Self::Block(fields), Value::Map(map)) => {
                 fields.iter().all(|(key, shape)| shape.admits(map.get(key).unwrap_or(&Value::Null)))

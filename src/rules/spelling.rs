@@ -65,7 +65,9 @@ impl Spelling {
             return true;
         }
         let (old, new) = (self.normal(old), self.normal(new));
-        let has = |group: &[String], text: &String| group.iter().any(|it| self.normal(it) == *text);
+        let has = |group: &[String], text: &String| {
+            group.iter().any(|member| self.normal(member) == *text)
+        };
         old == new || self.same.iter().any(|group| has(group, &old) && has(group, &new))
     }
 

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::certainty::Certainty;
 use super::encodings;
-use super::known::{Known, Own};
+use super::known::{KnownSecrets, OwnSecrets};
 use super::needles::Needles;
 use super::place::Place;
 use super::shape::{Shape, random_runs};
@@ -76,7 +76,7 @@ fn forms(secret: &str) -> Vec<(Form, String)> {
 }
 
 impl Copies {
-    pub fn of(known: Known) -> Self {
+    pub fn of(known: KnownSecrets) -> Self {
         let (mut patterns, mut certainties) = (Vec::new(), Vec::new());
         for (secret, (text, certainty)) in known.0.into_iter().enumerate() {
             for (form, text) in forms(&text) {
@@ -108,7 +108,11 @@ impl Copies {
                 }
             }
             Value::Document(document) => self.clear_names_in(document.tree(), place.in_document()),
-            _ => place.children(value).for_each(|(place, child)| self.clear_names_in(child, place)),
+            _ => {
+                for (place, child) in place.children(value) {
+                    self.clear_names_in(child, place);
+                }
+            }
         }
     }
 
@@ -125,11 +129,17 @@ impl Copies {
     }
 
     /// Wraps each copy in `value`, at its leaf.
-    pub fn wrap(&self, value: &Value, place: Place, own: &Own) -> Option<Value> {
+    pub fn wrap(&self, value: &Value, place: Place, own: &OwnSecrets) -> Option<Value> {
         self.wrap_member("", value, place, own)
     }
 
-    fn wrap_member(&self, key: &str, value: &Value, place: Place, own: &Own) -> Option<Value> {
+    fn wrap_member(
+        &self,
+        key: &str,
+        value: &Value,
+        place: Place,
+        own: &OwnSecrets,
+    ) -> Option<Value> {
         if value.is_wholly_secret() {
             return None;
         }
@@ -173,9 +183,10 @@ impl Copies {
             accounted.extend(self.matches(comment).map(|(secret, _)| secret));
         }
         self.collect_matches(document.tree(), &mut accounted);
-        Some(match in_text.all(|secret| accounted.contains(&secret)) {
-            true => document.concealed(tree.unwrap_or_else(|| document.tree().clone())),
-            false => Secret::found(value),
+        Some(if in_text.all(|secret| accounted.contains(&secret)) {
+            document.concealed(tree.unwrap_or_else(|| document.tree().clone()))
+        } else {
+            Secret::found(value)
         })
     }
 
@@ -185,7 +196,9 @@ impl Copies {
         for text in keys.chain(value.exposed_text()) {
             secrets.extend(self.matches(text).map(|(secret, _)| secret));
         }
-        value.exposed().children().for_each(|child| self.collect_matches(child, secrets));
+        for child in value.exposed().children() {
+            self.collect_matches(child, secrets);
+        }
     }
 
     /// A stand-in for a map key or an instance key that holds a secret.

@@ -66,7 +66,9 @@ fn wrap_arguments(list: &Value) -> Option<Value> {
         let mut spans = std::mem::take(&mut spans[index]);
         // An argument is one word, whatever spaces it has.
         let length = item.exposed_text()?.len();
-        spans.iter_mut().filter(|span| span.start == 0).for_each(|span| span.end = length);
+        for span in spans.iter_mut().filter(|span| span.start == 0) {
+            span.end = length;
+        }
         Secret::in_parts(item, spans)
     })
 }

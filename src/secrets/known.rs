@@ -13,61 +13,69 @@ const MIN_PART: usize = 12;
 
 /// The secrets of a whole review.
 #[derive(Default)]
-pub struct Known(pub(super) HashMap<Text, Certainty>);
+pub struct KnownSecrets(pub(super) HashMap<Text, Certainty>);
 
 /// What is secret within one resource, though it may be too plain to look for in others.
 #[derive(Default)]
-pub struct Own {
+pub struct OwnSecrets {
     /// What a provider may repeat in an `output` or a `result`.
     pub(super) values: HashSet<Text>,
     /// What stands opposite a mask or a secret, with its key.
     pub(super) opposites: HashSet<(Text, Text)>,
 }
 
-impl Own {
+impl OwnSecrets {
     pub fn is_empty(&self) -> bool {
         self.values.is_empty() && self.opposites.is_empty()
     }
 }
 
-impl Known {
+impl KnownSecrets {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn extend(&mut self, other: Known) {
-        other.0.into_iter().for_each(|(text, certainty)| self.insert(&text, certainty));
+    pub fn extend(&mut self, other: KnownSecrets) {
+        for (text, certainty) in other.0 {
+            self.insert(&text, certainty);
+        }
     }
 
     /// Learns from a part of the input that is not shown, and so has not been searched yet.
     pub fn learn_unshown(&mut self, value: &Value, place: Place) {
         let wrapped = evident::wrap(value, place);
-        self.learn(wrapped.as_ref().unwrap_or(value), place, &mut Own::default());
+        self.learn(wrapped.as_ref().unwrap_or(value), place, &mut OwnSecrets::default());
     }
 
     /// Learns every secret that is wrapped in `value`.
-    pub fn learn(&mut self, value: &Value, place: Place, own: &mut Own) {
+    pub fn learn(&mut self, value: &Value, place: Place, own: &mut OwnSecrets) {
         match value {
             Value::Secret(secret) if secret.redacted().is_some() => {
-                value.exposed_parts().for_each(|part| self.learn_word(part, Ground::Named));
+                for part in value.exposed_parts() {
+                    self.learn_word(part, Ground::Named);
+                }
             }
             Value::Secret(_) => {
                 let ground = if value.is_marked() { Ground::Marked } else { Ground::Named };
                 self.learn_inside(value, place, ground, own);
             }
             Value::Document(document) => self.learn(document.tree(), place.in_document(), own),
-            _ => place.children(value).for_each(|(place, child)| self.learn(child, place, own)),
+            _ => {
+                for (place, child) in place.children(value) {
+                    self.learn(child, place, own);
+                }
+            }
         }
     }
 
-    pub fn learn_opposite(&mut self, key: &str, value: &Value, own: &mut Own) {
+    pub fn learn_opposite(&mut self, key: &str, value: &Value, own: &mut OwnSecrets) {
         if let Some(text) = value.exposed_text().filter(|text| !text.is_empty()) {
             own.opposites.insert((key.into(), text.into()));
             self.learn_inside(value, Place::default(), Ground::Marked, own);
         }
     }
 
-    fn learn_inside(&mut self, value: &Value, place: Place, ground: Ground, own: &mut Own) {
+    fn learn_inside(&mut self, value: &Value, place: Place, ground: Ground, own: &mut OwnSecrets) {
         match value.exposed() {
             Value::String(text) | Value::Number(text) => {
                 if ground > Ground::InDocument && shape::is_secret(text, Suspicion::Secret) {
@@ -83,7 +91,9 @@ impl Known {
             }
             container => {
                 let keys = container.as_map().into_iter().flat_map(Map::keys);
-                keys.for_each(|key| _ = self.learn_random_parts(key));
+                for key in keys {
+                    self.learn_random_parts(key);
+                }
                 for (place, child) in place.children(container) {
                     self.learn_inside(child, place, ground, own);
                 }
@@ -93,7 +103,9 @@ impl Known {
 
     fn learn_leaf(&mut self, text: &str, place: Place, ground: Ground) {
         let evident = text::secrets(text);
-        evident.iter().for_each(|part| self.learn_word(&text[part.clone()], Ground::Named));
+        for part in evident.iter() {
+            self.learn_word(&text[part.clone()], Ground::Named);
+        }
         let Some(ground) = ground.at(place, text) else { return };
         if Shape::of(text) != Shape::Other {
             return self.learn_word(text, ground);

@@ -9,13 +9,13 @@
 
 #![expect(clippy::disallowed_methods, reason = "the scanner must read what it hides")]
 
+mod assignment;
 mod certainty;
 mod copies;
 mod credential;
 mod cue;
 mod encodings;
 mod evident;
-mod extent;
 mod known;
 pub mod mask;
 mod name;
@@ -31,7 +31,7 @@ mod text;
 
 pub use copies::{Copies, has_alias};
 pub use evident::{wrap as wrap_evident, wrap_lines};
-pub use known::{Known, Own};
+pub use known::{KnownSecrets, OwnSecrets};
 pub use place::Place;
 pub use plain::Plain;
 pub use shape::could_be_secret;

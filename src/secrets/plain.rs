@@ -50,7 +50,7 @@ impl Plain {
                     twin = others.next_if(|((known, _), _)| *known == key);
                 }
                 match twin {
-                    Some(((_, twin), answer)) if twin.is_plainly(value) => *answer,
+                    Some(((_, twin), answer)) if twin.is_shallowly_equal(value) => *answer,
                     _ => is_plain(value, siblings.place_of(key)),
                 }
             })

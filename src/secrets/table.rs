@@ -5,18 +5,18 @@ use std::sync::{LazyLock, OnceLock};
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-use super::extent::Extent;
+use super::assignment::ValueSyntax;
 use super::name::Meaning;
 use super::place::Suspicion;
 use super::shape::Shape;
 
-pub static TABLE: LazyLock<Table> = LazyLock::new(|| {
+pub static TABLE: LazyLock<SecretTable> = LazyLock::new(|| {
     toml::from_str(include_str!("../../assets/secrets.toml")).expect("the table of secrets parses")
 });
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Table {
+pub struct SecretTable {
     pub names: Names,
     #[serde(rename = "name")]
     pub name_rules: Vec<NameRule>,
@@ -66,7 +66,7 @@ pub struct Syntax {
     #[serde(default)]
     pub has: Vec<String>,
     pub regex: Pattern,
-    pub value: Option<Extent>,
+    pub value: Option<ValueSyntax>,
     pub says: Option<Suspicion>,
     #[serde(default)]
     pub weak: bool,

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::assignment::{Assignment, ValueSyntax};
 use super::cue::{self, Cue};
-use super::extent::{Assignment, Extent};
 use super::name::{Meaning, Name};
 use super::place::Suspicion;
 use super::table::{Syntax, TABLE};
@@ -91,7 +91,7 @@ fn find_syntax(syntax: &Syntax, text: &str, of_values: Suspicion, spans: &mut Ve
         let assignment = Assignment { text, key: start, value: end };
         let suspicion = match key {
             Some(key) => {
-                let is_prose = syntax.value == Some(Extent::Rest) && assignment.is_in_prose();
+                let is_prose = syntax.value == Some(ValueSyntax::Rest) && assignment.is_in_prose();
                 suspicion_of_key(&text[key.range()], syntax.weak || is_prose, of_values)
             }
             None => syntax.says.unwrap_or(Suspicion::Secret),
@@ -102,7 +102,7 @@ fn find_syntax(syntax: &Syntax, text: &str, of_values: Suspicion, spans: &mut Ve
             continue;
         }
         let values = match syntax.value {
-            Some(extent) => assignment.values(extent),
+            Some(value_syntax) => assignment.values(value_syntax),
             None => Vec::from_iter(
                 groups.name("secret").or(groups.name("word")).map(|group| group.range()),
             ),

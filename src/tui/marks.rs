@@ -23,8 +23,9 @@ impl<'a> Marks<'a> {
             return Self { review, ticked, stored };
         }
         for resource in 0..review.resources.len() {
-            let was_ticked =
-                |scope| review.mark_of(resource, scope).is_some_and(|mark| known.contains(&mark));
+            let was_ticked = |scope| {
+                review.review_mark(resource, scope).is_some_and(|mark| known.contains(&mark))
+            };
             for scope in scopes(review, resource).filter(|scope| was_ticked(*scope)) {
                 ticked.extend(review.outline().parts(&[resource], scope));
             }
@@ -49,7 +50,7 @@ impl<'a> Marks<'a> {
         let (mut touched, mut kept) = (HashSet::default(), Vec::new());
         for &resource in resources {
             for scope in scopes(review, resource) {
-                let Some(mark) = review.mark_of(resource, scope) else { continue };
+                let Some(mark) = review.review_mark(resource, scope) else { continue };
                 if self.are_ticked(&[resource], scope) {
                     kept.push(mark.clone());
                 }
@@ -58,7 +59,7 @@ impl<'a> Marks<'a> {
         }
         self.stored.retain(|mark| !touched.contains(mark));
         self.stored.extend(kept);
-        resources.iter().all(|&resource| review.mark_of(resource, scope).is_some())
+        resources.iter().all(|&resource| review.review_mark(resource, scope).is_some())
     }
 
     /// Ticks rows until the explorer closes, and stores nothing.

@@ -151,7 +151,7 @@ impl Value {
     }
 
     /// Whether the two are the same with no look inside: equal scalars, or one shared container.
-    pub fn is_plainly(&self, other: &Self) -> bool {
+    pub fn is_shallowly_equal(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Null, Self::Null) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,
@@ -226,7 +226,7 @@ impl Value {
     /// Whether a text plan left out some part of it, or printed only the tree of a document in it.
     pub fn is_inexact(&self) -> bool {
         self.is_partial()
-            || self.any(&|value| matches!(value, Self::Document(it) if it.is_elided()))
+            || self.any(&|value| matches!(value, Self::Document(document) if document.is_elided()))
     }
 
     /// A copy with `edit` applied to each child, or `None` where it changes none of them.

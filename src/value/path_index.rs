@@ -77,9 +77,15 @@ impl Tree {
     fn collect(&self, path: &[Step], positions: &mut Vec<usize>) {
         positions.extend(&self.ending);
         match path.split_first() {
-            None => self.children.iter().for_each(|(_, child)| child.collect(&[], positions)),
+            None => {
+                for (_, child) in self.children.iter() {
+                    child.collect(&[], positions);
+                }
+            }
             Some((step, rest)) => {
-                self.meeting(step).for_each(|at| self.children[at].1.collect(rest, positions));
+                for at in self.meeting(step) {
+                    self.children[at].1.collect(rest, positions);
+                }
             }
         }
     }
@@ -98,8 +104,9 @@ impl Tree {
         let position = existing.unwrap_or(self.children.len());
         if existing.is_none() {
             self.children.push((step.clone(), Self::default()));
-            names(step)
-                .for_each(|name| self.child_positions.entry(name).or_default().push(position));
+            for name in names(step) {
+                self.child_positions.entry(name).or_default().push(position);
+            }
         }
         &mut self.children[position].1
     }

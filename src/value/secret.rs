@@ -35,7 +35,7 @@ enum Cause {
     Parts { spans: Vec<Range<usize>>, redacted: Text },
 }
 
-/// Leave to show a secret, which only `--show-sensitive` gives.
+/// Permission to show a secret, which only `--show-sensitive` gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reveal(());
 

@@ -13,7 +13,7 @@ pub fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
         return None;
     }
     let open_end = (!text.trim_end_matches(' ').ends_with('\n')).then(|| text.chars().count());
-    let mut reader = Reader { parser: Parser::new_from_str(text), open_end, end: 0 };
+    let mut reader = YamlReader { parser: Parser::new_from_str(text), open_end, end: 0 };
     let mut documents = Vec::new();
     loop {
         match reader.next()? {
@@ -57,7 +57,7 @@ pub fn comment_places(text: &str) -> Vec<&str> {
     places
 }
 
-struct Reader<'a> {
+struct YamlReader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     /// The position of the text's end, if its last line has no line break.
     open_end: Option<usize>,
@@ -65,7 +65,7 @@ struct Reader<'a> {
     end: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> YamlReader<'a> {
     fn next(&mut self) -> Option<Event<'a>> {
         let (event, span) = self.parser.next()?.ok()?;
         self.end = span.end.index();

@@ -8,7 +8,7 @@ use crate::layout::change::sign;
 use crate::layout::{Line, counted, noise_kind_names, some_of};
 use crate::names::Role;
 use crate::noise::{Hint, Judged, Verdict};
-use crate::plan::{Entry, Extent};
+use crate::plan::{Completeness, Entry};
 use crate::review::outline::Scope;
 use crate::review::{Copies, Observed, Resource, Review};
 use crate::value::{Step, Value};
@@ -86,9 +86,9 @@ fn note_gaps(entry: &Entry, summary: &mut Summary) {
     if !entry.unread.is_empty() {
         let lines = counted(entry.unread.len(), "line");
         summary.note(Line::plain(format!("({lines} not understood)")));
-    } else if entry.extent == Extent::Abridged {
+    } else if entry.completeness == Completeness::Abridged {
         summary.note(Line::plain("(abridged)"));
-    } else if entry.extent == Extent::Fragment {
+    } else if entry.completeness == Completeness::Fragment {
         summary.note(Line::plain("(action not shown)"));
     }
 }

@@ -131,6 +131,7 @@ pub fn action_sign(action: &Action) -> Line {
         Action::Import => Line::of(Role::Add, "<-"),
         Action::Move => Line::plain("->"),
         Action::Read => Line::plain("<="),
+        Action::NoOp => Line::plain(" "),
     }
 }
 

@@ -120,7 +120,11 @@ mod tests {
             ("has_wiki", None),
         ] {
             let switch = Switch::named(&Phrase::of(name));
-            assert_eq!(switch.map(|it| (it.topic, it.is_risky_when_on)), expected, "{name}");
+            assert_eq!(
+                switch.map(|switch| (switch.topic, switch.is_risky_when_on)),
+                expected,
+                "{name}"
+            );
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{computed, layout, reorder, secret_round_trip};
 use crate::diff::{Edit, Respelling};
 use crate::noise::context::ChangeContext;
 use crate::noise::{Finding, Kind};
-use crate::rules::{Effect, Quirk, Rule, Shape, Spelling};
+use crate::rules::{Effect, KnownNoise, Rule, Shape, Spelling};
 use crate::value::{Map, Path, Side, Step, Text, Value};
 
 pub fn detect(context: &ChangeContext, rule: &Arc<Rule>) -> Option<Finding> {
@@ -23,8 +23,8 @@ pub fn detect(context: &ChangeContext, rule: &Arc<Rule>) -> Option<Finding> {
 
 fn by_effect(context: &ChangeContext, rule: &Arc<Rule>) -> Option<Finding> {
     let is_named = rule.names(context.path);
-    let quirk = match &rule.effect {
-        Effect::Clears(quirk) => quirk,
+    let known_noise = match &rule.effect {
+        Effect::Clears(known_noise) => known_noise,
         Effect::Mutes => {
             return (is_named && !context.is_trigger()).then(|| Finding::cited(Kind::Muted, rule));
         }
@@ -32,18 +32,18 @@ fn by_effect(context: &ChangeContext, rule: &Arc<Rule>) -> Option<Finding> {
         | Effect::AlwaysReal
         | Effect::Renders
         | Effect::Ships
-        | Effect::Remedy { .. } => {
+        | Effect::Advises { .. } => {
             return None;
         }
     };
-    let finding = Finding::cited(quirk.kind(), rule);
-    let holds = match quirk {
-        Quirk::Reorder { separator: None } => is_named && is_new_order(context.edit),
-        Quirk::Reorder { separator: Some(separator) } => {
+    let finding = Finding::cited(known_noise.kind(), rule);
+    let holds = match known_noise {
+        KnownNoise::Reorder { separator: None } => is_named && is_new_order(context.edit),
+        KnownNoise::Reorder { separator: Some(separator) } => {
             let texts = context.texts().filter(|_| is_named);
             texts.is_some_and(|(old, new)| sorted(old, separator) == sorted(new, separator))
         }
-        Quirk::Equivalent(spelling) => match context.edit {
+        KnownNoise::Equivalent(spelling) => match context.edit {
             Edit::Respelled(Respelling::Layout | Respelling::Comments, Value::Document(old), _)
                 if is_named && spelling.drops_comments() && old.format.has_free_layout() =>
             {
@@ -51,12 +51,14 @@ fn by_effect(context: &ChangeContext, rule: &Arc<Rule>) -> Option<Finding> {
             }
             _ => is_equated(context, rule, spelling),
         },
-        Quirk::ServerOnly(values) => is_covered(context, rule, Side::Before, &|_, old| {
+        KnownNoise::ServerOnly(values) => is_covered(context, rule, Side::Before, &|_, old| {
             values.is_empty() || Shape::any_admits(values, old)
         }),
-        Quirk::Overwritten => named_depth(context, rule).is_some(),
-        Quirk::HeldIn { side, twin } => is_held_in(context, rule, *side, twin).unwrap_or(false),
-        Quirk::NullEmpty(values) => [Side::Before, Side::After].into_iter().any(|side| {
+        KnownNoise::Overwritten => named_depth(context, rule).is_some(),
+        KnownNoise::HeldIn { side, twin } => {
+            is_held_in(context, rule, *side, twin).unwrap_or(false)
+        }
+        KnownNoise::NullEmpty(values) => [Side::Before, Side::After].into_iter().any(|side| {
             is_covered(context, rule, side, &|path, value| {
                 if values.is_empty() {
                     is_default(value, is_block(path))
@@ -65,16 +67,16 @@ fn by_effect(context: &ChangeContext, rule: &Arc<Rule>) -> Option<Finding> {
                 }
             })
         }),
-        Quirk::Computed { alone } => {
+        KnownNoise::Computed { alone } => {
             let is_set = context.resource.block.is_some_and(|block| block.sets(context.path));
             let is_explained = *alone && !context.is_trigger() || computed::is_effect(context);
             let is_below = named_depth(context, rule).is_some();
             is_below && context.edit.turns_unknown() && !is_set && is_explained
         }
-        Quirk::SecretRoundTrip(values) if is_named => {
+        KnownNoise::SecretRoundTrip(values) if is_named => {
             return secret_round_trip::judge(context, Some(Placeholders { values, finding }));
         }
-        Quirk::SecretRoundTrip(_) => false,
+        KnownNoise::SecretRoundTrip(_) => false,
     };
     holds.then_some(finding)
 }
@@ -162,7 +164,9 @@ fn is_covered(context: &ChangeContext, rule: &Rule, side: Side, admits: Admits) 
     let from_above = (1..context.path.len()).any(|depth| {
         rule.names(&context.path[..depth])
             && is_lone(context.ancestor(depth, other))
-            && context.ancestor(depth, side).is_some_and(|it| admits(&context.path[..depth], it))
+            && context
+                .ancestor(depth, side)
+                .is_some_and(|ancestor| admits(&context.path[..depth], ancestor))
     });
     !matches!(context.edit, Edit::Remarked(..))
         && (from_above || covers(context, rule, context.path, value, admits))

@@ -81,7 +81,7 @@ fn renders_the_same(context: &ChangeContext) -> Option<Finding> {
     let old = context.edit.before().filter(|old| matches!(old, Value::Document(_)))?;
     let document = judge.deferred.behind(entry, context.path)?;
     let arguments = &document.read.after;
-    let is_same = policy::from_blocks(arguments).is_some_and(|it| policy::are_equal(old, &it))
+    let is_same = policy::from_blocks(arguments).is_some_and(|new| policy::are_equal(old, &new))
         || acl::is_described_by(old, arguments);
     is_same.then(|| Finding::cited(Kind::Computed, &document.rule))
 }

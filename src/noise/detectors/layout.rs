@@ -4,7 +4,7 @@
 use super::spelling::UNKNOWN_READER;
 use crate::diff::{Edit, Respelling};
 use crate::names::{FileKind, Support, Veto};
-use crate::noise::author::Record;
+use crate::noise::author::LastWrite;
 use crate::noise::context::ChangeContext;
 use crate::noise::likeness::Likeness;
 use crate::noise::{Finding, Kind, reader};
@@ -23,7 +23,7 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
         }
         (Respelling::KeyOrder, ..) => is_no_index(context).then_some(LAYOUT),
         (Respelling::KeyQuotes, ..) => {
-            Some(Record::of(context)?.finding(Kind::Equivalent, Likeness::Quotes.sentence()))
+            Some(LastWrite::of(context)?.finding(Kind::Equivalent, Likeness::Quotes.sentence()))
         }
         // A comment can be a directive, so only a rule can say that it is dropped.
         (Respelling::Comments | Respelling::Layout, ..) => None,
@@ -36,7 +36,7 @@ pub fn as_far_as_shown(finding: Finding, document: &Document) -> Option<Finding>
         return Some(finding);
     }
     let may_be_ordered =
-        |value: &Value| value.as_map().is_some_and(|it| are_sort_fields(it.values()));
+        |value: &Value| value.as_map().is_some_and(|map| are_sort_fields(map.values()));
     (!document.tree().any(&may_be_ordered)).then(|| finding.doubted(FIRST_VALUE_ONLY))
 }
 
@@ -45,7 +45,7 @@ fn layout(context: &ChangeContext, old: &Document, new: &Document) -> Option<Fin
     let is_named = Support::Document.is_in(context.path.name());
     let sentence = if old.format == new.format { SAME_TREE } else { OTHER_FORMAT };
     let likely = || Some(Finding::likely(Kind::Equivalent, sentence, UNKNOWN_READER));
-    let on_record = || Some(Record::of(context)?.finding(Kind::Equivalent, sentence));
+    let on_record = || Some(LastWrite::of(context)?.finding(Kind::Equivalent, sentence));
     if old.format != new.format {
         return match declared {
             Some(FileKind::Yaml) => likely(),

@@ -3,7 +3,7 @@
 //! on sight; anything else needs the last apply to show that the server made the difference.
 
 use crate::names::{Veto, words};
-use crate::noise::author::Record;
+use crate::noise::author::LastWrite;
 use crate::noise::context::{ChangeContext, MAX_SIBLINGS};
 use crate::noise::{Finding, Kind, reader};
 use crate::value::{Map, Side, Step, Value};
@@ -25,7 +25,7 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
     }
     // A tag with an empty value is still a tag.
     let is_entry = context.edit.values().any(|value| value.any(&|part| part.as_str().is_some()));
-    let record = Record::of(context).filter(|record| *record == Record::LastApply)?;
+    let record = LastWrite::of(context).filter(|record| *record == LastWrite::LastApply)?;
     (!(is_entry && reader::is_label(context))).then(|| record.finding(Kind::NullEmpty, ZERO))
 }
 

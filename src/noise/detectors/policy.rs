@@ -37,7 +37,7 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
                 let set = context
                     .parent(side)
                     .and_then(Value::as_list)
-                    .filter(|it| it.len() <= MAX_SEARCHED);
+                    .filter(|text| text.len() <= MAX_SEARCHED);
                 let member = policy::element(member, &keys);
                 set.is_some_and(|set| {
                     set.iter().any(|other| policy::element(other, &keys) == member)

@@ -82,8 +82,10 @@ fn is_sort(list: &Value) -> bool {
 pub fn acts_matches_or_runs(element: &Value) -> bool {
     let is_telling = |(key, value): (&Text, &Value)| {
         let text = value.as_str().unwrap_or_default();
-        let is_data =
-            element.as_map().and_then(|map| map.as_pair()).is_some_and(|(_, it)| it == key);
+        let is_data = element
+            .as_map()
+            .and_then(|map| map.as_pair())
+            .is_some_and(|(_, value_key)| value_key == key);
         !value.is_empty() && Veto::Action.is_in(key)
             || !is_data && Veto::Verb.is_in(text)
             || Veto::Operator.is_in(key) && Veto::PatternOperator.is_in(text)
@@ -177,7 +179,9 @@ fn are_free_pairs(list: &Value) -> bool {
 fn are_members(list: &Value, name: &str) -> bool {
     let is_named = Support::Membership.is_in(name);
     let is_member = |id: &str| address::is_membership_id(id) || is_named && address::is_uuid(id);
-    list.children().all(|it| matches!(it, Value::Elided(_)) || it.as_str().is_some_and(is_member))
+    list.children().all(|element| {
+        matches!(element, Value::Elided(_)) || element.as_str().is_some_and(is_member)
+    })
 }
 
 #[cfg(test)]

@@ -25,12 +25,13 @@ const CAME_BACK: Finding = Finding::likely(
 );
 
 pub fn detect(context: &ChangeContext) -> Option<Finding> {
-    let old = context.edit.vacated()?;
+    let old = context.edit.removed_value()?;
     if reader::is_label(context) {
         return None;
     }
     let on_sight = context.key().and_then(|key| {
-        let depth_in_body = context.innermost_document().map(|it| context.path.len() - it.depth);
+        let depth_in_body =
+            context.innermost_document().map(|body| context.path.len() - body.depth);
         if is_own_id(context, key, old, depth_in_body == Some(1)) {
             return Some(OWN_ID);
         }
@@ -87,8 +88,8 @@ pub fn is_own_id(context: &ChangeContext, key: &str, old: &Value, is_at_top_of_b
 fn may_be_its_parent(context: &ChangeContext, key: &str, id: &Value) -> bool {
     let resource = context.resource;
     let is_shared = resource.judge.ids.get(id).is_some_and(|count| *count > 1)
-        || id.as_str().is_some_and(|id| resource.judge.plan.unchanged.has_id(id));
-    let is_argument = context.path.len() == 1 && context.key().is_some_and(|it| it == key);
+        || id.as_str().is_some_and(|id| resource.judge.plan.info.unchanged.has_id(id));
+    let is_argument = context.path.len() == 1 && context.key().is_some_and(|own| own == key);
     let noun = words::split(&resource.entry.address.resource_type).last().unwrap_or_default();
     let is_about_itself = Support::BareId.is_in(key) || words::has_any(key, noun);
     is_shared || is_argument && !is_about_itself
@@ -126,7 +127,7 @@ fn holds_another_id(context: &ChangeContext, old: &Value) -> bool {
     let judge = context.resource.judge;
     old.any(&|part| {
         judge.ids.contains_key(part) && context.resource.entry.id() != Some(part)
-            || part.as_str().is_some_and(|id| judge.plan.unchanged.has_id(id))
+            || part.as_str().is_some_and(|id| judge.plan.info.unchanged.has_id(id))
     })
 }
 

@@ -3,7 +3,7 @@
 
 use crate::grammar::{address, number};
 use crate::names::{Support, Veto, words};
-use crate::noise::author::Record;
+use crate::noise::author::LastWrite;
 use crate::noise::context::{ChangeContext, MAX_SIBLINGS};
 use crate::noise::likeness::Likeness;
 use crate::noise::{Finding, Kind, reader};
@@ -27,14 +27,14 @@ pub fn detect(context: &ChangeContext) -> Option<Finding> {
     if key_agrees(context, likeness, old, new) {
         return Some(Finding::likely(Kind::Equivalent, likeness.sentence(), UNKNOWN_READER));
     }
-    let record = Record::of(context)?;
+    let record = LastWrite::of(context)?;
     let is_sound = match likeness {
         Likeness::WhiteSpace => {
             keeps_its_lines(old, new) && !reader::is_payload(context, context.path.len())
         }
         Likeness::LooseDuration => !Veto::OtherUnit.is_in(context.path.name()),
         // The case of a path is just what someone would correct by hand.
-        Likeness::Case if record == Record::Drift => {
+        Likeness::Case if record == LastWrite::Drift => {
             !new.contains('/') || address::azure_id(new).is_some()
         }
         _ => true,

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::same_plan::{self, ActionList};
 use crate::plan::text::LogPlans;
-use crate::plan::{Draft, Form, Plan, Problem};
+use crate::plan::{Draft, Form, Plan, PlanInfo, Problem};
 
 /// How many plans with the same actions are compared with a new one, which keeps the time linear.
 const MAX_CANDIDATES: usize = 200;
@@ -18,7 +18,7 @@ pub fn plans(json: Vec<Draft>, echoed: Vec<Draft>, printed: LogPlans) -> Vec<Dra
     let mut merged = Merged { drafts: json, ..Merged::default() };
     let repeatable = merged.drafts.len();
     for plan in printed.plans {
-        if has_json && plan.name.is_none() && !plan.has_changes() {
+        if has_json && plan.info.name.is_none() && !plan.has_changes() {
             // An error, or a plan with nothing to do, is not worth a unit of its own.
             absorb(&mut merged.drafts[0].plan, plan);
         } else {
@@ -66,8 +66,9 @@ impl Merged {
         let candidates = self.by_actions.get_mut(&ActionList::of(plan))?;
         let is_same = |position: &usize| {
             let known = &self.drafts[*position].plan;
-            let is_another_unit =
-                known.name.is_some() && plan.name.is_some() && known.name != plan.name;
+            let is_another_unit = known.info.name.is_some()
+                && plan.info.name.is_some()
+                && known.info.name != plan.info.name;
             !is_another_unit && same_plan::has_same_edits(known, plan)
         };
         let found = candidates.iter().take(MAX_CANDIDATES).position(is_same)?;
@@ -78,11 +79,11 @@ impl Merged {
 
 /// Takes what only the repeat knows: its unit's name, and its errors and warnings.
 fn absorb(plan: &mut Plan, repeat: Plan) {
-    plan.name = plan.name.take().or(repeat.name);
-    for problem in repeat.problems {
+    plan.info.name = plan.info.name.take().or(repeat.info.name);
+    for problem in repeat.info.problems {
         let is_alike = |known: &Problem| discriminant(known) == discriminant(&problem);
-        if !plan.problems.iter().any(is_alike) {
-            plan.problems.push(problem);
+        if !plan.info.problems.iter().any(is_alike) {
+            plan.info.problems.push(problem);
         }
     }
 }
@@ -90,7 +91,7 @@ fn absorb(plan: &mut Plan, repeat: Plan) {
 /// A unit that was announced or initialised, and never planned, is a plan that is cut off.
 /// Terragrunt can forward plans without their prefix, so unnamed plans may account for them.
 fn add_missing_units(drafts: &mut Vec<Draft>, announced: Vec<String>) {
-    let names = || drafts.iter().map(|draft| draft.plan.name.clone());
+    let names = || drafts.iter().map(|draft| draft.plan.info.name.clone());
     let mut known: HashSet<String> = names().flatten().collect();
     let mut missing = Vec::new();
     for name in announced {
@@ -103,12 +104,12 @@ fn add_missing_units(drafts: &mut Vec<Draft>, announced: Vec<String>) {
     }
     if !drafts.is_empty() && missing.len() > names().filter(Option::is_none).count() {
         let problems = vec![Problem::CutOff];
-        let cut_off = |name| Plan {
+        let cut_off = |name| PlanInfo {
             name: Some(name),
             form: Form::Text,
             problems: problems.clone(),
-            ..Plan::default()
+            ..PlanInfo::default()
         };
-        drafts.extend(missing.into_iter().map(cut_off).map(Draft::from));
+        drafts.extend(missing.into_iter().map(cut_off).map(Plan::from).map(Draft::from));
     }
 }

@@ -76,7 +76,7 @@ fn first_unexplained(
     drafts: &[Draft],
 ) -> Option<(Trace, usize)> {
     let plans: Vec<&Plan> = drafts.iter().map(|draft| &draft.plan).collect();
-    let has_error = plans.iter().any(|plan| plan.has_errored());
+    let has_error = plans.iter().any(|plan| plan.info.has_errored());
     let destroys = plans.iter().flat_map(|plan| &plan.entries).any(|entry| entry.action.destroys());
     let is_unexplained = |(trace, _): &(Trace, usize)| match trace {
         Trace::Summary(totals) => *totals != Totals::default() && !stated.contains(totals),
@@ -98,7 +98,7 @@ fn reads_more(repaired: &[Draft], plain: &[Draft]) -> bool {
 }
 
 fn has_problem(drafts: &[Draft], test: impl Fn(&Problem) -> bool) -> bool {
-    drafts.iter().flat_map(|draft| &draft.plan.problems).any(test)
+    drafts.iter().flat_map(|draft| &draft.plan.info.problems).any(test)
 }
 
 /// All that an input holds beside its text plans.
@@ -133,7 +133,7 @@ impl Inventory {
         }
 
         if let Some((trace, line)) = first_unexplained(sightings, &events, &stated, &drafts) {
-            drafts[0].plan.problems.push(Problem::Unread { trace, line });
+            drafts[0].plan.info.problems.push(Problem::Unread { trace, line });
         }
         Ok(drafts)
     }
@@ -149,7 +149,7 @@ impl Inventory {
 
     fn add_json(&mut self, mut drafts: Vec<Draft>, stream: &Stream) {
         for draft in &mut drafts {
-            draft.plan.name.clone_from(&stream.unit);
+            draft.plan.info.name.clone_from(&stream.unit);
         }
         let plans = if stream.is_echo { &mut self.echoed } else { &mut self.json };
         plans.append(&mut drafts);

@@ -34,7 +34,7 @@ pub fn has_same_edits(known: &Plan, repeat: &Plan) -> bool {
     let drifted: HashSet<_> = known.drift.iter().map(|entry| &entry.address).collect();
     entries.chain(outputs).all(|(known, repeat)| is_same_edit(known, repeat))
         && repeat.drift.iter().all(|entry| drifted.contains(&entry.address))
-        && (repeat.drift.is_empty() || known.mode == repeat.mode)
+        && (repeat.drift.is_empty() || known.info.mode == repeat.info.mode)
 }
 
 fn is_same_edit(known: &Entry, repeat: &Entry) -> bool {

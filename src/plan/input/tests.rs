@@ -11,7 +11,7 @@ const DELETE_EVENTS: &str = r#"{"@level":"info","type":"planned_change","change"
 
 fn problems(input: &str) -> Vec<Problem> {
     let plans = plan::read(input).unwrap();
-    plans.into_iter().flat_map(|plan| plan.problems).filter(Problem::loses_changes).collect()
+    plans.into_iter().flat_map(|plan| plan.info.problems).filter(Problem::loses_changes).collect()
 }
 
 /// How many entries each plan has, where nothing may be missing.
@@ -135,7 +135,8 @@ fn json_takes_the_name_of_the_unit_that_printed_it() {
     let json = fixture("cases/rec-aws-manual-drift/plan.json");
     let [app, db] = ["app", "db"].map(|unit| prefixed(&format!("[{unit}] "), &drift_text()));
     let plans = plan::read(&format!("{app}{db}{json}")).unwrap();
-    let described = |plan: &Plan| (plan.name.clone().unwrap(), plan.configuration.is_some());
+    let described =
+        |plan: &Plan| (plan.info.name.clone().unwrap(), plan.info.configuration.is_some());
     assert_eq!(
         plans.iter().map(described).collect::<Vec<_>>(),
         [("app".into(), true), ("db".into(), false)]
@@ -144,7 +145,7 @@ fn json_takes_the_name_of_the_unit_that_printed_it() {
 
 #[test]
 fn a_refresh_only_plan_is_told_from_drift_that_changes_nothing() {
-    let mode = |input: &str| plan::read(input).unwrap()[0].mode;
+    let mode = |input: &str| plan::read(input).unwrap()[0].info.mode;
     let drift = r#""resource_drift":[{"address":"a.b","change":{"actions":["update"]}}]"#;
     let unchanged = r#""resource_changes":[{"address":"a.b","change":{"actions":["no-op"]}}]"#;
     assert_eq!(mode(&format!(r#"{{"format_version":"1.2",{drift}}}"#)), PlanningMode::RefreshOnly);

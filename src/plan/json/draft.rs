@@ -10,7 +10,7 @@ use super::entry::{action, address, entry, invoked, named_action, written_addres
 use super::masks::{self, marks_anything};
 use super::schema::{Change, Document, ResourceChange};
 use super::{status, unshown};
-use crate::plan::{Action, Draft, Entry, Form, Key, Plan};
+use crate::plan::{Action, Draft, Entry, Form, Key, Plan, PlanInfo};
 use crate::value::Text;
 use crate::value::json::{self, Objects, Raw};
 
@@ -22,35 +22,22 @@ pub fn build(document: Document) -> anyhow::Result<Draft> {
     if version.is_some_and(|version| !matches!(version.split('.').next(), Some("0" | "1"))) {
         bail!("this plan's format is newer than the 0.x and 1.x that tfsift reads; upgrade tfsift");
     }
-    let mut draft = Draft {
-        plan: Plan {
-            form: if document.plan_format_version.is_some() { Form::Redacted } else { Form::Json },
-            mode: status::mode(&document),
-            engine: status::engine(&document),
-            version: document.terraform_version.clone(),
-            timestamp: document.timestamp.as_ref().and_then(|time| time.parse().ok()),
-            problems: status::problems(&document),
-            // Without it less is called noise, so one of an odd shape need not stop the review.
-            configuration: document.configuration.and_then(|raw| raw.read().ok()),
-            ..Plan::default()
-        },
-        ..Draft::default()
-    };
+    let mut draft = Draft::from(Plan::from(info(&document)));
     let changes = document.resource_changes.as_deref().unwrap_or_default();
     let acting = changes.iter().filter(|change| action(change).is_some()).count();
     let drift = document.resource_drift.as_deref().unwrap_or_default();
     let mut objects = Objects::with_capacity(2 * acting + drift.len());
     draft.plan.entries.reserve(acting);
     draft.plan.drift.reserve(drift.len());
-    draft.plan.unchanged.addresses.reserve(changes.len() - acting);
-    draft.plan.unchanged.ids.reserve(changes.len() - acting);
+    draft.plan.info.unchanged.addresses.reserve(changes.len() - acting);
+    draft.plan.info.unchanged.ids.reserve(changes.len() - acting);
     draft.add_changes(changes, &mut objects)?;
     for invocation in document.action_invocations.iter().flatten() {
-        draft.plan.entries.push(invoked(invocation, draft.plan.form)?);
+        draft.plan.entries.push(invoked(invocation, draft.plan.info.form)?);
     }
     for drift in drift {
         if let Some(action) = action(drift) {
-            draft.plan.drift.push(entry(drift, action, draft.plan.form, &mut objects)?);
+            draft.plan.drift.push(entry(drift, action, draft.plan.info.form, &mut objects)?);
         }
     }
     for (name, change) in document.output_changes.iter().flatten() {
@@ -58,6 +45,20 @@ pub fn build(document: Document) -> anyhow::Result<Draft> {
     }
     draft.secrets = unshown::secrets(&document, &draft.plan)?;
     Ok(draft)
+}
+
+fn info(document: &Document) -> PlanInfo {
+    PlanInfo {
+        form: if document.plan_format_version.is_some() { Form::Redacted } else { Form::Json },
+        mode: status::mode(document),
+        engine: status::engine(document),
+        version: document.terraform_version.clone(),
+        timestamp: document.timestamp.as_ref().and_then(|time| time.parse().ok()),
+        problems: status::problems(document),
+        // Without it less is called noise, so one of an odd shape need not stop the review.
+        configuration: document.configuration.and_then(|raw| raw.read().ok()),
+        ..PlanInfo::default()
+    }
 }
 
 impl Draft {
@@ -74,7 +75,7 @@ impl Draft {
             for &change in instances {
                 match action(change) {
                     Some(action) => {
-                        let entry = entry(change, action, self.plan.form, objects)?;
+                        let entry = entry(change, action, self.plan.info.form, objects)?;
                         // Asked now, while both are in the CPU's cache. The answer is kept.
                         self.plain.are_both(&entry.before, &entry.after, entry.place());
                         self.plan.entries.push(Entry { instances: Some(count), ..entry });
@@ -97,18 +98,18 @@ impl Draft {
         change: &ResourceChange,
         needed: Option<&HashSet<Text>>,
     ) -> anyhow::Result<()> {
-        let unchanged = &mut self.plan.unchanged;
+        let unchanged = &mut self.plan.info.unchanged;
         unchanged.addresses.insert(written_address(change));
         unchanged.modules.extend(change.module_address.clone());
         unchanged.ids.extend(change.change.before.into_iter().flat_map(ids));
         let sibling = match (needed, change.change.after) {
             (None, _) | (_, None) => return Ok(()),
             _ if holds_marks(&change.change) => {
-                entry(change, Action::Update, self.plan.form, &mut Objects::default())?
+                entry(change, Action::NoOp, self.plan.info.form, &mut Objects::default())?
             }
             (Some(needed), Some(object)) => {
                 let object = object.parse_some(|name| needed.contains(name)).unwrap_or_default();
-                Entry::new(address(change), Action::Update, object.clone(), object)
+                Entry::new(address(change), Action::NoOp, object.clone(), object)
             }
         };
         unchanged.siblings.push(sibling);
@@ -117,7 +118,7 @@ impl Draft {
 
     fn add_output(&mut self, name: &str, change: &Change) -> anyhow::Result<()> {
         let Some(action) = named_action(change) else { return Ok(()) };
-        let (before, after) = masks::sides(change, self.plan.form, &mut Objects::default())?;
+        let (before, after) = masks::sides(change, self.plan.info.form, &mut Objects::default())?;
         let before = (action != Action::Create).then_some(before);
         let after = (action != Action::Delete).then_some(after);
         self.plan.outputs.push(Entry::output(name, action, before, after));
@@ -138,9 +139,9 @@ fn holds_marks(change: &Change) -> bool {
 /// `None` unless some instance is replaced, or a count grows or shrinks.
 fn needed_of_siblings(acting: &[Entry]) -> Option<HashSet<Text>> {
     let is_counted = |entry: &Entry| matches!(entry.address.key, Some(Key::Index(_)));
-    acting
-        .iter()
-        .find(|it| it.action.is_replace() || is_counted(it) && it.action != Action::Update)?;
+    acting.iter().find(|entry| {
+        entry.action.is_replace() || is_counted(entry) && entry.action != Action::Update
+    })?;
     let edited =
         acting.iter().filter_map(|entry| Some((entry.before.as_map()?, entry.after.as_map()?)));
     let changed = edited.flat_map(|(old, new)| {

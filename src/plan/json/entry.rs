@@ -53,7 +53,7 @@ pub fn entry<'a>(
     }
     let parse = |raw: Option<Raw>| raw.map(Raw::parse).transpose();
     let import =
-        parse(change.change.importing)?.map(|it| it.get("id").cloned().unwrap_or_default());
+        parse(change.change.importing)?.map(|import| import.get("id").cloned().unwrap_or_default());
     let replace_paths = parse(change.change.replace_paths)?.unwrap_or_default();
     let moved_from = change.previous_address.as_ref();
     Ok(Entry {
@@ -86,7 +86,8 @@ pub fn address(change: &ResourceChange) -> Address {
 pub fn written_address(change: &ResourceChange) -> Text {
     let written = change.address.and_then(|raw| raw.read::<Text>().ok());
     written.unwrap_or_else(|| {
-        let module = change.module_address.as_ref().map(|it| format!("{it}.")).unwrap_or_default();
+        let module =
+            change.module_address.as_ref().map(|path| format!("{path}.")).unwrap_or_default();
         let mode = if change.mode.as_deref() == Some("data") { "data." } else { "" };
         let resource_type = change.resource_type.as_deref().unwrap_or("unknown");
         let key = change.index.map(|key| format!("[{}]", key.text())).unwrap_or_default();

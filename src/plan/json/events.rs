@@ -22,12 +22,12 @@ enum Event {
 
 #[derive(Deserialize)]
 struct Change {
-    resource: Resource,
+    resource: EventResource,
     action: Text,
 }
 
 #[derive(Deserialize)]
-struct Resource {
+struct EventResource {
     addr: Text,
 }
 

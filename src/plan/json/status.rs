@@ -11,7 +11,7 @@ pub fn engine(document: &Document) -> Option<Engine> {
         .as_ref()
         .and_then(|version| version.strip_prefix("1.")?.split('.').next()?.parse::<u32>().ok());
     let mut providers =
-        document.resource_changes.iter().flatten().filter_map(|it| it.provider_name);
+        document.resource_changes.iter().flatten().filter_map(|change| change.provider_name);
     if document.applyable.is_some() || document.plan_format_version.is_some() {
         Some(Engine::Terraform)
     } else if minor >= Some(8) || providers.any(|name| name.text().contains("opentofu")) {
@@ -43,7 +43,8 @@ pub fn problems(document: &Document) -> Vec<Problem> {
 }
 
 fn failure(check: &Check) -> Option<Problem> {
-    let problems = check.instances.iter().flatten().flat_map(|it| it.problems.iter().flatten());
+    let problems =
+        check.instances.iter().flatten().flat_map(|instance| instance.problems.iter().flatten());
     matches!(check.status.as_str(), "fail" | "error").then(|| Problem::FailedCheck {
         name: check.address.to_display.clone(),
         messages: problems.map(|problem| Value::String(problem.message.clone())).collect(),

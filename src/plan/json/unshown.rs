@@ -7,12 +7,12 @@ use super::entry::{action, named_action};
 use super::masks;
 use super::schema::{Document, StateModule};
 use crate::plan::{Configuration, Form, Plan};
-use crate::secrets::{Known, Place, Plain};
+use crate::secrets::{KnownSecrets, Place, Plain};
 use crate::value::json::{Raw, Series};
 use crate::value::{Secret, Text, Value};
 
-pub fn secrets(document: &Document, plan: &Plan) -> Result<Known> {
-    let mut search = Search { form: plan.form, ..Search::default() };
+pub fn secrets(document: &Document, plan: &Plan) -> Result<KnownSecrets> {
+    let mut search = Search { form: plan.info.form, ..Search::default() };
     let changes = document.resource_changes.as_deref().unwrap_or_default();
     for unchanged in changes.iter().filter(|change| action(change).is_none()) {
         let (change, place) = (&unchanged.change, place(&unchanged.resource_type, &unchanged.name));
@@ -41,10 +41,10 @@ pub fn secrets(document: &Document, plan: &Plan) -> Result<Known> {
             output.after.or(output.before).filter(|_| named_action(output).is_none())
         {
             let mask = output.after_sensitive.or(output.before_sensitive);
-            search.named(name, masks::marked(value.parse()?, mask, plan.form)?);
+            search.named(name, masks::marked(value.parse()?, mask, plan.info.form)?);
         }
     }
-    let configuration = plan.configuration.as_ref();
+    let configuration = plan.info.configuration.as_ref();
     for (name, variable) in document.variables.iter().flatten() {
         let variable = variable.parse()?;
         let value = variable.get("value").unwrap_or(&variable);
@@ -69,7 +69,7 @@ struct Search<'a> {
     form: Form,
     series: Series<'a>,
     plain: Plain,
-    known: Known,
+    known: KnownSecrets,
 }
 
 impl<'a> Search<'a> {

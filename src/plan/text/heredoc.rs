@@ -8,7 +8,7 @@ use super::landmark::Landmark;
 use super::line::{PlanLine, PlanLines};
 use super::printed_plan::Stage;
 use super::token::Comment;
-use crate::plan::Extent;
+use crate::plan::Completeness;
 use crate::value::Value;
 
 const MARGIN: usize = 4;
@@ -78,11 +78,11 @@ impl<'a> Heredoc<'a> {
     }
 
     /// Dots that are indented as its text is may be its text, as they are in YAML.
-    pub fn extent(&self) -> Extent {
+    pub fn completeness(&self) -> Completeness {
         match self.rest {
-            None => Extent::Cut,
-            Some(_) if self.outside_margin().any(is_gap) => Extent::Abridged,
-            Some(_) => Extent::Whole,
+            None => Completeness::Cut,
+            Some(_) if self.outside_margin().any(is_gap) => Completeness::Abridged,
+            Some(_) => Completeness::Whole,
         }
     }
 

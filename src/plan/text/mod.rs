@@ -108,10 +108,10 @@ impl Log {
         let stated = self.stated_totals();
         let Self { mut printed_plans, mut echoes, announced } = self;
         let is_unplanned = |printed: &mut PrintedPlan| {
-            printed.is_only_prepared() && (is_beside_json || printed.plan.name.is_some())
+            printed.is_only_prepared() && (is_beside_json || printed.plan.info.name.is_some())
         };
         let unplanned =
-            printed_plans.extract_if(.., is_unplanned).filter_map(|printed| printed.plan.name);
+            printed_plans.extract_if(.., is_unplanned).filter_map(|printed| printed.plan.info.name);
         // Terragrunt also initialises a unit's dependencies, only to read their outputs.
         let unplanned: Vec<String> = unplanned.filter(|name| !name.starts_with("..")).collect();
         let announced = if announced.is_empty() { unplanned } else { announced };
@@ -131,7 +131,9 @@ impl Log {
 
 /// Terragrunt ends by repeating its units' errors under no name.
 fn drop_repeated_errors(printed_plans: &mut Vec<PrintedPlan>) {
-    if printed_plans.iter().any(|printed| printed.plan.name.is_some() && printed.has_failed()) {
-        printed_plans.retain(|printed| printed.plan.name.is_some() || !printed.is_only_an_error());
+    if printed_plans.iter().any(|printed| printed.plan.info.name.is_some() && printed.has_failed())
+    {
+        printed_plans
+            .retain(|printed| printed.plan.info.name.is_some() || !printed.is_only_an_error());
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::plan::{Action, Entry, Form, Plan, Problem, Totals, failure};
+use crate::plan::{Action, Entry, Form, Plan, PlanInfo, Problem, Totals, failure};
 use crate::value::Text;
 
 /// How far back a problem is looked for, which keeps the time linear.
@@ -39,7 +39,8 @@ pub struct PrintedPlan {
 
 impl PrintedPlan {
     pub fn new(name: Option<String>) -> Self {
-        Self { plan: Plan { name, form: Form::Text, ..Plan::default() }, ..Self::default() }
+        let info = PlanInfo { name, form: Form::Text, ..PlanInfo::default() };
+        Self { plan: info.into(), ..Self::default() }
     }
 
     pub fn add_entry(&mut self, entry: Entry) {
@@ -55,7 +56,7 @@ impl PrintedPlan {
 
     /// Its errors make one problem, which comes first.
     pub fn add_problem(&mut self, problem: Problem) {
-        let problems = &mut self.plan.problems;
+        let problems = &mut self.plan.info.problems;
         // An apply repeats the warnings of its plan.
         let is_repeat = problems.iter().rev().take(MAX_REPEATS).any(|known| *known == problem);
         match (problems.first_mut(), problem) {
@@ -69,11 +70,11 @@ impl PrintedPlan {
     }
 
     pub fn has_failed(&self) -> bool {
-        matches!(self.plan.problems.first(), Some(Problem::Errored(_)))
+        matches!(self.plan.info.problems.first(), Some(Problem::Errored(_)))
     }
 
     pub fn says_why_it_failed(&self) -> bool {
-        self.plan.problems.first().is_some_and(|problem| !problem.failures().is_empty())
+        self.plan.info.problems.first().is_some_and(|problem| !problem.failures().is_empty())
     }
 
     pub fn has_changes(&self) -> bool {
@@ -106,7 +107,7 @@ impl PrintedPlan {
     pub fn is_only_a_summary(&self) -> bool {
         self.stated.is_some()
             && !self.has_changes()
-            && self.plan.problems.is_empty()
+            && self.plan.info.problems.is_empty()
             && !self.is_cut
     }
 
@@ -118,23 +119,23 @@ impl PrintedPlan {
             ..found
         };
         if let Some(stated) = self.stated.filter(|stated| *stated != counted(stated)) {
-            self.plan.problems.push(Problem::Miscounted { stated, found });
+            self.plan.info.problems.push(Problem::Miscounted { stated, found });
         }
         if self.stage != Stage::Ended && !self.has_failed() {
             let problem = if self.has_changes() { Problem::Excerpt } else { Problem::CutOff };
-            self.plan.problems.push(problem);
+            self.plan.info.problems.push(problem);
         } else if self.is_cut {
-            self.plan.problems.push(Problem::LeftOpen);
+            self.plan.info.problems.push(Problem::LeftOpen);
         }
         if self.deferred > 0 {
-            self.plan.problems.push(Problem::Deferred(self.deferred));
+            self.plan.info.problems.push(Problem::Deferred(self.deferred));
         }
         // So far it holds all that was refreshed.
-        let unchanged = &mut self.plan.unchanged.addresses;
+        let unchanged = &mut self.plan.info.unchanged.addresses;
         for entry in &self.plan.entries {
             unchanged.remove(entry.address.as_str());
         }
-        if self.plan.problems.iter().any(Problem::loses_changes) {
+        if self.plan.info.problems.iter().any(Problem::loses_changes) {
             unchanged.clear();
         }
         self.plan

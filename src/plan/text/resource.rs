@@ -8,7 +8,7 @@ use super::landmark::Landmark;
 use super::line::{PlanLine, PlanLines, PlanSign};
 use super::sides::Sides;
 use super::token::Comment;
-use crate::plan::{Action, Address, Entry, Extent, Replacement};
+use crate::plan::{Action, Address, Completeness, Entry, Replacement};
 use crate::value::{Map, Value};
 
 const UNNAMED: &str = "(unnamed resource)";
@@ -38,7 +38,7 @@ pub fn below_header<'a>(header: &Header, lines: &mut PlanLines<'a>) -> Result<Op
         return Ok(Some(fill(
             entry,
             nothing,
-            BodyNotes { extent: Extent::Cut, ..BodyNotes::default() },
+            BodyNotes { completeness: Completeness::Cut, ..BodyNotes::default() },
         )));
     };
     lines.next();
@@ -48,7 +48,7 @@ pub fn below_header<'a>(header: &Header, lines: &mut PlanLines<'a>) -> Result<Op
         line.is_indented() || matches!(line.sign, Some(PlanSign::Add | PlanSign::Remove))
     };
     if !header.has_hash && entry.action == Action::Update && !below.until(lines).any(has_survived) {
-        found.extent = found.extent.max(Extent::Abridged);
+        found.completeness = found.completeness.max(Completeness::Abridged);
     }
     Ok(Some(fill(entry, sides, found)))
 }
@@ -79,7 +79,7 @@ pub fn fragment<'a>(line: PlanLine<'a>, lines: &mut PlanLines<'a>) -> Result<Par
     let is_forced = start.until(lines).any(|line| line.body.contains("forces replacement"));
     let action = if is_forced { Action::Replace(Replacement::InSomeOrder) } else { Action::Update };
     let entry = Entry::new(Address::opaque(UNNAMED, "unknown"), action, Value::Null, Value::Null);
-    Ok(fill(entry, sides, BodyNotes { extent: Extent::Fragment, ..found }))
+    Ok(fill(entry, sides, BodyNotes { completeness: Completeness::Fragment, ..found }))
 }
 
 /// `text` follows the equals sign.
@@ -113,9 +113,9 @@ fn fill(mut entry: Entry, sides: Sides, found: BodyNotes<'_>) -> Parsed<'_> {
 }
 
 fn with_notes(entry: Entry, found: BodyNotes<'_>) -> Parsed<'_> {
-    let BodyNotes { mut unread, replace_paths, extent } = found;
+    let BodyNotes { mut unread, replace_paths, completeness } = found;
     // One line can be wrong in several ways.
     unread.dedup_by(|a, b| std::ptr::eq(*a, *b));
     let lines = unread.iter().map(|text| text.trim().into()).collect();
-    Parsed { entry: Entry { unread: lines, replace_paths, extent, ..entry }, unread }
+    Parsed { entry: Entry { unread: lines, replace_paths, completeness, ..entry }, unread }
 }

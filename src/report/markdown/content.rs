@@ -7,7 +7,7 @@ use crate::layout::markdown::Language;
 use crate::layout::row::Row;
 use crate::layout::{Line, Role, against, rename, stakes, summary};
 use crate::noise::Verdict;
-use crate::report::{by_unit, in_full, outputs_and_drift, unseen_asides};
+use crate::report::{by_unit, in_full, outputs_and_drift, unseen_observed};
 use crate::review::fix::Renames;
 use crate::review::gate::Outcome;
 use crate::review::outline::Item;
@@ -63,15 +63,21 @@ impl<'a> Content<'a> {
     }
 
     fn problems(&self) -> [Section<'a>; 2] {
-        let errors = self.review.warnings.iter().filter(|it| it.severity == Severity::Error);
+        let errors =
+            self.review.warnings.iter().filter(|warning| warning.severity == Severity::Error);
         [
-            Section::of_paragraphs(Part::Errors, Open("Errors"), errors.map(|it| error(&it.text))),
+            Section::of_paragraphs(
+                Part::Errors,
+                Open("Errors"),
+                errors.map(|warning| error(&warning.text)),
+            ),
             self.banners("Warnings", &[Severity::Warning, Severity::FailedCheck]),
         ]
     }
 
     fn banners(&self, heading: &'static str, severities: &'static [Severity]) -> Section<'a> {
-        let warnings = self.review.warnings.iter().filter(|it| severities.contains(&it.severity));
+        let warnings =
+            self.review.warnings.iter().filter(|warning| severities.contains(&warning.severity));
         let banners = warnings.map(|warning| summary::banner(warning).clipped(MAX_BANNER));
         Section::of_lines(Part::Warnings, Open(heading), banners)
     }
@@ -79,9 +85,10 @@ impl<'a> Content<'a> {
     /// Whether or not the earlier plan had them.
     fn at_stake(&self, renames: &Renames) -> Section<'a> {
         let (review, items) = (self.review, self.items(|item| item.is_at_stake));
-        let heading = match renames.all.is_empty() {
-            true => "Destroyed, replaced or risky",
-            false => "Destroyed, replaced or risky, beside the renames",
+        let heading = if renames.all.is_empty() {
+            "Destroyed, replaced or risky"
+        } else {
+            "Destroyed, replaced or risky, beside the renames"
         };
         let rows = items.clone().map(move |item| stakes::row(review, item));
         let members = items.flat_map(|item| &item.members);
@@ -91,7 +98,8 @@ impl<'a> Content<'a> {
 
     fn renames(&self, renames: &Renames) -> [Section<'a>; 3] {
         let each = |lines: fn(&Review, &_) -> Vec<Line>| {
-            Vec::from_iter(renames.all.iter().map(|it| lines(self.review, it))).into_iter()
+            Vec::from_iter(renames.all.iter().map(|renaming| lines(self.review, renaming)))
+                .into_iter()
         };
         let blocks = each(rename::moved_block)
             .map(|lines| lines.iter().map(Line::to_string).chain([String::new()]).collect());
@@ -122,7 +130,11 @@ impl<'a> Content<'a> {
         [
             Section::of_lines(Part::Real, Open(real), unseen(Verdict::Real)),
             Section::of_lines(Part::Gone, Open("Gone since the earlier plan"), gone),
-            Section::of_lines(Part::UnseenAsides, Open("Outputs and state"), unseen_asides(review)),
+            Section::of_lines(
+                Part::UnseenAsides,
+                Open("Outputs and state"),
+                unseen_observed(review),
+            ),
             Section::new(Part::Units, Lead(units::HEADER), None, units),
             Section::of_lines(
                 Part::LikelyNoise,
@@ -142,14 +154,17 @@ impl<'a> Content<'a> {
             let details = items.flat_map(move |item| in_full(review, item));
             details.map(|lines| [lines, vec![Line::default()]].concat())
         };
-        let (real, noise) = (details(|it| it == Verdict::Real), details(|it| it != Verdict::Real));
+        let (real, noise) = (
+            details(|verdict| verdict == Verdict::Real),
+            details(|verdict| verdict != Verdict::Real),
+        );
         let table = by_unit(review).into_iter();
-        let asides = outputs_and_drift(review).into_iter().flatten();
+        let observed = outputs_and_drift(review).into_iter().flatten();
         [
             Section::of_paragraphs(Part::RealInFull, Folded("Real changes in full"), real),
             Section::of_paragraphs(Part::ByUnit, Folded("Which units make each change"), table),
             Section::of_paragraphs(Part::NoiseInFull, Folded("Why the rest is noise"), noise),
-            Section::of_lines(Part::Asides, Folded("Outputs and drift"), asides),
+            Section::of_lines(Part::Asides, Folded("Outputs and drift"), observed),
         ]
     }
 }

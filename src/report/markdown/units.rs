@@ -40,7 +40,8 @@ fn state(review: &Review, unit: usize) -> &'static str {
 fn row(review: &Review, unit: usize, state: &str) -> String {
     let unit = &review.units[unit];
     let resources = &review.resources[unit.resources.clone()];
-    let Totals { add, change, destroy, .. } = resources.iter().map(|it| &it.entry).sum();
+    let Totals { add, change, destroy, .. } =
+        resources.iter().map(|resource| &resource.entry).sum();
     let counts: Counts = resources.iter().map(Resource::verdict).collect();
     let [real, likely_noise, noise] = Verdict::ALL.map(|verdict| plain(counts.of(verdict)));
     let risks = resources.iter().map(|resource| resource.risks().len()).sum();

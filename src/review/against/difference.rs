@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::snapshot::Subject;
+use super::snapshot::ObjectIndex;
 use crate::diff::{Change, Diff, Edit};
 use crate::fingerprint::{self, Fingerprinted, Fingerprinter};
 use crate::review::Review;
@@ -43,7 +43,7 @@ impl<'a> Differ<'a> {
         Self { then: plans(then), now: plans(now) }
     }
 
-    pub fn between(&self, then: Subject, now: Subject) -> Vec<Difference> {
+    pub fn between(&self, then: ObjectIndex, now: ObjectIndex) -> Vec<Difference> {
         find(self.then.changes(then), self.now.changes(now))
     }
 }
@@ -51,9 +51,9 @@ impl<'a> Differ<'a> {
 type Changes = Vec<(Change, Fingerprinted)>;
 
 impl Plans<'_> {
-    fn changes(&self, subject: Subject) -> Changes {
-        let (unit, entry) = self.review.entry(subject);
-        let taken = self.review.changes(subject).into_iter().map(|(change, _)| {
+    fn changes(&self, object: ObjectIndex) -> Changes {
+        let (unit, entry) = self.review.entry(object);
+        let taken = self.review.changes(object).into_iter().map(|(change, _)| {
             let taken = self.fingerprinters[unit].change(entry, &change);
             (change.into_owned(), taken)
         });
@@ -79,7 +79,7 @@ fn find(mut earlier: Changes, mut later: Changes) -> Vec<Difference> {
     }
     let only_then = |change| Difference { what: Differs::OnlyThen, change };
     differences.extend(earlier.into_iter().flatten().map(only_then));
-    differences.sort_by_key(|it| (it.change.edit.turns_unknown(), it.what));
+    differences.sort_by_key(|difference| (difference.change.edit.turns_unknown(), difference.what));
     differences
 }
 

@@ -15,7 +15,7 @@ use crate::plan::Form;
 use crate::value::{Path, Text};
 use difference::Differ;
 use pairs::Pairs;
-use snapshot::{Subject, Withheld};
+use snapshot::{ObjectIndex, Withheld};
 
 /// What a review is compared with, and what the user called it.
 pub struct Earlier {
@@ -144,9 +144,9 @@ pub(super) fn compare(review: &mut Review, earlier: Earlier) -> Result<Compariso
 
     let differ = plans.as_deref().map(|plans| Differ::new(plans, review));
     let mut results = Vec::new();
-    for (subject, record) in now.records() {
-        let Some(&(earlier_subject, earlier_record)) = pairs.earlier.get(&subject) else {
-            results.push((subject, Compared::new_object(record)));
+    for (object, record) in now.records() {
+        let Some(&(earlier_subject, earlier_record)) = pairs.earlier.get(&object) else {
+            results.push((object, Compared::new_object(record)));
             continue;
         };
         ensure_comparable(then.units[earlier_record.unit].form, now.units[record.unit].form)?;
@@ -154,25 +154,25 @@ pub(super) fn compare(review: &mut Review, earlier: Earlier) -> Result<Compariso
         if let Some(differ) = &differ
             && compared.novelty == Novelty::Changed
         {
-            compared.differences = differ.between(earlier_subject, subject);
+            compared.differences = differ.between(earlier_subject, object);
         }
-        results.push((subject, compared));
+        results.push((object, compared));
     }
-    for (subject, compared) in results {
-        *review.compared_mut(subject) = Some(Box::new(compared));
+    for (object, compared) in results {
+        *review.compared_mut(object) = Some(Box::new(compared));
     }
 
-    let describe = |&(subject, record): &(Subject, &Record)| Gone {
+    let describe = |&(object, record): &(ObjectIndex, &Record)| Gone {
         unit: Some(then.units[record.unit].name.clone())
             .filter(|name| pairs.has_units && !name.is_empty()),
-        address: match subject {
-            Subject::Output(_) => format!("output.{}", record.address),
-            Subject::Resource(_) | Subject::Drift(_) => record.address.to_string(),
+        address: match object {
+            ObjectIndex::Output(_) => format!("output.{}", record.address),
+            ObjectIndex::Resource(_) | ObjectIndex::Drift(_) => record.address.to_string(),
         },
         deposed: record.deposed.clone(),
         action: record.action.clone(),
         is_noise: record.is_noise(),
-        changes: plans.as_ref().map(|plans| plans.causes(subject)).unwrap_or_default(),
+        changes: plans.as_ref().map(|plans| plans.causes(object)).unwrap_or_default(),
     };
     let mut gone: Vec<Gone> = pairs.gone.iter().map(describe).collect();
     gone.sort_by(|a, b| (a.is_noise, &a.unit, &a.address).cmp(&(b.is_noise, &b.unit, &b.address)));

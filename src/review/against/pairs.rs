@@ -5,21 +5,21 @@ use std::mem::{Discriminant, discriminant};
 use anyhow::{Result, ensure};
 use foldhash::{HashMap, HashSet};
 
-use super::snapshot::{Record, Snapshot, Subject};
+use super::snapshot::{ObjectIndex, Record, Snapshot};
 
 pub struct Pairs<'a> {
     /// Two single plans are of one unit, whatever their files are called.
     pub has_units: bool,
     pub shares_a_unit: bool,
     /// The earlier self of each object of the later plan that has one.
-    pub earlier: HashMap<Subject, (Subject, &'a Record)>,
-    pub gone: Vec<(Subject, &'a Record)>,
+    pub earlier: HashMap<ObjectIndex, (ObjectIndex, &'a Record)>,
+    pub gone: Vec<(ObjectIndex, &'a Record)>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 struct Key<'a> {
     unit: Option<&'a str>,
-    kind: Discriminant<Subject>,
+    kind: Discriminant<ObjectIndex>,
     address: &'a str,
     deposed: Option<&'a str>,
 }
@@ -28,26 +28,29 @@ impl<'a> Pairs<'a> {
     pub fn of(then: &'a Snapshot, now: &'a Snapshot) -> Result<Self> {
         let has_units = then.units.len() > 1 || now.units.len() > 1;
         let shares_a_unit = !unit_names(then)?.is_disjoint(&unit_names(now)?) || !has_units;
-        let key = |snapshot: &'a Snapshot, subject: Subject, record: &'a Record| Key {
+        let key = |snapshot: &'a Snapshot, object: ObjectIndex, record: &'a Record| Key {
             unit: has_units.then(|| snapshot.units[record.unit].name.as_str()),
-            kind: discriminant(&subject),
+            kind: discriminant(&object),
             address: &record.address,
             deposed: record.deposed.as_deref(),
         };
         // An action can be invoked several times under one address.
         let mut waiting: HashMap<Key, Vec<_>> = HashMap::default();
-        for (subject, record) in then.records() {
-            waiting.entry(key(then, subject, record)).or_default().push((subject, record));
+        for (object, record) in then.records() {
+            waiting.entry(key(then, object, record)).or_default().push((object, record));
         }
-        waiting.values_mut().for_each(|objects| objects.reverse());
+        for objects in waiting.values_mut() {
+            objects.reverse();
+        }
         let mut earlier = HashMap::default();
-        for (subject, record) in now.records() {
-            if let Some(object) = waiting.get_mut(&key(now, subject, record)).and_then(Vec::pop) {
-                earlier.insert(subject, object);
+        for (object, record) in now.records() {
+            if let Some(counterpart) = waiting.get_mut(&key(now, object, record)).and_then(Vec::pop)
+            {
+                earlier.insert(object, counterpart);
             }
         }
-        let met: HashSet<Subject> = earlier.values().map(|(subject, _)| *subject).collect();
-        let gone = then.records().filter(|(subject, _)| !met.contains(subject)).collect();
+        let met: HashSet<ObjectIndex> = earlier.values().map(|(object, _)| *object).collect();
+        let gone = then.records().filter(|(object, _)| !met.contains(object)).collect();
         Ok(Self { has_units, shares_a_unit, earlier, gone })
     }
 }

@@ -55,7 +55,7 @@ pub struct Withheld {
 
 /// Something that an apply acts on, by its place in a review.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
+pub enum ObjectIndex {
     Resource(usize),
     Output(usize),
     Drift(usize),
@@ -74,14 +74,16 @@ impl Snapshot {
         Self { units: vec![unit], resources: Vec::new(), outputs: Vec::new(), drift: Vec::new() }
     }
 
-    pub(super) fn records(&self) -> impl Iterator<Item = (Subject, &Record)> {
+    pub(super) fn records(&self) -> impl Iterator<Item = (ObjectIndex, &Record)> {
         let resources = self.resources.iter().enumerate();
         let outputs = self.outputs.iter().enumerate();
         let drift = self.drift.iter().enumerate();
-        (resources.map(|(index, record)| (Subject::Resource(index), record)))
-            .chain(outputs.map(|(index, record)| (Subject::Output(index), record)))
+        (resources.map(|(index, record)| (ObjectIndex::Resource(index), record)))
+            .chain(outputs.map(|(index, record)| (ObjectIndex::Output(index), record)))
             .chain(
-                drift.filter_map(|(index, record)| Some((Subject::Drift(index), record.as_ref()?))),
+                drift.filter_map(|(index, record)| {
+                    Some((ObjectIndex::Drift(index), record.as_ref()?))
+                }),
             )
     }
 
@@ -94,10 +96,10 @@ impl Snapshot {
 impl Review {
     pub fn snapshot(&self) -> Snapshot {
         let fingerprinters = self.fingerprinters();
-        let record = |subject| self.record(subject, &fingerprinters);
+        let record = |object| self.record(object, &fingerprinters);
         let recorded = |(index, drift): (usize, &Observed)| {
             let is_recorded = self.units[drift.unit].plan.mode == PlanningMode::RefreshOnly;
-            is_recorded.then(|| record(Subject::Drift(index)))
+            is_recorded.then(|| record(ObjectIndex::Drift(index)))
         };
         let units = self.units.iter().map(|unit| UnitRecord {
             name: match self.units.len() {
@@ -109,8 +111,8 @@ impl Review {
         });
         Snapshot {
             units: units.collect(),
-            resources: (0..self.resources.len()).map(Subject::Resource).map(record).collect(),
-            outputs: (0..self.outputs.len()).map(Subject::Output).map(record).collect(),
+            resources: (0..self.resources.len()).map(ObjectIndex::Resource).map(record).collect(),
+            outputs: (0..self.outputs.len()).map(ObjectIndex::Output).map(record).collect(),
             drift: self.drift.iter().enumerate().map(recorded).collect(),
         }
     }
@@ -124,10 +126,10 @@ impl Review {
         of_units.collect()
     }
 
-    fn record(&self, subject: Subject, fingerprinters: &[Fingerprinter]) -> Record {
-        let (unit, entry) = self.entry(subject);
+    fn record(&self, object: ObjectIndex, fingerprinters: &[Fingerprinter]) -> Record {
+        let (unit, entry) = self.entry(object);
         let (mut all, mut unproved, mut secrets) = (Vec::new(), Vec::new(), Vec::new());
-        for (change, verdict) in self.changes(subject) {
+        for (change, verdict) in self.changes(object) {
             let taken = fingerprinters[unit].change(entry, &change);
             let is_noise = verdict == Verdict::Noise;
             all.push(taken.fingerprint);
@@ -140,8 +142,10 @@ impl Review {
 
         let has_noise = unproved.len() < all.len();
         let mut whole = Fingerprint::of_object(entry, all);
-        let without_noise = match subject {
-            Subject::Resource(index) if self.resources[index].verdict() == Verdict::Noise => None,
+        let without_noise = match object {
+            ObjectIndex::Resource(index) if self.resources[index].verdict() == Verdict::Noise => {
+                None
+            }
             _ if has_noise => Some(Fingerprint::of_object(entry, unproved).fingerprint),
             _ => Some(whole.fingerprint),
         };
@@ -163,18 +167,20 @@ impl Review {
     }
 
     /// With its unit.
-    pub(super) fn entry(&self, subject: Subject) -> (usize, &Entry) {
-        match subject {
-            Subject::Resource(index) => (self.resources[index].unit, &self.resources[index].entry),
-            Subject::Output(index) => (self.outputs[index].unit, &self.outputs[index].entry),
-            Subject::Drift(index) => (self.drift[index].unit, &self.drift[index].entry),
+    pub(super) fn entry(&self, object: ObjectIndex) -> (usize, &Entry) {
+        match object {
+            ObjectIndex::Resource(index) => {
+                (self.resources[index].unit, &self.resources[index].entry)
+            }
+            ObjectIndex::Output(index) => (self.outputs[index].unit, &self.outputs[index].entry),
+            ObjectIndex::Drift(index) => (self.drift[index].unit, &self.drift[index].entry),
         }
     }
 
     /// As they are compared.
-    pub(super) fn changes(&self, subject: Subject) -> Vec<(Cow<'_, Change>, Verdict)> {
-        let observed = match subject {
-            Subject::Resource(index) => {
+    pub(super) fn changes(&self, object: ObjectIndex) -> Vec<(Cow<'_, Change>, Verdict)> {
+        let observed = match object {
+            ObjectIndex::Resource(index) => {
                 let resource = &self.resources[index];
                 let compared = resource.changes.iter();
                 let mut changes: Vec<_> = compared
@@ -190,30 +196,34 @@ impl Review {
                 });
                 return changes;
             }
-            Subject::Output(index) => &self.outputs[index],
-            Subject::Drift(index) => &self.drift[index],
+            ObjectIndex::Output(index) => &self.outputs[index],
+            ObjectIndex::Drift(index) => &self.drift[index],
         };
-        observed.changes.iter().map(|it| (Cow::Borrowed(&it.change), Verdict::Real)).collect()
+        observed
+            .changes
+            .iter()
+            .map(|judged| (Cow::Borrowed(&judged.change), Verdict::Real))
+            .collect()
     }
 
     /// Its changes, without the outputs that only follow from the others.
-    pub(super) fn causes(&self, subject: Subject) -> Vec<Change> {
-        match subject {
-            Subject::Resource(index) => {
+    pub(super) fn causes(&self, object: ObjectIndex) -> Vec<Change> {
+        match object {
+            ObjectIndex::Resource(index) => {
                 let changes = self.resources[index].changes.iter();
                 let causes = changes.filter(|judged| judged.kind() != Some(Kind::Computed));
                 causes.map(|judged| judged.change.clone()).collect()
             }
-            Subject::Output(index) => changes_of(&self.outputs[index]),
-            Subject::Drift(index) => changes_of(&self.drift[index]),
+            ObjectIndex::Output(index) => changes_of(&self.outputs[index]),
+            ObjectIndex::Drift(index) => changes_of(&self.drift[index]),
         }
     }
 
-    pub(super) fn compared_mut(&mut self, subject: Subject) -> &mut Option<Box<Compared>> {
-        match subject {
-            Subject::Resource(index) => &mut self.resources[index].compared,
-            Subject::Output(index) => &mut self.outputs[index].compared,
-            Subject::Drift(index) => &mut self.drift[index].compared,
+    pub(super) fn compared_mut(&mut self, object: ObjectIndex) -> &mut Option<Box<Compared>> {
+        match object {
+            ObjectIndex::Resource(index) => &mut self.resources[index].compared,
+            ObjectIndex::Output(index) => &mut self.outputs[index].compared,
+            ObjectIndex::Drift(index) => &mut self.drift[index].compared,
         }
     }
 }

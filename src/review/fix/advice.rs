@@ -71,8 +71,10 @@ pub(super) fn from_rules(group: &FixGroup) -> Vec<Fix> {
     let mut cited: Vec<&Rule> = first.changes.iter().filter_map(Judged::rule).collect();
     cited.dedup();
     let fitting = group.review.rules.for_entry(&first.entry);
-    let remedies =
-        fitting.iter().map(Arc::as_ref).filter(|rule| matches!(rule.effect, Effect::Remedy { .. }));
+    let remedies = fitting
+        .iter()
+        .map(Arc::as_ref)
+        .filter(|rule| matches!(rule.effect, Effect::Advises { .. }));
     for rule in cited.into_iter().chain(remedies) {
         let Some(advice) = &rule.fix else { continue };
         let concerned: Vec<_> =
@@ -87,7 +89,7 @@ pub(super) fn from_rules(group: &FixGroup) -> Vec<Fix> {
 /// Whether a rule's fix is about this change.
 pub(super) fn concerns(group: &FixGroup, rule: &Rule, judged: &Judged) -> bool {
     match &rule.effect {
-        Effect::Remedy { kind, controller, .. } => {
+        Effect::Advises { kind, controller, .. } => {
             let path = &judged.change.path;
             let is_named = match controller {
                 Some(_) if judged.hint == Some(Hint::NotConfigured) => rule.touches(path),

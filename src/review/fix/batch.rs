@@ -117,7 +117,7 @@ impl<'a> Batch<'a> {
 
 fn fix_groups(review: &Review, resources: impl Iterator<Item = usize>) -> Vec<&[usize]> {
     let mut seen = HashSet::default();
-    let fix_groups = resources.map(|resource| review.families.members_of(resource));
+    let fix_groups = resources.map(|resource| review.fix_groups.members_of(resource));
     fix_groups.filter(|members| seen.insert(members[0])).collect()
 }
 

@@ -22,7 +22,7 @@ pub enum RestoreReason {
 impl RestoreReason {
     /// `None` for an ordinary edit, and for what no value in the configuration would cure.
     pub fn of(judged: &Judged) -> Option<Self> {
-        let is_vacated = judged.change.edit.vacated().is_some();
+        let is_removal = judged.change.edit.removed_value().is_some();
         match (judged.kind_to_fix(), judged.hint) {
             (Some(Kind::Reorder), _) | (_, Some(Hint::NewOrder | Hint::NewOrderOfWhatShows)) => {
                 Some(Self::Order)
@@ -34,7 +34,7 @@ impl RestoreReason {
             }
             (Some(Kind::ServerOnly), _) | (_, Some(Hint::NotConfigured)) => Some(Self::Undeclared),
             (_, Some(Hint::UndoesDrift | Hint::MayUndoDrift)) => Some(Self::ChangedOutside),
-            (_, Some(Hint::CameBack)) if is_vacated => Some(Self::Undeclared),
+            (_, Some(Hint::CameBack)) if is_removal => Some(Self::Undeclared),
             (_, Some(Hint::CameBack)) => Some(Self::Spelling),
             _ => None,
         }

@@ -19,7 +19,7 @@ pub const MAX_NAMED: usize = 100;
 
 /// Every [`FixGroup`] of a review. A group's fixes are built when they are first asked for.
 #[derive(Default)]
-pub struct Families {
+pub struct FixGroups {
     /// For each resource, an index into `groups`.
     of_resource: Vec<usize>,
     groups: Vec<LazyFixes>,
@@ -51,7 +51,7 @@ struct OfUnit {
     instances: OnceCell<HashMap<Location, usize>>,
 }
 
-impl Families {
+impl FixGroups {
     pub(in crate::review) fn of(review: &Review) -> Self {
         let mut all = Self { of_resource: vec![0; review.resources.len()], ..Self::default() };
         all.units.resize_with(review.units.len(), OfUnit::default);
@@ -141,7 +141,7 @@ impl<'a> FixGroup<'a> {
     }
 
     fn of_unit(&self) -> &'a OfUnit {
-        &self.review.families.units[self.first.unit]
+        &self.review.fix_groups.units[self.first.unit]
     }
 
     pub fn members(&self) -> impl Iterator<Item = &'a Resource> + use<'a> {
@@ -180,7 +180,7 @@ impl<'a> FixGroup<'a> {
     }
 
     pub fn moves(&self) -> &'a Moves {
-        self.review.families.moves(self.review, self.first.unit)
+        self.review.fix_groups.moves(self.review, self.first.unit)
     }
 
     /// A member's drift: from its stored state to its live object.

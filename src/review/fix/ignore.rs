@@ -33,7 +33,7 @@ pub(super) fn last_resort(group: &FixGroup, owned: &[(&Path, Text)]) -> Option<F
 pub(super) fn controlled<'a>(group: &FixGroup<'a>) -> Vec<(&'a Path, Text)> {
     let mut owned = Vec::new();
     for rule in group.review.rules.for_entry(&group.first.entry) {
-        if let Effect::Remedy { controller: Some(controller), .. } = &rule.effect {
+        if let Effect::Advises { controller: Some(controller), .. } = &rule.effect {
             let changes =
                 group.first.changes.iter().filter(|judged| advice::concerns(group, &rule, judged));
             owned.extend(changes.map(|judged| (&judged.change.path, controller.clone())));
@@ -46,7 +46,7 @@ fn fix(group: &FixGroup, paths: &[&Path], title: &str) -> Option<Fix> {
     let entry = &group.first.entry;
     let is_harmful = || {
         group.review.rules.for_entry(entry).iter().any(|rule| {
-            matches!(rule.effect, Effect::Remedy { allows_ignore_changes: false, .. })
+            matches!(rule.effect, Effect::Advises { allows_ignore_changes: false, .. })
                 && paths.iter().any(|path| rule.touches(path))
         })
     };

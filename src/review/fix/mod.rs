@@ -16,13 +16,13 @@ mod tests;
 
 use serde::Serialize;
 
-pub use fix_group::Families;
+pub use fix_group::FixGroups;
 pub use renames::{Renames, Renaming};
 pub use settings::{project_rule, waiver};
 
 use super::{Resource, Review};
 use crate::noise::Judged;
-use crate::plan::Extent;
+use crate::plan::Completeness;
 use crate::rules::{Clears, Paste};
 use crate::source::edit::{Obstacle, SourceEdit};
 use crate::value::Path;
@@ -135,10 +135,10 @@ impl Review {
     /// value. An ordinary edit has none.
     pub fn fixes(&self, resource: usize) -> &[Fix] {
         // Every fix names a resource or a path, and a fragment gives neither.
-        if self.resources[resource].entry.extent == Extent::Fragment {
+        if self.resources[resource].entry.completeness == Completeness::Fragment {
             return &[];
         }
-        self.families.fixes_of(self, resource, |group| {
+        self.fix_groups.fixes_of(self, resource, |group| {
             let (rule_fixes, other_advice): (Vec<_>, Vec<_>) =
                 advice::from_rules(group).into_iter().partition(|fix| fix.edits.is_some());
             let restoring = group.restoring(|block| restore::fixes(block, &rule_fixes));
@@ -162,7 +162,7 @@ impl Review {
 
     /// Every `moved` block for a unit's renames, for its root module.
     pub fn moved_blocks(&self, unit: usize) -> Vec<String> {
-        self.families.moves(self, unit).all().map(moves::Move::block).collect()
+        self.fix_groups.moves(self, unit).all().map(moves::Move::block).collect()
     }
 }
 
@@ -174,7 +174,7 @@ fn wants_schema(resource: &Resource) -> bool {
     let is_in_block = |path: &Path| path.len() > 2 && path[1].key().is_none();
     let mut changes = resource.changes.iter().filter(may_be_fixed).map(|judged| &judged.change);
     resource.is_edited()
-        && changes.any(|change| change.edit.vacated().is_some() || is_in_block(&change.path))
+        && changes.any(|change| change.edit.removed_value().is_some() || is_in_block(&change.path))
 }
 
 /// One word for a POSIX shell.

@@ -24,7 +24,7 @@ impl Review {
     pub fn renames(&self) -> Renames {
         let mut all = Vec::new();
         for unit in 0..self.units.len() {
-            all.extend(self.families.moves(self, unit).all().map(|statement| Renaming {
+            all.extend(self.fix_groups.moves(self, unit).all().map(|statement| Renaming {
                 unit,
                 from: statement.from.within(0),
                 to: statement.to.within(0),

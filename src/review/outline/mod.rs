@@ -1,7 +1,7 @@
 //! The rows of a review. There are as many as there are distinct edits, however many resources
 //! make them. A row only decides what is read together: verdicts, groups and details do not change.
 
-mod family;
+mod instances;
 mod shared;
 mod spread;
 mod template;
@@ -18,7 +18,7 @@ use crate::noise::Verdict;
 use crate::plan::Action;
 use crate::value::Text;
 pub use order::Topic;
-use shared::{Sharing, Told};
+use shared::{Sharing, ShownChange};
 pub use spread::{Presence, Spread};
 pub use variation::{Column, Variation};
 
@@ -68,7 +68,7 @@ pub struct Outline {
 enum ItemKey<'a> {
     Group(usize),
     /// Real updates, whatever noise is beside them.
-    Update(&'a Text, Circumstances<'a>, Vec<Told<'a>>),
+    Update(&'a Text, Circumstances<'a>, Vec<ShownChange<'a>>),
     /// Instances that are created or destroyed, and the odd values that they have.
     Instances(usize, Circumstances<'a>, Option<usize>),
     /// Data sources that no other row is read under.
@@ -79,12 +79,16 @@ impl Outline {
     pub(super) fn of(review: &Review) -> Self {
         let resources = &review.resources;
         let mut is_cause = vec![false; resources.len()];
-        resources.iter().filter_map(read_under).for_each(|origin| is_cause[origin] = true);
+        for origin in resources.iter().filter_map(read_under) {
+            is_cause[origin] = true;
+        }
         let sharing = Sharing::of(review, &is_cause);
-        let variations = family::variations(review);
+        let variations = instances::variations(review);
         let mut variation_of = vec![None; resources.len()];
         for (index, variation) in variations.iter().enumerate() {
-            variation.members.iter().for_each(|&member| variation_of[member] = Some(index));
+            for &member in variation.members.iter() {
+                variation_of[member] = Some(index);
+            }
         }
 
         // Each is keyed through the first of its group, so that a diff is hashed once.
@@ -99,7 +103,9 @@ impl Outline {
         };
         let mut leader = vec![0; review.groups.len()];
         for alike in partition(0..review.groups.len(), of_group) {
-            alike.iter().for_each(|&group| leader[group] = alike[0]);
+            for &group in alike.iter() {
+                leader[group] = alike[0];
+            }
         }
         let key = |index: usize| {
             let resource = &resources[index];
@@ -124,7 +130,7 @@ impl Outline {
             Part { members, topic: Topic::Resources, anchor }
         });
         let shared =
-            sharing.edits.iter().map(|it| Part::new(it.members(review), Topic::SharedEdits));
+            sharing.edits.iter().map(|edit| Part::new(edit.members(review), Topic::SharedEdits));
         let mut parts: Vec<Part> = shared.chain(own).collect();
 
         let mut outline = Self {
@@ -138,13 +144,13 @@ impl Outline {
         };
         for Placed { part, cause } in order::of(resources, &parts, read_under) {
             let index = outline.items.len();
-            for &(group, change) in sharing.edits.get(part).map_or(&[][..], |it| &it.changes) {
+            for &(group, change) in sharing.edits.get(part).map_or(&[][..], |edit| &edit.changes) {
                 outline.shared[group].insert(change, index);
             }
             let members = std::mem::take(&mut parts[part].members);
             outline.add(resources, members, parts[part].topic, cause);
         }
-        outline.mark_outliers(resources);
+        outline.find_outliers(resources);
         outline.spreads = spread::all(review, &outline);
         outline
     }
@@ -157,7 +163,9 @@ impl Outline {
         cause: Option<usize>,
     ) {
         let (index, first) = (self.items.len(), &resources[members[0]]);
-        members.iter().for_each(|&member| self.items_of[member].push(index));
+        for &member in members.iter() {
+            self.items_of[member].push(index);
+        }
         if let Some(cause) = cause {
             self.items[cause].consequences += members.len();
         }
@@ -174,17 +182,16 @@ impl Outline {
         });
     }
 
-    fn mark_outliers(&mut self, resources: &[Resource]) {
+    fn find_outliers(&mut self, resources: &[Resource]) {
         let updated =
             (0..resources.len()).filter(|&index| resources[index].entry.action == Action::Update);
         let updated = partition(updated, |index| block(&resources[index].entry.address));
-        let families = self.variations.iter().map(|variation| &variation.members);
-        let families =
-            families.filter(|members| resources[members[0]].entry.action != Action::Read);
+        let blocks = self.variations.iter().map(|variation| &variation.members);
+        let blocks = blocks.filter(|members| resources[members[0]].entry.action != Action::Read);
         let mut outliers = Vec::new();
         // Two environments of three make a rule. Two updates of three do not.
         for (instances, min_rule) in
-            updated.iter().map(|all| (all, 3)).chain(families.map(|all| (all, 2)))
+            updated.iter().map(|all| (all, 3)).chain(blocks.map(|all| (all, 2)))
         {
             let parts = partition(instances.iter().copied(), |index| &self.items_of[index]);
             let is_rule =

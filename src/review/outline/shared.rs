@@ -14,13 +14,13 @@ const MIN_RESOURCES: usize = 3;
 
 /// All that a row may say of one change.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Told<'a> {
+pub enum ShownChange<'a> {
     Change(&'a Change, Option<Hint>),
     /// Documents that differ may still be edited alike.
     Rebuilt(&'a [Change]),
 }
 
-impl<'a> Told<'a> {
+impl<'a> ShownChange<'a> {
     pub fn of(resource: &'a Resource, index: usize) -> Self {
         match resource.rebuilt_at(index).filter(|rebuilt| !rebuilt.changes.is_empty()) {
             Some(rebuilt) => Self::Rebuilt(&rebuilt.changes),
@@ -39,7 +39,7 @@ pub struct SharedEdits {
 pub struct Sharing<'a> {
     pub edits: Vec<SharedEdits>,
     /// For each group of real updates, the real changes that it does not share.
-    rest: Vec<Option<Vec<Told<'a>>>>,
+    rest: Vec<Option<Vec<ShownChange<'a>>>>,
     has_shared: Vec<bool>,
 }
 
@@ -48,7 +48,7 @@ pub struct Sharing<'a> {
 struct Occurrence<'a> {
     group: usize,
     index: usize,
-    told: Told<'a>,
+    shown: ShownChange<'a>,
 }
 
 impl SharedEdits {
@@ -78,9 +78,11 @@ impl<'a> Sharing<'a> {
             let real = real.filter(|(index, judged)| judged.is_real() && !repeated.has(*index));
             let start = occurrences.len();
             let occurrence =
-                |(index, _)| Occurrence { group, index, told: Told::of(resource, index) };
+                |(index, _)| Occurrence { group, index, shown: ShownChange::of(resource, index) };
             occurrences.extend(real.map(occurrence));
-            rest[group] = Some(Vec::from_iter(occurrences[start..].iter().map(|it| it.told)));
+            rest[group] = Some(Vec::from_iter(
+                occurrences[start..].iter().map(|occurrence| occurrence.shown),
+            ));
             copies.insert(group, repeated.by_original());
         }
 
@@ -91,18 +93,21 @@ impl<'a> Sharing<'a> {
             (&resource.entry.address.resource_type, Circumstances::of(resource), &rest[group])
         };
         for alike in partition(groups.iter().copied(), whole_diff) {
-            alike.iter().for_each(|&group| diff_of[group] = alike[0]);
+            for &group in alike.iter() {
+                diff_of[group] = alike[0];
+            }
         }
         let may_be_shared = |at: &usize| {
-            let Occurrence { group, told: Told::Change(change, _), .. } = occurrences[*at] else {
+            let Occurrence { group, shown: ShownChange::Change(change, _), .. } = occurrences[*at]
+            else {
                 return false;
             };
             !change.edit.after().is_some_and(|new| new.has_unknown())
                 && !first(group).assessment.involves(&change.path)
         };
-        let same_edit = |at: usize| -> (Told, bool, Option<&Compared>) {
+        let same_edit = |at: usize| -> (ShownChange, bool, Option<&Compared>) {
             let resource = first(occurrences[at].group);
-            (occurrences[at].told, resource.is_new, resource.compared.as_deref())
+            (occurrences[at].shown, resource.is_new, resource.compared.as_deref())
         };
         let mut same = partition((0..occurrences.len()).filter(may_be_shared), same_edit);
         let groups_of = |same: &[usize]| -> Vec<usize> {
@@ -113,32 +118,37 @@ impl<'a> Sharing<'a> {
         same.retain(|same| {
             let groups = groups_of(same);
             let resources: usize = groups.iter().map(|&group| review.groups[group].len()).sum();
-            resources >= MIN_RESOURCES && groups.iter().any(|&it| diff_of[it] != diff_of[groups[0]])
+            resources >= MIN_RESOURCES
+                && groups.iter().any(|&group| diff_of[group] != diff_of[groups[0]])
         });
 
         let mut edits = Vec::new();
-        let mut shared: HashSet<(usize, Told)> = HashSet::default();
+        let mut shared: HashSet<(usize, ShownChange)> = HashSet::default();
         for together in partition(0..same.len(), |edit| groups_of(&same[edit])) {
             let mut changes = Vec::new();
             for &at in together.iter().flat_map(|&edit| &same[edit]) {
-                let Occurrence { group, index, told } = occurrences[at];
+                let Occurrence { group, index, shown } = occurrences[at];
                 let repeats = copies[&group].get(&index).into_iter().flatten();
                 changes.push((group, index));
                 changes.extend(repeats.map(|repeat| (group, repeat.change)));
-                shared.insert((group, told));
+                shared.insert((group, shown));
             }
             edits.push(SharedEdits { groups: groups_of(&same[together[0]]), changes });
         }
         let mut has_shared = vec![false; review.groups.len()];
-        shared.iter().for_each(|(group, _)| has_shared[*group] = true);
+        for (group, _) in shared.iter() {
+            has_shared[*group] = true;
+        }
         for (group, rest) in rest.iter_mut().enumerate().filter(|(group, _)| has_shared[*group]) {
-            rest.iter_mut().for_each(|rest| rest.retain(|told| !shared.contains(&(group, *told))));
+            if let Some(rest) = rest {
+                rest.retain(|shown| !shared.contains(&(group, *shown)));
+            }
         }
         Self { edits, rest, has_shared }
     }
 
     /// `None` for a group that takes no part in sharing.
-    pub fn rest(&self, group: usize) -> Option<&[Told<'a>]> {
+    pub fn rest(&self, group: usize) -> Option<&[ShownChange<'a>]> {
         self.rest[group].as_deref()
     }
 

@@ -46,9 +46,12 @@ pub fn all(review: &Review, outline: &Outline) -> Vec<Spread> {
             by_address.entry(resource.entry.address.as_str()).or_default().push(index);
         }
     }
-    let spread = |item: &Item| match is_compared && item.verdict == Verdict::Real {
-        true => of(review, outline, item, &by_address),
-        false => Spread::new(),
+    let spread = |item: &Item| {
+        if is_compared && item.verdict == Verdict::Real {
+            of(review, outline, item, &by_address)
+        } else {
+            Spread::new()
+        }
     };
     outline.items.iter().map(spread).collect()
 }
@@ -73,7 +76,8 @@ fn of(
     let mut note = |unit: usize, presence: Presence| {
         spread.entry(unit).and_modify(|known| *known = known.and(presence)).or_insert(presence);
     };
-    let addresses = item.members.iter().map(|&it| review.resources[it].entry.address.as_str());
+    let addresses =
+        item.members.iter().map(|&member| review.resources[member].entry.address.as_str());
     for address in addresses.collect::<HashSet<_>>() {
         for other in by_address.get(address).into_iter().flatten() {
             let resource = &review.resources[*other];
@@ -82,7 +86,9 @@ fn of(
                 Err(_) => note(resource.unit, compare(first, &ours, &places, resource)),
             }
         }
-        for (unit, _) in review.units.iter().enumerate().filter(|(_, it)| it.leaves(address)) {
+        for (unit, _) in
+            review.units.iter().enumerate().filter(|(_, unit)| unit.has_unchanged(address))
+        {
             note(unit, Presence::Lacking);
         }
     }
@@ -107,5 +113,8 @@ fn compare(first: &Resource, ours: &[&Change], places: &PathIndex, other: &Resou
 }
 
 fn is_rebuilt_alike(one: &Resource, other: &Resource) -> bool {
-    one.rebuilt.iter().map(|it| &it.changes).eq(other.rebuilt.iter().map(|it| &it.changes))
+    one.rebuilt
+        .iter()
+        .map(|rebuilt| &rebuilt.changes)
+        .eq(other.rebuilt.iter().map(|rebuilt| &rebuilt.changes))
 }

@@ -197,7 +197,7 @@ fn a_text_gives_its_changed_words_and_a_document_its_changed_comments() {
 fn a_row_names_the_units_that_lack_or_vary_its_change() {
     let image = |new| plan([update("box.a", r#"{"v":1}"#, &format!(r#"{{"v":{new}}}"#))]);
     let mut untouched = Plan::default();
-    untouched.unchanged.addresses.insert("box.a".into());
+    untouched.info.unchanged.addresses.insert("box.a".into());
     let other_edit = plan([update("box.a", r#"{"w":1}"#, r#"{"w":2}"#)]);
     let plans = [image(2), image(2), image(3), untouched, other_edit, Plan::default()];
     let review = review_of(plans, Rules::default());

@@ -13,17 +13,24 @@ const MAX_HOLDERS: usize = 64;
 
 /// For each resource of the new plan that has one, its rival in the applied plan.
 pub fn find<'a>(applied: &'a Review, after: &Review) -> HashMap<usize, &'a Address> {
-    let is_written = |it: &&Resource| matches!(it.entry.action, Action::Create | Action::Update);
+    let is_written =
+        |resource: &&Resource| matches!(resource.entry.action, Action::Create | Action::Update);
     let earlier: Vec<Effect> =
         applied.resources.iter().filter(is_written).map(Effect::of).collect();
     let (mut by_id, mut by_value) = (Index::default(), Index::default());
     for (position, effect) in earlier.iter().enumerate() {
-        effect.id.into_iter().for_each(|id| by_id.entry(id).or_default().push(position));
-        effect.holds.iter().for_each(|value| by_value.entry(value).or_default().push(position));
+        if let Some(id) = effect.id {
+            by_id.entry(id).or_default().push(position);
+        }
+        for value in effect.holds.iter() {
+            by_value.entry(value).or_default().push(position);
+        }
     }
 
     let mut rivals = HashMap::default();
-    for (index, resource) in after.resources.iter().enumerate().filter(|(_, it)| is_written(it)) {
+    for (index, resource) in
+        after.resources.iter().enumerate().filter(|(_, resource)| is_written(resource))
+    {
         let effect = Effect::of(resource);
         let holders = effect.id.and_then(|id| by_value.get(id));
         let held = effect.holds.iter().filter_map(|value| by_id.get(value));
@@ -48,15 +55,13 @@ struct Effect<'a> {
 impl<'a> Effect<'a> {
     fn of(resource: &'a Resource) -> Self {
         let (mut writes, mut removes, mut holds) = Default::default();
-        for judged in resource.changes.iter().filter(|it| it.kind() != Some(Kind::Computed)) {
+        for judged in resource.changes.iter().filter(|judged| judged.kind() != Some(Kind::Computed))
+        {
             let [mut old, mut new] = [HashSet::default(), HashSet::default()];
             for (side, values) in [(Side::Before, &mut old), (Side::After, &mut new)] {
-                judged
-                    .change
-                    .edit
-                    .side(side)
-                    .into_iter()
-                    .for_each(|it| collect_scalars(it, values));
+                if let Some(value) = judged.change.edit.side(side) {
+                    collect_scalars(value, values);
+                }
             }
             HashSet::extend(&mut writes, new.difference(&old).copied());
             HashSet::extend(&mut removes, old.difference(&new).copied());
@@ -80,6 +85,10 @@ impl<'a> Effect<'a> {
 fn collect_scalars<'a>(value: &'a Value, scalars: &mut HashSet<&'a str>) {
     match value.opened().as_scalar() {
         Some(text) => _ = scalars.insert(text),
-        None => value.children().for_each(|child| collect_scalars(child, scalars)),
+        None => {
+            for child in value.children() {
+                collect_scalars(child, scalars);
+            }
+        }
     }
 }

@@ -30,7 +30,10 @@ fn knowing(recheck: Recheck, later: &Json) -> Review {
 
 fn is_perpetual(applied: &Json, after: &Json, later: &Json) -> bool {
     let recheck = recheck(std::slice::from_ref(applied), std::slice::from_ref(after));
-    knowing(recheck, later).resources[0].changes.iter().any(|it| it.kind() == Some(Kind::Perpetual))
+    knowing(recheck, later).resources[0]
+        .changes
+        .iter()
+        .any(|judged| judged.kind() == Some(Kind::Perpetual))
 }
 
 fn size(old: u32, new: u32) -> Json {

@@ -16,7 +16,7 @@ const OLDER_TLS: &str = "An older version of TLS is accepted.";
 const FEWER_CHECKS: &str = "By its name, each element of this list checks or records something.";
 
 pub fn detect(setting: &Setting) -> Option<Risk> {
-    if setting.subject.is_created() || setting.goes_with_block() {
+    if setting.resource.is_created() || setting.goes_with_block() {
         return None;
     }
     if setting.is_list() {
@@ -24,7 +24,7 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
     }
     let (old, new) = setting.scalars()?;
     let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
-    if !has_digit(old) || !has_digit(new) || cited::measures(setting.subject, setting) {
+    if !has_digit(old) || !has_digit(new) || cited::measures(setting.resource, setting) {
         return None;
     }
     let falls = || amount::compare(old, new) == Some(Ordering::Greater);
@@ -48,10 +48,11 @@ const FOR_EVER: &str = "-1";
 
 fn shorter_retention(setting: &Setting) -> Risk {
     let is_way_back =
-        Alarm::Backup.is_in(&setting.context()) || setting.subject.is(Thing::Safeguard);
-    match is_way_back {
-        true => setting.risk(RiskKind::Unprotects, FEWER_BACKUPS),
-        false => setting.risk(RiskKind::LosesData, EXPIRES),
+        Alarm::Backup.is_in(&setting.context()) || setting.resource.is(Thing::Safeguard);
+    if is_way_back {
+        setting.risk(RiskKind::Unprotects, FEWER_BACKUPS)
+    } else {
+        setting.risk(RiskKind::LosesData, EXPIRES)
     }
 }
 

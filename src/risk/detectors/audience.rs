@@ -16,7 +16,7 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
     let risk = opens_to_anyone(setting, old.as_ref(), &new)
         .or_else(|| drops_authentication(setting, old.as_ref(), &new))
         .or_else(|| stops_refusing(setting, old.as_ref()?, &new))?;
-    let is_default = setting.may_be_default() && setting.subject.leaves_at_default(&setting.path);
+    let is_default = setting.may_be_default() && setting.resource.leaves_at_default(&setting.path);
     (!is_default).then_some(risk)
 }
 
@@ -37,7 +37,7 @@ fn drops_authentication(setting: &Setting, old: Option<&Phrase>, new: &Phrase) -
     let is_none = |words: &Phrase| words.is("none, no auth, anonymous, allow anonymous");
     let had_some = match old {
         Some(old) => !is_none(old) && Strength::of(old) != Some(Strength::Off),
-        None => setting.subject.is_created() && setting.name.has("authorization"),
+        None => setting.resource.is_created() && setting.name.has("authorization"),
     };
     (is_none(new) && had_some && setting.is(Alarm::Authentication))
         .then(|| setting.risk(RiskKind::Exposes, NO_SIGN_IN))
@@ -48,8 +48,9 @@ fn stops_refusing(setting: &Setting, old: &Phrase, new: &Phrase) -> Option<Risk>
     if old != Decision::Deny || new == Decision::Deny || !setting.is(Alarm::Action) {
         return None;
     }
-    Some(match new == Decision::Allow && setting.is(Alarm::DefaultAction) {
-        true => setting.risk(RiskKind::Exposes, DEFAULT_ALLOWS),
-        false => setting.risk(RiskKind::Unprotects, NO_LONGER_REFUSED),
+    Some(if new == Decision::Allow && setting.is(Alarm::DefaultAction) {
+        setting.risk(RiskKind::Exposes, DEFAULT_ALLOWS)
+    } else {
+        setting.risk(RiskKind::Unprotects, NO_LONGER_REFUSED)
     })
 }

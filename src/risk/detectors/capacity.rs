@@ -32,7 +32,7 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
         && (is_turned_off && key.has("enable*, active, status, state")
             || is_turned_on && key.has("disable*"));
     // Turning off a way in is the safe direction, and a safeguard's switch has its own detector.
-    let is_other = setting.subject.is(Thing::Credential) || Switch::named(&setting.name).is_some();
+    let is_other = setting.resource.is(Thing::Credential) || Switch::named(&setting.name).is_some();
     (is_main_switch && !is_other).then(|| stopped(setting))
 }
 
@@ -41,22 +41,26 @@ fn is_last_copy(setting: &Setting, new: &Phrase) -> bool {
     let is_standby = setting.name.has("standby, standbys") && new.is("0");
     let is_only_node = new.is("1")
         && setting.name.is("node count, nodes, cluster size, num nodes")
-        && setting.subject.is(Thing::Replicated);
+        && setting.resource.is(Thing::Replicated);
     is_standby && had > Some(0) || is_only_node && had > Some(1)
 }
 
 fn scales_to_zero(setting: &Setting) -> Option<Risk> {
     let had_some = setting.before.as_scalar().is_some() || setting.is_written();
-    let is_copy = setting.name.has("replica*") && setting.subject.is(Thing::Replicated);
-    had_some.then(|| match is_copy {
-        true => setting.risk(RiskKind::Unprotects, NO_COPY),
-        false => setting.risk(RiskKind::Interrupts, NONE_LEFT),
+    let is_copy = setting.name.has("replica*") && setting.resource.is(Thing::Replicated);
+    had_some.then(|| {
+        if is_copy {
+            setting.risk(RiskKind::Unprotects, NO_COPY)
+        } else {
+            setting.risk(RiskKind::Interrupts, NONE_LEFT)
+        }
     })
 }
 
 fn stopped(setting: &Setting) -> Risk {
-    match setting.subject.is(Thing::Alert) || setting.subject.is(Thing::Safeguard) {
-        true => setting.risk(RiskKind::Unprotects, SILENCED),
-        false => setting.risk(RiskKind::Interrupts, STOPS),
+    if setting.resource.is(Thing::Alert) || setting.resource.is(Thing::Safeguard) {
+        setting.risk(RiskKind::Unprotects, SILENCED)
+    } else {
+        setting.risk(RiskKind::Interrupts, STOPS)
     }
 }

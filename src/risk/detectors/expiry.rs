@@ -15,7 +15,7 @@ const COVERS_MORE: &str = "A rule that deletes data now matches more of it.";
 const GOES_ALONG: &str = "What was left in place when this goes is now deleted with it.";
 
 pub fn detect(setting: &Setting) -> Option<Risk> {
-    if setting.subject.is_created() || setting.is_element() {
+    if setting.resource.is_created() || setting.is_element() {
         return None;
     }
     let is_lifecycle = || Alarm::Lifecycle.is_in(&setting.context());
@@ -43,7 +43,7 @@ fn is_shorter_prefix(setting: &Setting) -> bool {
 
 /// The rule is the outermost block on the way.
 fn is_in_deleting_rule(setting: &Setting) -> bool {
-    let rule = setting.subject.entry.after.at(&setting.path.prefix(2), Side::After);
+    let rule = setting.resource.entry.after.at(&setting.path.prefix(2), Side::After);
     let mut fields = rule.and_then(Value::as_map).into_iter().flat_map(|map| map.iter());
     fields.any(|(key, value)| !value.is_zero() && Phrase::of(key).has("expir*, delete"))
 }
@@ -51,14 +51,15 @@ fn is_in_deleting_rule(setting: &Setting) -> bool {
 /// An upload that was never finished is nobody's data.
 fn is_age_limit(setting: &Setting) -> bool {
     let keys = setting.keys();
-    let is_amount = setting.after.as_scalar().is_some_and(|it| it.starts_with(char::is_numeric));
+    let is_amount =
+        setting.after.as_scalar().is_some_and(|text| text.starts_with(char::is_numeric));
     is_amount && keys.has("expir*, delete") && !keys.has("abort, incomplete, multipart, marker")
 }
 
 fn is_time_to_live(setting: &Setting) -> bool {
     let is_of_data = setting.name.without("default, message, enabled, seconds, ms").is("ttl");
     let is_for_ever = setting.after.as_scalar() == Some("-1");
-    is_of_data && !is_for_ever && setting.subject.noun.ends_in("table, queue, topic, collection")
+    is_of_data && !is_for_ever && setting.resource.noun.ends_in("table, queue, topic, collection")
 }
 
 /// With no limit, or one of 0 or -1, data stays for ever.

@@ -17,9 +17,10 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
     {
         return None;
     }
-    let (granted, why) = match setting.subject.is_created() {
-        true => (broad(setting), BROAD),
-        false => (beyond_the_old(setting), GAINS),
+    let (granted, why) = if setting.resource.is_created() {
+        (broad(setting), BROAD)
+    } else {
+        (beyond_the_old(setting), GAINS)
     };
     let what = format!("{} + {}", setting.label, wording::list(&granted));
     (!granted.is_empty()).then(|| setting.risk_saying(RiskKind::Grants, what, why))
@@ -38,7 +39,7 @@ fn broad(setting: &Setting) -> Vec<Value> {
     let is_whom =
         setting.name.is("roles") && setting.siblings().any(|(name, _)| name.has("policy"));
     let is_administrator = |right: &Value| {
-        setting.subject.is(Thing::Grant) && !is_whom && level(right) >= Some(Level::Admin)
+        setting.resource.is(Thing::Grant) && !is_whom && level(right) >= Some(Level::Admin)
     };
     let is_broad = |right: &&Value| {
         right.as_str().is_some() && (is_everything(right) || is_administrator(right))
@@ -53,7 +54,7 @@ fn beyond_the_old(setting: &Setting) -> Vec<Value> {
     }
     let lost = setting.lost();
     let patterns =
-        setting.before.children().filter_map(Value::as_str).filter(|it| it.contains('*'));
+        setting.before.children().filter_map(Value::as_str).filter(|right| right.contains('*'));
     let patterns: Vec<_> = patterns.map(WildMatch::new_case_insensitive).collect();
     let highest_lost = lost.iter().filter_map(level).max();
     let is_covered = |element: &Value| {
@@ -64,19 +65,22 @@ fn beyond_the_old(setting: &Setting) -> Vec<Value> {
         };
         is_lower
             || element.is_unknown() && !lost.is_empty()
-            || element.as_str().is_some_and(|text| patterns.iter().any(|it| it.matches(text)))
+            || element
+                .as_str()
+                .is_some_and(|text| patterns.iter().any(|pattern| pattern.matches(text)))
     };
     setting.gained().into_iter().filter(|element| !is_covered(element)).collect()
 }
 
 fn is_everything(right: &Value) -> bool {
-    right.as_str() == Some("*") || role_in(right).is_some_and(|it| it.is("all, all privileges"))
+    right.as_str() == Some("*") || role_in(right).is_some_and(|role| role.is("all, all privileges"))
 }
 
 /// Of a block, the highest that any of its values names.
 fn level(element: &Value) -> Option<Level> {
-    match element.is_container() {
-        true => element.children().filter_map(level).max(),
-        false => Level::of(&role_in(element)?),
+    if element.is_container() {
+        element.children().filter_map(level).max()
+    } else {
+        Level::of(&role_in(element)?)
     }
 }

@@ -19,7 +19,7 @@ mod wildcard;
 
 pub use setting::Setting;
 
-use super::subject::Subject;
+use super::context::RiskContext;
 use super::transition::Transition;
 use super::{Risk, policy};
 use crate::names::Phrase;
@@ -43,17 +43,17 @@ const DETECTORS: &[fn(&Setting) -> Option<Risk>] = &[
     downgrade::detect,
 ];
 
-pub fn find(subject: &Subject) -> Vec<Risk> {
+pub fn find(resource: &RiskContext) -> Vec<Risk> {
     let mut risks = Vec::new();
-    let mut transitions = subject.transitions.iter().peekable();
+    let mut transitions = resource.transitions.iter().peekable();
     while let Some(transition) = transitions.next() {
         let is_settled = if is_label(transition) {
             true
-        } else if let Some(found) = policy::compare(subject, transition) {
+        } else if let Some(found) = policy::compare(resource, transition) {
             risks.extend(found);
             true
         } else {
-            let found = detect(subject, transition);
+            let found = detect(resource, transition);
             // One element may be both new to a list and open to anyone.
             let is_settled = found.is_some() && !transition.is_list();
             risks.extend(found);
@@ -65,11 +65,11 @@ pub fn find(subject: &Subject) -> Vec<Risk> {
     without_echoes(risks)
 }
 
-fn detect(subject: &Subject, transition: &Transition) -> Option<Risk> {
+fn detect(resource: &RiskContext, transition: &Transition) -> Option<Risk> {
     if transition.after.is_unknown() && !transition.is_element() {
         return None;
     }
-    let setting = Setting::of(subject, transition);
+    let setting = Setting::of(resource, transition);
     DETECTORS.iter().find_map(|detect| detect(&setting))
 }
 

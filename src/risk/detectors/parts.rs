@@ -8,16 +8,16 @@ const DROPPED: &str = "By its name, this is a part that keeps data, and it goes.
 const ONE_ZONE: &str = "It ran in several zones, and now runs in one.";
 
 pub fn detect(setting: &Setting) -> Option<Risk> {
-    let subject = setting.subject;
+    let resource = setting.resource;
     let left = setting.after.opened().as_list()?.len();
-    if !subject.is_updated() || left >= setting.before.children().count() {
+    if !resource.is_updated() || left >= setting.before.children().count() {
         return None;
     }
-    if left == 1 && setting.name.ends_in("zones") && !subject.noun.has("dns, token, policy") {
+    if left == 1 && setting.name.ends_in("zones") && !resource.noun.has("dns, token, policy") {
         return Some(setting.risk(RiskKind::Unprotects, ONE_ZONE));
     }
-    let keeps_data = subject.noun.ends_in("table") && setting.name.is("column, columns")
-        || subject.is(Thing::Machine) && setting.name.is("disk, disks");
+    let keeps_data = resource.noun.ends_in("table") && setting.name.is("column, columns")
+        || resource.is(Thing::Machine) && setting.name.is("disk, disks");
     let lost = setting.lost();
     let what = format!("{} - {}", setting.label, wording::list(&lost));
     (keeps_data && setting.path.len() == 1 && !lost.is_empty())

@@ -15,15 +15,17 @@ const DOWNGRADES: &str = "An upgrade in place can rarely be undone in place.";
 const SHRINKS: &str = "By its name, this is an amount that can usually only grow.";
 
 pub fn detect(setting: &Setting) -> Option<Risk> {
-    let subject = setting.subject;
+    let resource = setting.resource;
     let (old, new) = setting.scalars().filter(|(old, new)| !old.is_empty() && !new.is_empty())?;
-    if !subject.is_updated() || setting.is_element() {
+    if !resource.is_updated() || setting.is_element() {
         return None;
     }
     let risk = if is_engine_version(setting) {
         match amount::compare_versions(old, new)? {
             Ordering::Greater => setting.risk(RiskKind::WillFail, DOWNGRADES),
-            Ordering::Less if subject.is(Thing::Replicated) || setting.is(Alarm::EngineVersion) => {
+            Ordering::Less
+                if resource.is(Thing::Replicated) || setting.is(Alarm::EngineVersion) =>
+            {
                 setting.risk(RiskKind::Interrupts, UPGRADES)
             }
             _ => return None,
@@ -35,29 +37,29 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
         setting.risk(RiskKind::Interrupts, RESTARTS)
     } else if is_of_machine(setting, Alarm::BootData) {
         setting.risk(RiskKind::Interrupts, BOOTS_ANEW)
-    } else if is_of_machine(setting, Alarm::Image) && !cited::names(subject, setting) {
+    } else if is_of_machine(setting, Alarm::Image) && !cited::names(resource, setting) {
         setting.risk(RiskKind::LosesData, REBUILDS)
     } else {
         return None;
     };
-    (!subject.is(Thing::Template) && !setting.is_in_document).then_some(risk)
+    (!resource.is(Thing::Template) && !setting.is_in_document).then_some(risk)
 }
 
 fn is_of_machine(setting: &Setting, alarm: Alarm) -> bool {
-    setting.path.len() == 1 && setting.is(alarm) && setting.subject.is(Thing::Machine)
+    setting.path.len() == 1 && setting.is(alarm) && setting.resource.is(Thing::Machine)
 }
 
 fn is_size(setting: &Setting, new: &str) -> bool {
-    let subject = setting.subject;
+    let resource = setting.resource;
     let is_class = || {
         // A `size` may be that of its storage.
         let is_amount = setting.name.is("size") && new.starts_with(char::is_numeric);
         let is_named_size = !is_amount && setting.path.len() == 1;
-        let runs = subject.is(Thing::Machine) || subject.is(Thing::Replicated);
-        is_named_size && runs && setting.is(Alarm::ServiceClass) && !cited::names(subject, setting)
+        let runs = resource.is(Thing::Machine) || resource.is(Thing::Replicated);
+        is_named_size && runs && setting.is(Alarm::ServiceClass) && !cited::names(resource, setting)
     };
     setting.is(Alarm::MachineSize)
-        || subject.is(Thing::Machine)
+        || resource.is(Thing::Machine)
             && setting.is(Alarm::Hardware)
             && Alarm::Hardware.is_in(&setting.keys())
         || is_class()
@@ -66,14 +68,14 @@ fn is_size(setting: &Setting, new: &str) -> bool {
 fn is_engine_version(setting: &Setting) -> bool {
     let is_own_version = setting.path.len() == 1
         && setting.name.ends_in("version")
-        && setting.subject.is(Thing::Versioned);
+        && setting.resource.is(Thing::Versioned);
     (is_own_version || setting.is(Alarm::EngineVersion))
         && !setting.name.has("tls*, ssl*, key, secret, password, wo, api, schema, client, protocol")
 }
 
 fn is_storage(setting: &Setting) -> bool {
     setting.is(Alarm::Storage)
-        || setting.subject.is(Thing::Volume)
+        || setting.resource.is(Thing::Volume)
             && (setting.naming == Naming::Type || setting.path.len() == 1)
             && setting.name.has("size, capacity")
 }

@@ -18,7 +18,7 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
     }
     let (old, new) = (role_in(&setting.before), role_in(&setting.after)?);
     let why = if is_grantee(setting) {
-        (old.is_some() && setting.subject.is(Thing::Grant)).then_some(OTHER_GRANTEE)?
+        (old.is_some() && setting.resource.is(Thing::Grant)).then_some(OTHER_GRANTEE)?
     } else {
         match old {
             Some(old) => compare(setting, &old, &new)?,
@@ -60,14 +60,14 @@ fn compare(setting: &Setting, old: &Phrase, new: &Phrase) -> Option<&'static str
         | (None, Some(Level::Nothing | Level::Guest | Level::Read)) => false,
         _ => old != new && !old.is_less_specific_than(new),
     };
-    let is_bound = setting.subject.is(Thing::Grant) && !setting.name.has("access");
+    let is_bound = setting.resource.is(Thing::Grant) && !setting.name.has("access");
     (is_other && is_bound).then_some(OTHER_ROLE)
 }
 
 fn first_role(setting: &Setting, role: &Phrase) -> Option<&'static str> {
     let level = Level::of(role)?;
-    if setting.subject.is_created() {
-        let is_bound = names_a_role(setting) && setting.subject.is(Thing::Grant);
+    if setting.resource.is_created() {
+        let is_bound = names_a_role(setting) && setting.resource.is(Thing::Grant);
         return (is_bound && level >= Level::Admin).then_some(ADMINISTERS);
     }
     let is_about_access = names_a_role(setting) || Alarm::AccessContext.is_in(&setting.context());

@@ -11,7 +11,7 @@ const UNBOUNDED: &str = "By its name, this limited where or for how long the acc
 
 pub fn detect(setting: &Setting) -> Option<Risk> {
     let is_bounded = !setting.before.is_empty() && !setting.is_element();
-    if !is_bounded || !setting.subject.is(Thing::Grant) || setting.goes_with_block() {
+    if !is_bounded || !setting.resource.is(Thing::Grant) || setting.goes_with_block() {
         return None;
     }
     let why = if setting.after.is_empty() {
@@ -32,5 +32,5 @@ fn contains(wide: &str, narrow: &str) -> bool {
 
 /// A policy that is assigned more widely restricts more.
 fn refuses(setting: &Setting) -> bool {
-    setting.is_refusal() || setting.subject.noun.has("policy assignment")
+    setting.is_refusal() || setting.resource.noun.has("policy assignment")
 }

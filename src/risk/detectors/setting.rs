@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use crate::names::Phrase;
 use crate::names::alarm::{Alarm, Decision};
-use crate::risk::subject::Subject;
+use crate::risk::context::RiskContext;
 use crate::risk::transition::{Fate, Transition};
 use crate::risk::{Risk, RiskKind, wording};
 use crate::value::Value;
@@ -13,7 +13,7 @@ use crate::value::Value;
 const MAX_SIBLINGS: usize = 128;
 
 pub struct Setting<'a> {
-    pub subject: &'a Subject<'a>,
+    pub resource: &'a RiskContext<'a>,
     transition: &'a Transition,
     /// Its key, after that of its block where the key says nothing alone: `versioning.enabled`.
     /// The `value` of a pair goes by the pair's name.
@@ -31,8 +31,9 @@ pub enum Naming {
 }
 
 impl<'a> Setting<'a> {
-    pub fn of(subject: &'a Subject, transition: &'a Transition) -> Self {
-        let named = |label: String, name, naming| Self { subject, transition, label, name, naming };
+    pub fn of(resource: &'a RiskContext, transition: &'a Transition) -> Self {
+        let named =
+            |label: String, name, naming| Self { resource, transition, label, name, naming };
         if let Some(label) = pair_name(transition) {
             return named(label.into(), Phrase::of(label), Naming::Pair);
         }
@@ -44,7 +45,7 @@ impl<'a> Setting<'a> {
                 return named(label, name, Naming::Key);
             }
         }
-        let name = Phrase::of(&label).after(&subject.noun);
+        let name = Phrase::of(&label).after(&resource.noun);
         named(label, name, Naming::Type)
     }
 
@@ -54,7 +55,7 @@ impl<'a> Setting<'a> {
 
     /// The words of its type, and of every key on the way to it.
     pub fn context(&self) -> Phrase {
-        self.keys().after(&self.subject.noun)
+        self.keys().after(&self.resource.noun)
     }
 
     pub fn keys(&self) -> Phrase {
@@ -64,7 +65,7 @@ impl<'a> Setting<'a> {
     /// Whether a provider may have filled it in: it is part of a new object or block, and not of a
     /// document or a pair, where every value is written by somebody.
     pub fn may_be_default(&self) -> bool {
-        self.subject.is_created() || self.parent_fate == Fate::Added && !self.is_written()
+        self.resource.is_created() || self.parent_fate == Fate::Added && !self.is_written()
     }
 
     pub fn is_written(&self) -> bool {

@@ -27,9 +27,10 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
         return None;
     }
     let switch = Switch::named(&setting.name)?;
-    let is_risky = match switch.is_risky_when_on {
-        true => comes_on(setting, old, new),
-        false => goes_down(setting, old, new),
+    let is_risky = if switch.is_risky_when_on {
+        comes_on(setting, old, new)
+    } else {
+        goes_down(setting, old, new)
     };
     is_risky.then(|| match switch.topic {
         Topic::Opening => setting.risk(RiskKind::Exposes, OPENS),
@@ -62,7 +63,7 @@ fn of_block(block: &Value) -> Position {
             && key.has("enable*, status, state")
             && strength(value) == Some(Strength::Off)
     });
-    let is_all_off = block.children().any(|it| !it.is_empty()) && block.is_zero();
+    let is_all_off = block.children().any(|field| !field.is_empty()) && block.is_zero();
     if is_off || is_all_off { Position::Unset } else { Position::Present }
 }
 
@@ -70,7 +71,7 @@ fn comes_on(setting: &Setting, old: Position, new: Position) -> bool {
     let is_deliberate = || setting.naming != Naming::Type && Switch::is_deliberate(&setting.name);
     match new {
         Position::At(Strength::On) if setting.may_be_default() => {
-            is_deliberate() && !setting.subject.leaves_at_default(&setting.path)
+            is_deliberate() && !setting.resource.leaves_at_default(&setting.path)
         }
         Position::At(Strength::On) => old != Position::Present,
         // An empty block such as `everyone {}`.
@@ -94,7 +95,7 @@ fn goes_down(setting: &Setting, old: Position, new: Position) -> bool {
             setting.after.is_empty() && Switch::is_whole_safeguard(&setting.name)
         }
         (Position::Unset, Position::At(Strength::Off)) => {
-            setting.is_written() && !setting.subject.is_created()
+            setting.is_written() && !setting.resource.is_created()
         }
         _ => false,
     }

@@ -1,6 +1,6 @@
 use crate::risk::testing::{create, edit, replace, set, update};
 
-/// Each step is marked so, and its reverse is not marked at all.
+/// Each step is flagged so, and its reverse is not flagged at all.
 fn assert_one_way(steps: &[(&str, &str, &str, &str)]) {
     for (key, old, new, expected) in steps {
         assert_eq!(set(key, old, new).risks(), *expected);
@@ -142,7 +142,7 @@ fn a_tag_is_only_a_label() {
 }
 
 #[test]
-fn a_create_is_marked_only_for_what_no_provider_does_by_default() {
+fn a_create_is_flagged_only_for_what_no_provider_does_by_default() {
     assert_eq!(create(r#"{"encrypted":false,"backup_retention":0,"replicas":0}"#).risks(), "");
     let open = create(r#"{"publicly_accessible":true}"#);
     assert_eq!(open.risks(), "exposes publicly_accessible on");

@@ -19,10 +19,12 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
     }
     let is_right = setting.name.is("operation, operations, verb, read, write, configure");
     let is_allow_list = setting.name.ends_in("allowlist, whitelist");
-    (is_allow_list || is_right && setting.subject.is(Thing::Grant))
+    (is_allow_list || is_right && setting.resource.is(Thing::Grant))
         .then(|| setting.risk(RiskKind::Grants, ANY_RIGHT))
 }
 
 fn is_wildcard(value: &Value) -> bool {
-    value.as_str().is_some_and(|it| matches!(it, "*" | ".*") || it.eq_ignore_ascii_case("all"))
+    value
+        .as_str()
+        .is_some_and(|text| matches!(text, "*" | ".*") || text.eq_ignore_ascii_case("all"))
 }

@@ -9,7 +9,7 @@ mod tests;
 
 pub use source::Reach;
 
-use super::subject::Subject;
+use super::context::RiskContext;
 use super::{Risk, RiskKind};
 use crate::grammar::ports::Ports;
 use crate::names::Phrase;
@@ -22,10 +22,10 @@ use ruleset::Ruleset;
 const OPENS: &str = "Any address on the internet may now connect, where it could not before.";
 const DENY_GOES: &str = "A rule that refused traffic goes.";
 
-pub fn find(subject: &Subject) -> Vec<Risk> {
-    let entry = subject.entry;
-    let edited = edited_paths(subject);
-    if edited.is_empty() || Network::Outward.is_in(&subject.noun) {
+pub fn find(resource: &RiskContext) -> Vec<Risk> {
+    let entry = resource.entry;
+    let edited = edited_paths(resource);
+    if edited.is_empty() || Network::Outward.is_in(&resource.noun) {
         return Vec::new();
     }
     let (old, new) = (Ruleset::of(&entry.before), Ruleset::of(&entry.after));
@@ -42,9 +42,9 @@ pub fn find(subject: &Subject) -> Vec<Risk> {
     risks
 }
 
-fn edited_paths<'a>(subject: &'a Subject) -> Vec<&'a Path> {
+fn edited_paths<'a>(resource: &'a RiskContext) -> Vec<&'a Path> {
     let is_label = |path: &Path| path.keys().any(|key| Alarm::Labels.is_in(&Phrase::of(key)));
-    subject.changes.iter().map(|change| &change.path).filter(|path| !is_label(path)).collect()
+    resource.changes.iter().map(|change| &change.path).filter(|path| !is_label(path)).collect()
 }
 
 fn openings(old: &Ruleset, new: &Ruleset, edited: &[&Path]) -> Vec<Risk> {

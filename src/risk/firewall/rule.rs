@@ -239,7 +239,7 @@ fn ports(block: &Map) -> Option<Ports> {
             high = number();
         } else {
             let parse =
-                |it: &Value| it.as_scalar().and_then(Ports::parse).unwrap_or_else(Ports::all);
+                |port: &Value| port.as_scalar().and_then(Ports::parse).unwrap_or_else(Ports::all);
             let each = value.as_list().unwrap_or(std::slice::from_ref(value)).iter().map(parse);
             listed = Some(Ports::union(each.chain(listed)));
         }

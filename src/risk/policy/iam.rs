@@ -98,7 +98,7 @@ fn describe(statement: &Statement, requests: &[Request]) -> String {
         Some(format!(" {word} {}", wording::spell(value)))
     };
     let object = part(Field::Principal, "to")
-        .filter(|it| it != " to *")
+        .filter(|words| words != " to *")
         .or_else(|| part(Field::Resource, "on"));
     actions + &object.unwrap_or_default()
 }
@@ -116,11 +116,14 @@ fn is_open_to_anyone(statement: &Statement) -> bool {
     let sources =
         ["source", "principal", "caller", "userid", "account", "viaservice", "accesspoint"];
     is_anyone
-        && !narrows(statement, |key| key.is_empty() || sources.iter().any(|it| key.contains(it)))
+        && !narrows(statement, |key| {
+            key.is_empty() || sources.iter().any(|source| key.contains(source))
+        })
 }
 
 fn trusts_any_token(statement: &Statement) -> bool {
-    let is_issuer = |it: &Value| it.as_str().is_some_and(|arn| arn.contains(":oidc-provider/"));
+    let is_issuer =
+        |principal: &Value| principal.as_str().is_some_and(|arn| arn.contains(":oidc-provider/"));
     statement.only(&Field::Principal).iter().any(is_issuer)
         && !narrows(statement, |key| !key.ends_with(":aud"))
 }
@@ -146,9 +149,10 @@ impl Policy {
         let blocks = get(document, STATEMENT).map(members).unwrap_or_default();
         for block in blocks.iter().filter(|block| !matches!(block, Value::Elided(_))) {
             let effect = get(block, "Effect").and_then(Value::as_str);
-            match effect.is_some_and(|effect| effect.eq_ignore_ascii_case("deny")) {
-                true => policy.denies.push(statement(block)),
-                false => policy.allows.push(statement(block)),
+            if effect.is_some_and(|effect| effect.eq_ignore_ascii_case("deny")) {
+                policy.denies.push(statement(block))
+            } else {
+                policy.allows.push(statement(block))
             }
         }
         policy

@@ -7,7 +7,7 @@ mod statement;
 mod tests;
 mod vault;
 
-use super::subject::Subject;
+use super::context::RiskContext;
 use super::transition::Transition;
 use super::{Risk, RiskKind};
 use crate::value::Value;
@@ -17,15 +17,16 @@ const UNKNOWN: &str = "The new policy is known only after apply, and the plan ho
 const UNDECIDED: &str = "The two policies are too large to compare, so the new one may allow more.";
 
 /// `None` where the value is no policy.
-pub fn compare(subject: &Subject, transition: &Transition) -> Option<Vec<Risk>> {
+pub fn compare(resource: &RiskContext, transition: &Transition) -> Option<Vec<Risk>> {
     let Transition { before, after, path, .. } = transition;
-    let rebuilt =
-        after.is_unknown().then(|| subject.assessor.deferred.rebuild(subject.entry, path, before));
+    let rebuilt = after
+        .is_unknown()
+        .then(|| resource.assessor.deferred.rebuild(resource.entry, path, before));
     let rebuilt = rebuilt.flatten();
     let after = rebuilt.as_ref().map_or(after, |(_, document)| document);
     let grammar = Grammar::of(after)
         .or_else(|| Grammar::of(before))
-        .or_else(|| rbac::is_hidden_in(subject, transition).then_some(Grammar::Rbac))?;
+        .or_else(|| rbac::is_hidden_in(resource, transition).then_some(Grammar::Rbac))?;
     let may_allow_more = |what: &str, why| {
         vec![Risk::new(RiskKind::Grants, format!("{} is {what}", path.name()), why)]
     };
@@ -34,7 +35,7 @@ pub fn compare(subject: &Subject, transition: &Transition) -> Option<Vec<Risk>> 
     } else if after.is_secret() || before.is_secret() {
         Vec::new()
     } else {
-        let old = (!subject.is_created()).then_some(before);
+        let old = (!resource.is_created()).then_some(before);
         grammar
             .compare(old, after)
             .unwrap_or_else(|| may_allow_more("too large to compare", UNDECIDED))

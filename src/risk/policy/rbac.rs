@@ -2,7 +2,7 @@
 
 use super::statement::{Budget, Field, Request, Statement, Terms, Test, anything};
 use crate::names::Phrase;
-use crate::risk::subject::Subject;
+use crate::risk::context::RiskContext;
 use crate::risk::transition::Transition;
 use crate::risk::{Risk, RiskKind, wording};
 use crate::value::Value;
@@ -15,10 +15,10 @@ pub fn are_rules(value: &Value) -> bool {
 }
 
 /// A text plan hides the verbs of a rule whose resources change.
-pub fn is_hidden_in(subject: &Subject, transition: &Transition) -> bool {
+pub fn is_hidden_in(resource: &RiskContext, transition: &Transition) -> bool {
     transition.path.name() == "rule"
         && transition.is_list()
-        && subject.noun.ends_in("role")
+        && resource.noun.ends_in("role")
         && transition.after.is_partial()
 }
 
@@ -45,9 +45,10 @@ pub fn of_new(rules: &Value) -> Vec<Risk> {
 /// `delete on pods`, without what a text plan hides.
 fn risk(statement: &Statement, requests: &[Request], why: &'static str) -> Option<Risk> {
     let first = requests.first()?;
-    let verbs = match statement.0.contains_key(&Field::Action) {
-        true => wording::list(requests.iter().map(|request| &request[&Field::Action])),
-        false => "its verbs".into(),
+    let verbs = if statement.0.contains_key(&Field::Action) {
+        wording::list(requests.iter().map(|request| &request[&Field::Action]))
+    } else {
+        "its verbs".into()
     };
     let resource =
         first.get(&Field::Resource).filter(|_| statement.0.contains_key(&Field::Resource));
@@ -70,7 +71,7 @@ fn statement(rule: &Value) -> Statement {
             _ => Field::Other(key.clone(), Test::Like),
         };
         // The core group is written as an empty string, which a provider may read back as null.
-        let pattern = |it: &Value| if it.is_null() { "".into() } else { it.clone() };
+        let pattern = |field: &Value| if field.is_null() { "".into() } else { field.clone() };
         let patterns = list.as_list().unwrap_or(std::slice::from_ref(list));
         statement.0.insert(field, Terms::Only(patterns.iter().map(pattern).collect()));
     }

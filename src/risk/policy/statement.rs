@@ -70,7 +70,8 @@ impl Statement {
     }
 
     fn accepts(&self, field: &Field, value: &Value) -> bool {
-        let is_covered = |patterns: &[Value]| patterns.iter().any(|it| covers(field, it, value));
+        let is_covered =
+            |patterns: &[Value]| patterns.iter().any(|pattern| covers(field, pattern, value));
         match self.0.get(field) {
             None => true,
             Some(Terms::Only(patterns)) => is_covered(patterns),
@@ -99,7 +100,7 @@ impl Statement {
             return Some(Vec::new());
         }
         let mut fields: Vec<&Field> =
-            others.iter().chain([&self]).flat_map(|it| it.0.keys()).collect();
+            others.iter().chain([&self]).flat_map(|statement| statement.0.keys()).collect();
         fields.sort();
         fields.dedup();
         fields.retain(|field| **field != Field::Action);
@@ -157,7 +158,8 @@ impl Statement {
         };
         for rival in rivals {
             if let Some(Terms::Except(left_out)) = rival.0.get(field) {
-                samples.extend(left_out.iter().filter(|it| self.accepts(field, it)).cloned());
+                samples
+                    .extend(left_out.iter().filter(|sample| self.accepts(field, sample)).cloned());
             }
         }
         samples
@@ -170,8 +172,9 @@ fn accepting<'a>(
     value: &Value,
     budget: &mut Budget,
 ) -> Option<Vec<&'a Statement>> {
-    budget.0 = budget.0.checked_sub(statements.iter().map(|it| it.size(field)).sum())?;
-    Some(statements.iter().copied().filter(|it| it.accepts(field, value)).collect())
+    budget.0 =
+        budget.0.checked_sub(statements.iter().map(|statement| statement.size(field)).sum())?;
+    Some(statements.iter().copied().filter(|statement| statement.accepts(field, value)).collect())
 }
 
 /// Whether `pattern` matches all that `value` does.

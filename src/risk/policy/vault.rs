@@ -25,10 +25,11 @@ pub fn compare(old: &Value, new: &Value) -> Option<Vec<Risk>> {
         if is_denied(&has) {
             return None;
         }
-        let gained: Vec<_> = has.iter().filter(|it| is_denied(&had) || !had.contains(it)).collect();
+        let gained: Vec<_> =
+            has.iter().filter(|capability| is_denied(&had) || !had.contains(capability)).collect();
         if gained.is_empty() {
             let stays_closed = has.is_empty()
-                && old.iter().any(|it| !is_denied(&it.capabilities) && covers(it.path, path));
+                && old.iter().any(|rule| !is_denied(&rule.capabilities) && covers(rule.path, path));
             let what = format!("{path}, no longer denied");
             return (is_denied(&had) && !stays_closed)
                 .then(|| Risk::new(RiskKind::Grants, what, DENY_GOES));
@@ -49,7 +50,8 @@ pub fn compare(old: &Value, new: &Value) -> Option<Vec<Risk>> {
 
 pub fn of_new(policy: &Value) -> Vec<Risk> {
     let is_broad = |rule: &Rule| {
-        let is_reading = |it: &Value| matches!(it.as_str(), Some("read" | "list" | "deny"));
+        let is_reading =
+            |capability: &Value| matches!(capability.as_str(), Some("read" | "list" | "deny"));
         rule.capabilities.contains(&"sudo".into())
             || matches!(rule.path, "*" | "sys/*") && !rule.capabilities.iter().all(is_reading)
     };

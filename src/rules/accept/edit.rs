@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{ExactDiff, Listed, Table};
+use super::{AcceptTable, ExactDiff, Listed};
 use crate::rules::file::{self, VERSION};
 use crate::value::hcl;
 
@@ -102,7 +102,7 @@ fn quote(text: &str) -> String {
 #[derive(Deserialize)]
 struct Tables {
     #[serde(default)]
-    accept: Vec<Spanned<Table>>,
+    accept: Vec<Spanned<AcceptTable>>,
 }
 
 /// `text` without the diffs that `is_stale` picks, and those diffs.
@@ -132,7 +132,7 @@ pub fn prune(
             removed.extend(stale);
         }
         if is_emptied {
-            of_table = vec![(extent(text, &table), String::new())];
+            of_table = vec![(span_of(text, &table), String::new())];
         }
         replacements.extend(of_table);
     }
@@ -162,8 +162,8 @@ fn with_separator(text: &str, element: Range<usize>) -> Range<usize> {
 }
 
 /// A table from its header to its last value, with one blank line above it.
-fn extent(text: &str, table: &Spanned<Table>) -> Range<usize> {
-    let Table { reason, unit, diffs } = table.get_ref();
+fn span_of(text: &str, table: &Spanned<AcceptTable>) -> Range<usize> {
+    let AcceptTable { reason, unit, diffs } = table.get_ref();
     let unit_end = unit.as_ref().map_or(0, |unit| unit.span().end);
     let end = reason.span().end.max(unit_end).max(diffs.span().end);
     let lines = whole_lines(text, table.span().start..end);

@@ -44,7 +44,7 @@ impl ExactDiff {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Table {
+pub(super) struct AcceptTable {
     reason: Spanned<Text>,
     /// Where it was accepted. Only pruning reads it, since one file can serve many root modules.
     unit: Option<Spanned<String>>,
@@ -75,7 +75,7 @@ impl Listed {
 pub struct Accepted(HashMap<String, HashMap<ExactDiff, Arc<Rule>>>);
 
 impl Accepted {
-    pub(super) fn add(&mut self, table: Table, place: Place) -> Result<()> {
+    pub(super) fn add(&mut self, table: AcceptTable, place: Place) -> Result<()> {
         let reason = table.reason.into_inner();
         ensure!(!reason.trim().is_empty(), "`reason` is empty: say why these diffs are harmless");
         let rule = Arc::new(Rule::for_no_type(Effect::Accepts, reason, place));

@@ -15,7 +15,7 @@ use crate::value::{Pattern, Text};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Table {
+pub struct RiskTable {
     kind: OneOrMany<RiskKind>,
     waive: bool,
     #[serde(rename = "type")]
@@ -44,7 +44,7 @@ pub struct Table {
     twin: Option<RiskExample>,
 }
 
-impl Table {
+impl RiskTable {
     pub fn into_risk(self, place: Place) -> anyhow::Result<RiskRule> {
         if self.waive {
             return self.into_waiver(place);
@@ -64,7 +64,7 @@ impl Table {
             RiskKind::Interrupts | RiskKind::WillFail => &[Operation::Update],
             _ => &[Operation::Update, Operation::Replace],
         };
-        self.into_rule(RiskEffect::Marks(kind, wording), usual, place)
+        self.into_rule(RiskEffect::Flags(kind, wording), usual, place)
     }
 
     pub fn into_harmless(self, place: Place) -> anyhow::Result<RiskRule> {
@@ -111,7 +111,8 @@ impl Table {
             "`unlimited` and `order` need a `step` that falls or rises"
         );
         let reason = self.reason.filter(|reason| !reason.trim().is_empty());
-        let values = |patterns: Option<Strings>| patterns.map(|it| Values::new(it.as_slice()));
+        let values =
+            |patterns: Option<Strings>| patterns.map(|patterns| Values::new(patterns.as_slice()));
         Ok(RiskRule {
             effect,
             types: self.types.resource_types()?,

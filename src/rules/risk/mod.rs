@@ -78,8 +78,8 @@ pub struct RiskRule {
 
 #[derive(Debug)]
 pub enum RiskEffect {
-    Marks(RiskKind, Wording),
-    /// The general detectors would be wrong to mark these kinds.
+    Flags(RiskKind, Wording),
+    /// The general detectors would be wrong to flag these kinds.
     Harmless(Vec<RiskKind>),
     /// The project knows of these, and accepts them.
     Waives(Vec<RiskKind>),
@@ -188,7 +188,7 @@ impl RiskRule {
 
     pub fn holds(&self) -> Option<&Text> {
         match &self.effect {
-            RiskEffect::Marks(_, Wording::Holds(what)) => Some(what),
+            RiskEffect::Flags(_, Wording::Holds(what)) => Some(what),
             _ => None,
         }
     }
@@ -225,7 +225,7 @@ impl fmt::Display for RiskEffect {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let names = |kinds: &[RiskKind]| kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>();
         match self {
-            Self::Marks(kind, _) => f.write_str(kind.name()),
+            Self::Flags(kind, _) => f.write_str(kind.name()),
             Self::Harmless(kinds) => write!(f, "not {}", names(kinds).join(", ")),
             Self::Waives(kinds) => write!(f, "waives {}", names(kinds).join(", ")),
         }

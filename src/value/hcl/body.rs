@@ -21,10 +21,10 @@ pub fn parse(text: &str, depth: Depth) -> Option<Value> {
     let text = &lenient::as_hcl_2(text);
     let body = hcl_edit::parser::parse_body(text).ok()?;
     body.blocks().next()?;
-    Reader { text }.body(&body, depth)
+    BodyReader { text }.body(&body, depth)
 }
 
-struct Reader<'a> {
+struct BodyReader<'a> {
     text: &'a str,
 }
 
@@ -34,7 +34,7 @@ fn header(block: &Block) -> Vec<Text> {
     [block.ident.as_str().into()].into_iter().chain(labels).collect()
 }
 
-impl Reader<'_> {
+impl BodyReader<'_> {
     fn body(&self, body: &Body, depth: Depth) -> Option<Value> {
         let depth = depth.deeper()?;
         let headers: Vec<Vec<Text>> = body.blocks().map(header).collect();

@@ -1,7 +1,7 @@
 //! Steps through a resource's lines, and past the commas and comments at their ends.
 
 use super::BodyParser;
-use crate::plan::Extent;
+use crate::plan::Completeness;
 use crate::plan::text::abridgement;
 use crate::plan::text::header::Header;
 use crate::plan::text::landmark::Landmark;
@@ -35,19 +35,19 @@ impl<'a> BodyParser<'a, '_> {
             } else if let Some(comment) = Comment::of(&line) {
                 return BracketItem::Comment(comment);
             } else if abridgement::is_gap(&line) {
-                self.found.extent = self.found.extent.max(Extent::Abridged);
+                self.found.completeness = self.found.completeness.max(Completeness::Abridged);
                 return BracketItem::Gap;
             } else if line.comment().is_none() && (line.sign.is_none() || line.is_edit()) {
                 return BracketItem::Member(line);
             }
             self.leave_unread();
         }
-        self.found.extent = Extent::Cut;
+        self.found.completeness = Completeness::Cut;
         BracketItem::End("")
     }
 
     pub(super) fn is_cut(&self) -> bool {
-        self.found.extent == Extent::Cut
+        self.found.completeness == Completeness::Cut
     }
 
     /// Whether the text ends here, or goes on with something that no resource holds.

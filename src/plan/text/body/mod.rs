@@ -13,7 +13,7 @@ use super::members::Members;
 use super::sequence::Sequence;
 use super::sides::{Sides, elided};
 use super::token::{self, Comment};
-use crate::plan::Extent;
+use crate::plan::Completeness;
 use crate::value::{Document, MAX_DEPTH, Path, Step, Value};
 use damage::Damage;
 
@@ -29,7 +29,7 @@ enum Braces {
 pub struct BodyNotes<'a> {
     pub unread: Vec<&'a str>,
     pub replace_paths: Vec<Path>,
-    pub extent: Extent,
+    pub completeness: Completeness,
 }
 
 /// Reads one resource or output. Its lines show the old and the new value at once.
@@ -154,7 +154,7 @@ impl<'a, 'l> BodyParser<'a, 'l> {
         } else if let Some(rest) = text.strip_prefix(token::MASK) {
             self.masked(rest, braces)?
         } else if let Some(rest) = abridgement::after_stand_in(text) {
-            self.found.extent = self.found.extent.max(Extent::Abridged);
+            self.found.completeness = self.found.completeness.max(Completeness::Abridged);
             (Sides::hidden(), rest)
         } else {
             self.leave_unread();
@@ -197,7 +197,7 @@ impl<'a, 'l> BodyParser<'a, 'l> {
     fn heredoc(&mut self, tag: &str, has_signs: bool) -> (Sides, &'a str) {
         let heredoc = Heredoc::read(self.lines, tag, self.line.column);
         let (before, after) = heredoc.sides(has_signs);
-        self.found.extent = self.found.extent.max(heredoc.extent());
+        self.found.completeness = self.found.completeness.max(heredoc.completeness());
         self.found.unread.extend(heredoc.intruders());
         let rest = heredoc.rest.unwrap_or_default();
         self.line.body = rest;

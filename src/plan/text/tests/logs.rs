@@ -11,9 +11,10 @@ const NO_CHANGES: &str = "No changes. Your infrastructure matches the configurat
 
 /// Each plan's name, its number of entries, and whether it is whole.
 fn outline(text: &str) -> Vec<(String, usize, bool)> {
-    let is_whole = |plan: &Plan| !plan.problems.iter().any(Problem::loses_changes);
-    let row =
-        |plan: &Plan| (plan.name.clone().unwrap_or_default(), plan.entries.len(), is_whole(plan));
+    let is_whole = |plan: &Plan| !plan.info.problems.iter().any(Problem::loses_changes);
+    let row = |plan: &Plan| {
+        (plan.info.name.clone().unwrap_or_default(), plan.entries.len(), is_whole(plan))
+    };
     plan::read(text).unwrap().iter().map(row).collect()
 }
 
@@ -58,7 +59,7 @@ fn text_and_json_agree() {
         (facts, entries.iter().sum::<Totals>())
     };
     for (name, text, json) in both_forms() {
-        assert_eq!(text.form, Form::Text);
+        assert_eq!(text.info.form, Form::Text);
         assert_eq!(facts(&text.entries), facts(&json.entries), "{name:?}");
         assert_eq!(facts(&text.outputs), facts(&json.outputs), "{name:?}");
         assert!(text.entries.iter().all(|entry| entry.unread.is_empty()), "{name:?}");
@@ -77,7 +78,7 @@ fn recorded_logs_are_read_in_full() {
         ("tofu-shapes.log", Engine::OpenTofu, 7),
     ] {
         let plan = only_plan(&log(name));
-        assert_eq!((plan.engine, plan.entries.len()), (Some(engine), count), "{name}");
+        assert_eq!((plan.info.engine, plan.entries.len()), (Some(engine), count), "{name}");
         assert!(
             plan.entries.iter().chain(&plan.outputs).all(|entry| entry.unread.is_empty()),
             "{name}"
@@ -91,7 +92,7 @@ fn a_dressed_plan_reads_like_a_bare_one() {
     let text = case("pub-ibm-cbr-reorder");
     let read = |text: &str| {
         let plan = only_plan(text);
-        (plan.entries.iter().map(changes).collect::<Vec<_>>(), plan.problems)
+        (plan.entries.iter().map(changes).collect::<Vec<_>>(), plan.info.problems)
     };
     let dresses: [fn(&str) -> String; 5] = [
         |line| format!("2026-01-02T03:04:05.1234567Z {line}\r\n"),
@@ -140,8 +141,8 @@ fn plans_in_a_row_stay_apart() {
 #[test]
 fn a_summary_around_its_plan_is_no_plan() {
     let summary = "Plan: 1 to add, 0 to change, 2 to destroy.\n";
-    assert_eq!(only_plan(&format!("{summary}{}{summary}", case("rec-deposed"))).problems, []);
-    assert!(matches!(only_plan(summary).problems[..], [Problem::Miscounted { .. }]));
+    assert_eq!(only_plan(&format!("{summary}{}{summary}", case("rec-deposed"))).info.problems, []);
+    assert!(matches!(only_plan(summary).info.problems[..], [Problem::Miscounted { .. }]));
 }
 
 #[test]
@@ -149,7 +150,7 @@ fn a_missing_resource_is_a_miscount() {
     let plan = only_plan(&case("rec-deposed").replace("0 to change", "1 to change"));
     let found = Totals { add: 1, destroy: 2, ..Totals::default() };
     assert_eq!(
-        plan.problems,
+        plan.info.problems,
         [Problem::Miscounted { stated: Totals { change: 1, ..found }, found }]
     );
 }
@@ -162,7 +163,7 @@ fn an_excerpt_loads_as_one() {
         "```\n~ resource \"a\" \"b\" {\n~ c = 1 -> 2\n```\nWhy is that?",
     ] {
         let plan = only_plan(excerpt);
-        assert_eq!(plan.problems, [Problem::Excerpt]);
+        assert_eq!(plan.info.problems, [Problem::Excerpt]);
         assert_eq!(changes(&plan.entries[0]), [r#"c: Replaced(Number("1"), Number("2"))"#]);
         assert_eq!(
             (plan.entries[0].address.resource_type.as_str(), plan.entries[0].unread.len()),
@@ -182,18 +183,18 @@ fn drift_is_kept_apart() {
     let drift = "Note: Objects have changed outside of OpenTofu\n\n  # a.b has changed\n\
                  ~ resource \"a\" \"b\" {\n~ c = 1 -> 2\n}\n";
     let plan = only_plan(&format!("{drift}{}", case("rec-deposed")));
-    assert_eq!((plan.drift.len(), plan.entries.len(), plan.problems.len()), (1, 2, 0));
+    assert_eq!((plan.drift.len(), plan.entries.len(), plan.info.problems.len()), (1, 2, 0));
     assert_eq!(Diff::between(&plan.drift[0].before, &plan.drift[0].after).changes.len(), 1);
-    assert_eq!(only_plan(&format!("{drift}This is a refresh-only plan, so")).problems, []);
-    assert_eq!(only_plan(drift).problems, [Problem::Excerpt]);
+    assert_eq!(only_plan(&format!("{drift}This is a refresh-only plan, so")).info.problems, []);
+    assert_eq!(only_plan(drift).info.problems, [Problem::Excerpt]);
 }
 
 #[test]
 fn warnings_that_matter_are_problems() {
-    assert_eq!(only_plan(&log("tofu-apply-target.log")).problems, [Problem::Incomplete]);
+    assert_eq!(only_plan(&log("tofu-apply-target.log")).info.problems, [Problem::Incomplete]);
     let messages = vec!["The service is down. Second line.".into()];
     let failed = Problem::FailedCheck { name: "check.health".into(), messages };
-    assert_eq!(only_plan(&log("tofu-shapes.log")).problems, [failed]);
+    assert_eq!(only_plan(&log("tofu-shapes.log")).info.problems, [failed]);
 }
 
 #[test]
@@ -205,10 +206,10 @@ fn an_error_is_a_problem_with_or_without_a_plan() {
         "Planning failed. OpenTofu encountered an error\nError: No luck\n".into(),
         case("rec-deposed") + "Error: No luck\n",
     ] {
-        assert_eq!(only_plan(&text).problems, errored, "{text}");
+        assert_eq!(only_plan(&text).info.problems, errored, "{text}");
     }
     let changed = case("rec-deposed") + "Error: Process completed with exit code 2.\n";
-    assert_eq!(only_plan(&changed).problems, []);
+    assert_eq!(only_plan(&changed).info.problems, []);
 }
 
 #[test]

@@ -29,5 +29,5 @@ fn changes(entry: &Entry) -> Vec<String> {
 }
 
 fn loses_changes(plans: &[Plan]) -> bool {
-    plans.iter().flat_map(|plan| &plan.problems).any(Problem::loses_changes)
+    plans.iter().flat_map(|plan| &plan.info.problems).any(Problem::loses_changes)
 }

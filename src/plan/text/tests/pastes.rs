@@ -2,7 +2,7 @@
 
 use super::{case, changes, loses_changes, only_plan};
 use crate::diff::Diff;
-use crate::plan::{self, Action, Entry, Extent, Plan, Problem, Replacement};
+use crate::plan::{self, Action, Completeness, Entry, Plan, Problem, Replacement};
 use crate::testing::{cases, fixture};
 
 fn paste(name: &str) -> Plan {
@@ -17,8 +17,11 @@ fn paths(entry: &Entry) -> Vec<String> {
 /// All that a reading must get right.
 fn outline(plans: &[Plan]) -> Vec<String> {
     let describe = |entry: &Entry| {
-        let Entry { address, action, replace_paths, unread, extent, .. } = entry;
-        format!("{address} {action:?} {replace_paths:?} {unread:?} {extent:?} {:?}", changes(entry))
+        let Entry { address, action, replace_paths, unread, completeness, .. } = entry;
+        format!(
+            "{address} {action:?} {replace_paths:?} {unread:?} {completeness:?} {:?}",
+            changes(entry)
+        )
     };
     let entries = plans.iter().flat_map(|plan| plan.entries.iter().chain(&plan.outputs));
     entries.map(describe).chain([loses_changes(plans).to_string()]).collect()
@@ -79,7 +82,7 @@ fn interleaved_jobs_come_apart_and_are_named() {
         log.extend(second.next().map(|line| format!("app-2 | {line}\n")));
     }
     let plans = plan::read(&log).unwrap();
-    let names: Vec<_> = plans.iter().map(|plan| plan.name.as_deref().unwrap()).collect();
+    let names: Vec<_> = plans.iter().map(|plan| plan.info.name.as_deref().unwrap()).collect();
     assert_eq!(names, ["app-1", "app-2"]);
     assert_eq!(outline(&plans), outline(&texts.map(|text| only_plan(&text))));
 }
@@ -110,7 +113,7 @@ fn masked_brackets_are_brackets() {
     };
     changes_no_reading(has_no_heredoc, |_, line| outside_strings(line, &['{', '}']));
     let plan = paste("braces-masked-two-resources");
-    assert_eq!(plan.problems, []);
+    assert_eq!(plan.info.problems, []);
     assert_eq!(plan.entries[0].replace_paths[0].to_string(), "zone");
 }
 
@@ -149,7 +152,7 @@ fn rendered_markdown_may_have_made_bullets_of_signs_or_lost_them() {
          a.d will be updated in-place\n~ resource \"a\" \"d\" {\n• e = 3\n}\n\
          Plan: 0 to add, 2 to change, 1 to destroy.\n",
     );
-    assert_eq!(plan.problems, []);
+    assert_eq!(plan.info.problems, []);
     assert_eq!(
         Vec::from_iter(plan.entries.iter().map(Entry::may_hide_changes)),
         [false, true, true]
@@ -163,7 +166,7 @@ fn only_a_messages_first_line_may_have_the_prefix() {
          web    # a.b (its/name) will be updated in-place\n       ~ resource \"a\" \"b\" {\n\
          web        ~ c = 1 -> 2\n         }\n\n     Plan: 0 to add, 1 to change, 0 to destroy.\n",
     );
-    assert_eq!((paths(&plan.entries[0]), plan.problems), (vec!["c".into()], Vec::new()));
+    assert_eq!((paths(&plan.entries[0]), plan.info.problems), (vec!["c".into()], Vec::new()));
 }
 
 #[test]
@@ -178,8 +181,8 @@ fn a_fragment_is_one_unnamed_resource() {
     ] {
         let plan = paste(name);
         let [entry] = plan.entries.as_slice() else { panic!("{plan:?}") };
-        assert_eq!((&entry.action, entry.extent), (&action, Extent::Fragment));
-        assert_eq!((paths(entry), plan.problems), (vec![path.into()], vec![Problem::Excerpt]));
+        assert_eq!((&entry.action, entry.completeness), (&action, Completeness::Fragment));
+        assert_eq!((paths(entry), plan.info.problems), (vec![path.into()], vec![Problem::Excerpt]));
     }
 }
 
@@ -193,8 +196,8 @@ fn a_fragment_keeps_the_name_that_marks_its_secret() {
 #[test]
 fn a_fragment_above_a_whole_resource_is_read_too() {
     let plan = only_plan("~ c = 1 -> 2\n}\n# a.b will be created\n+ resource \"a\" \"b\" {}\n");
-    let extents: Vec<_> = plan.entries.iter().map(|entry| entry.extent).collect();
-    assert!(extents.len() == 2 && extents.contains(&Extent::Fragment), "{extents:?}");
+    let extents: Vec<_> = plan.entries.iter().map(|entry| entry.completeness).collect();
+    assert!(extents.len() == 2 && extents.contains(&Completeness::Fragment), "{extents:?}");
 }
 
 #[test]
@@ -208,7 +211,11 @@ fn dots_and_stand_ins_abridge_a_resource() {
     for body in ["...", "# (3 changes omitted)", "c = <redacted>", "c = { ... }", "<snip>"] {
         let text = format!("~ resource \"a\" \"b\" {{\n{body}\n~ d = 1 -> 2 <-- why?\n}}\n");
         let entry = &only_plan(&text).entries[0];
-        assert_eq!((entry.extent, &entry.unread), (Extent::Abridged, &Vec::new()), "{body}");
+        assert_eq!(
+            (entry.completeness, &entry.unread),
+            (Completeness::Abridged, &Vec::new()),
+            "{body}"
+        );
         assert_eq!(paths(entry), ["d"]);
     }
 }

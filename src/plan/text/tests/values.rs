@@ -13,7 +13,7 @@ fn update_of(body: &str) -> String {
 
 fn update(body: &str) -> Entry {
     let mut plan = only_plan(&update_of(body));
-    assert_eq!(plan.problems, []);
+    assert_eq!(plan.info.problems, []);
     plan.entries.remove(0)
 }
 

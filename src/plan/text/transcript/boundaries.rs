@@ -33,14 +33,14 @@ impl Transcript<'_> {
         let engine = words.take(32).find_map(landmark::engine);
         let printed = self.enter(Stage::Ended);
         printed.says_no_changes = true;
-        printed.plan.engine = printed.plan.engine.or(engine);
+        printed.plan.info.engine = printed.plan.info.engine.or(engine);
     }
 
     pub(super) fn failure(&mut self, line: PlanLine) {
         let engine = line.body.split(' ').find_map(landmark::engine);
         let lists_actions = line.body.ends_with("problem:");
         let printed = if lists_actions { self.enter(Stage::Actions) } else { self.current_plan() };
-        printed.plan.engine = printed.plan.engine.or(engine);
+        printed.plan.info.engine = printed.plan.info.engine.or(engine);
         printed.has_engine_error = true;
         printed.add_problem(Problem::Errored(Vec::new()));
     }
@@ -109,7 +109,7 @@ impl Transcript<'_> {
         self.printed_plans.pop_if(|above| {
             above.is_only_a_summary()
                 && above.stated == printed.stated
-                && above.plan.name == printed.plan.name
+                && above.plan.info.name == printed.plan.info.name
         });
         self.printed_plans.push(printed);
     }

@@ -17,7 +17,7 @@ use super::printed_plan::{PrintedPlan, Stage};
 use super::resource::{self, Parsed};
 use super::stream::Stream;
 use super::token::{self, Comment, MemberName};
-use crate::plan::{Action, Entry, Extent};
+use crate::plan::{Action, Completeness, Entry};
 use legacy::is_legacy;
 
 /// What becomes of lines that seem to be from inside a resource, and have none around them.
@@ -78,10 +78,10 @@ impl<'a> Transcript<'a> {
         match landmark {
             Landmark::Start(stage, engine) => {
                 let plan = &mut self.enter(stage).plan;
-                plan.engine = plan.engine.or(engine);
+                plan.info.engine = plan.info.engine.or(engine);
             }
             Landmark::Refreshing(address) => {
-                self.enter(Stage::Refreshing).plan.unchanged.addresses.insert(address.into());
+                self.enter(Stage::Refreshing).plan.info.unchanged.addresses.insert(address.into());
             }
             Landmark::Reading(address) => {
                 if !self.current.as_ref().is_some_and(|printed| printed.reads_on_apply(address)) {
@@ -99,7 +99,7 @@ impl<'a> Transcript<'a> {
                 if let Some(printed) =
                     self.current.as_mut().filter(|printed| printed.stage < Stage::Legend)
                 {
-                    (printed.stage, printed.plan.mode) = (Stage::Ended, mode);
+                    (printed.stage, printed.plan.info.mode) = (Stage::Ended, mode);
                 }
             }
             Landmark::Failure => self.failure(line),
@@ -178,7 +178,7 @@ impl<'a> Transcript<'a> {
         let planning = self.current.as_ref().filter(|printed| printed.stage == Stage::Actions);
         let above = planning.and_then(|printed| printed.plan.entries.last());
         self.outputs.is_none()
-            && above.is_none_or(|entry| entry.extent == Extent::Fragment)
+            && above.is_none_or(|entry| entry.completeness == Completeness::Fragment)
             && fragment::starts(lines.clone())
     }
 
@@ -223,7 +223,7 @@ impl<'a> Transcript<'a> {
     fn keep_unread(&mut self, Parsed { entry, unread }: Parsed<'a>) -> Entry {
         let kind = LeftoverKind::InResource;
         self.leftovers.extend(unread.into_iter().map(|text| Leftover { text, kind, below: None }));
-        self.current_plan().is_cut |= entry.extent >= Extent::Cut;
+        self.current_plan().is_cut |= entry.completeness >= Completeness::Cut;
         entry
     }
 

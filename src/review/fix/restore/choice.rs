@@ -9,7 +9,7 @@ use crate::review::Resource;
 use crate::review::fix::cause::{self, RestoreReason};
 use crate::review::fix::fix_group::FixGroup;
 use crate::review::fix::{Cures, Fix};
-use crate::rules::{Effect, Quirk};
+use crate::rules::{Effect, KnownNoise};
 use crate::value::{Path, Side, Step, Value};
 
 #[derive(Clone, Copy)]
@@ -63,9 +63,9 @@ fn of_replacement(resource: &Resource) -> Vec<(usize, RestoreReason)> {
     let mut causes: Vec<_> = own
         .filter_map(|trigger| {
             let change = trigger.change?;
-            let is_vacated = trigger.edit.vacated().is_some();
+            let is_removal = trigger.edit.removed_value().is_some();
             let unhinted =
-                if is_vacated { RestoreReason::Undeclared } else { RestoreReason::Edited };
+                if is_removal { RestoreReason::Undeclared } else { RestoreReason::Edited };
             Some((change, RestoreReason::of(&resource.changes[change]).unwrap_or(unhinted)))
         })
         .collect();
@@ -78,7 +78,7 @@ fn of_replacement(resource: &Resource) -> Vec<(usize, RestoreReason)> {
     });
     if is_stub {
         let dropped = resource.changes.iter().enumerate().filter(|(_, Judged { change, .. })| {
-            change.edit.vacated().is_some_and(|old| !old.is_zero()) && is_left_out(change)
+            change.edit.removed_value().is_some_and(|old| !old.is_zero()) && is_left_out(change)
         });
         causes.extend(dropped.map(|(change, _)| (change, RestoreReason::Undeclared)));
     }
@@ -117,8 +117,9 @@ fn can_be_written(group: &FixGroup, judged: &Judged) -> bool {
     let is_default = is_unset && edit.before().is_none_or(Value::is_null);
     let schema = group.unit.sources.schema(&entry.address.resource_type);
     let is_read_only = schema.is_some_and(|schema| schema.is_read_only_at(path));
-    let is_overwritten =
-        judged.rule().is_some_and(|rule| matches!(rule.effect, Effect::Clears(Quirk::Overwritten)));
+    let is_overwritten = judged
+        .rule()
+        .is_some_and(|rule| matches!(rule.effect, Effect::Clears(KnownNoise::Overwritten)));
     let is_sensitivity = judged.kind() == Some(Kind::Marking) || matches!(edit, Edit::Remarked(..));
     !(is_merge || is_default || is_read_only || is_overwritten || is_sensitivity)
 }

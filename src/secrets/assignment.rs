@@ -14,7 +14,7 @@ const MAX_CONTEXT: usize = 160;
 /// How a value follows what introduces it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Extent {
+pub enum ValueSyntax {
     Word,
     Assigned,
     Rest,
@@ -31,17 +31,17 @@ pub struct Assignment<'a> {
 
 impl Assignment<'_> {
     /// The values that follow. There are several in a list, and in `"old" -> "new"`.
-    pub fn values(&self, extent: Extent) -> Vec<Range<usize>> {
+    pub fn values(&self, syntax: ValueSyntax) -> Vec<Range<usize>> {
         let rest = &self.text[self.value..];
-        let spans = match extent {
-            Extent::Members => members(rest, self.indent_of_line()),
+        let spans = match syntax {
+            ValueSyntax::Members => members(rest, self.indent_of_line()),
             _ if self.closes_quote() || starts_substitution(rest) => Vec::new(),
             _ if quoted(rest.trim_start_matches('[')).is_some() => quoted_series(rest),
-            Extent::Quoted => Vec::new(),
-            Extent::Rest if is_block_indicator(rest) => {
+            ValueSyntax::Quoted => Vec::new(),
+            ValueSyntax::Rest if is_block_indicator(rest) => {
                 Vec::from_iter(block(rest, self.indent_of_line()))
             }
-            _ => Vec::from_iter(self.bare(extent)),
+            _ => Vec::from_iter(self.bare(syntax)),
         };
         spans.into_iter().map(|span| shifted(span, self.value)).collect()
     }
@@ -63,13 +63,13 @@ impl Assignment<'_> {
         is_inside && after.first().is_none_or(|byte| b" \t\r\n;)$".contains(byte))
     }
 
-    fn bare(&self, extent: Extent) -> Option<Range<usize>> {
+    fn bare(&self, syntax: ValueSyntax) -> Option<Range<usize>> {
         let (head, rest) = (&self.text[..self.key], &self.text[self.value..]);
         let first_word =
             rest.bytes().take(MAX_BARE).take_while(|byte| !byte.is_ascii_whitespace()).count();
-        let reach = match extent {
-            Extent::Rest if !self.is_in_prose() => MAX_BARE,
-            Extent::Assigned => first_word + MAX_CONTEXT,
+        let reach = match syntax {
+            ValueSyntax::Rest if !self.is_in_prose() => MAX_BARE,
+            ValueSyntax::Assigned => first_word + MAX_CONTEXT,
             _ => first_word + 1,
         };
         let rest = &rest[..rest.floor_char_boundary(reach)];
@@ -80,28 +80,33 @@ impl Assignment<'_> {
         let is_query = head.ends_with(['?', '&']);
         let end = (0..rest.len()).find(|&at| ends_clause(&rest.as_bytes()[at..], is_query));
         let (clause, after) = rest.split_at(end.unwrap_or(rest.len()));
-        let may_have_spaces = match extent {
-            Extent::Rest => !self.is_in_prose() && !self.text[..self.value].ends_with('='),
-            Extent::Assigned if is_query => false,
-            Extent::Assigned if head.ends_with(';') || after.starts_with(';') => {
+        let may_have_spaces = match syntax {
+            ValueSyntax::Rest => !self.is_in_prose() && !self.text[..self.value].ends_with('='),
+            ValueSyntax::Assigned if is_query => false,
+            ValueSyntax::Assigned if head.ends_with(';') || after.starts_with(';') => {
                 !is_command(clause)
             }
-            Extent::Assigned => (head.is_empty() || head.ends_with('\n')) && is_passphrase(clause),
+            ValueSyntax::Assigned => {
+                (head.is_empty() || head.ends_with('\n')) && is_passphrase(clause)
+            }
             _ => false,
         };
         let value =
             if may_have_spaces { clause.trim_end() } else { clause.split([' ', '\t']).next()? };
         let value = without_closers(value);
-        self.is_value(value, extent).then_some(0..value.len())
+        self.is_value(value, syntax).then_some(0..value.len())
     }
 
     /// Rather than a variable, an operator, the next flag or the start of a structure.
-    fn is_value(&self, word: &str, extent: Extent) -> bool {
-        let is_argument = extent == Extent::Word && self.text[..self.value].ends_with([' ', '\t']);
+    fn is_value(&self, word: &str, syntax: ValueSyntax) -> bool {
+        let is_argument =
+            syntax == ValueSyntax::Word && self.text[..self.value].ends_with([' ', '\t']);
         match word.as_bytes() {
             b"" | b"{" | b"[" | b"[]" | b"\\" => false,
             [b'$', ..] => !word[1..].split(' ').next().is_some_and(is_variable_name),
-            [b'=' | b'>', ..] if extent == Extent::Assigned => random_runs(word).next().is_some(),
+            [b'=' | b'>', ..] if syntax == ValueSyntax::Assigned => {
+                random_runs(word).next().is_some()
+            }
             [b'-' | b'/' | b'|' | b'<' | b'>' | b'=', ..] if is_argument => {
                 random_runs(word).next().is_some()
             }

@@ -9,26 +9,29 @@ use crate::value::{Text, Value};
 
 /// One for each block of which several instances are created, destroyed or read.
 pub fn variations(review: &Review) -> Vec<Variation> {
-    let key = |index: usize| family(review, &review.resources[index]);
-    let is_of_one_family = |group: &&Vec<usize>| {
+    let key = |index: usize| block_and_action(review, &review.resources[index]);
+    let is_of_one_block = |group: &&Vec<usize>| {
         let first = &review.resources[group[0]];
         matches!(first.entry.action, Action::Create | Action::Delete | Action::Read)
             && first.rename.is_none()
             && group.iter().all(|&member| key(member) == key(group[0]))
     };
     let mut resources: Vec<usize> =
-        review.groups.iter().filter(is_of_one_family).flatten().copied().collect();
+        review.groups.iter().filter(is_of_one_block).flatten().copied().collect();
     resources.sort_unstable();
-    let families = partition(resources, key).into_iter().filter(|members| members.len() > 1);
+    let blocks = partition(resources, key).into_iter().filter(|members| members.len() > 1);
     let variation = |members: Vec<usize>| {
         let instances: Vec<_> = members.iter().map(|&member| instance(review, member)).collect();
         Variation::of(members, &instances)
     };
-    families.map(variation).collect()
+    blocks.map(variation).collect()
 }
 
 /// Calls of one module's source hold the same blocks, whatever the calls are named.
-fn family<'a>(review: &'a Review, resource: &'a Resource) -> (&'a Action, String, Vec<&'a Text>) {
+fn block_and_action<'a>(
+    review: &'a Review,
+    resource: &'a Resource,
+) -> (&'a Action, String, Vec<&'a Text>) {
     let address = &resource.entry.address;
     let configuration = review.units[resource.unit].plan.configuration.as_ref();
     let source = |depth: usize| configuration?.call(&address.module[..=depth])?.source.as_ref();
@@ -46,12 +49,18 @@ fn instance(review: &Review, index: usize) -> Instance {
         None => spellings.add_name(""),
     };
     add_key(entry.address.key.as_ref());
-    entry.address.module.iter().for_each(|call| add_key(call.key.as_ref()));
-    entry.address.module_names().for_each(|name| spellings.add_name(name));
+    for call in entry.address.module.iter() {
+        add_key(call.key.as_ref());
+    }
+    for name in entry.address.module_names() {
+        spellings.add_name(name);
+    }
     // An id is no setting, and many values only hold it.
     spellings.add_name(entry.id().and_then(Value::as_str).unwrap_or_default());
     let unit = review.unit_name(*unit).unwrap_or_default();
-    unit.rsplit(['/', '.', ' ']).for_each(|part| spellings.add_name(part));
+    for part in unit.rsplit(['/', '.', ' ']) {
+        spellings.add_name(part);
+    }
 
     // Two unknown documents differ where the ones that are rebuilt for them do.
     let document = |name: &Text| {

@@ -11,7 +11,7 @@ use crate::plan::{Action, Entry};
 use crate::rules::risk::RiskRule;
 use crate::value::Path;
 
-pub struct Subject<'a> {
+pub struct RiskContext<'a> {
     pub assessor: &'a Assessor<'a>,
     pub entry: &'a Entry,
     /// The words of its type.
@@ -23,7 +23,7 @@ pub struct Subject<'a> {
     pub rules: Vec<Arc<RiskRule>>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> RiskContext<'a> {
     pub fn new(assessor: &'a Assessor, entry: &'a Entry, changes: &'a [&'a Change]) -> Self {
         Self {
             assessor,
@@ -50,8 +50,7 @@ impl<'a> Subject<'a> {
     /// Whether the plan shows that the provider, and not the author, chose the value at `path`.
     /// Only a top-level argument can show that, since a `dynamic` block is not in the plan.
     pub fn leaves_at_default(&self, path: &Path) -> bool {
-        let configuration = self.assessor.plan.configuration.as_ref();
-        let Some(block) = configuration.and_then(|it| it.block(&self.entry.address)) else {
+        let Some(block) = self.assessor.plan.info.block(&self.entry.address) else {
             return false;
         };
         let is_written_block = block.sets(&path[..1]);
