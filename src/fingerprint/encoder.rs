@@ -6,9 +6,9 @@ use super::{Fingerprint, Fingerprinted};
 use crate::secrets;
 use crate::value::{Document, Path, Step, Value};
 
-#[derive(Default)]
 pub struct Encoder {
-    hash: Sha256,
+    /// Hashed at once, which is quicker than in pieces.
+    bytes: Vec<u8>,
     secrets: Vec<Value>,
     has_met_unknown: bool,
 }
@@ -38,14 +38,20 @@ pub fn of_value(value: &Value) -> Fingerprint {
     encoder.finish().fingerprint
 }
 
+impl Default for Encoder {
+    fn default() -> Self {
+        Self { bytes: Vec::with_capacity(1024), secrets: Vec::new(), has_met_unknown: false }
+    }
+}
+
 impl Encoder {
     pub fn text(&mut self, text: &str) {
         self.count(text.len());
-        self.hash.update(text);
+        self.bytes.extend_from_slice(text.as_bytes());
     }
 
     pub fn fingerprint(&mut self, fingerprint: Fingerprint) {
-        self.hash.update(fingerprint.0.to_be_bytes());
+        self.bytes.extend(fingerprint.0.to_be_bytes());
     }
 
     pub fn path(&mut self, path: &Path) {
@@ -61,9 +67,10 @@ impl Encoder {
                     for index in [element.before, element.after] {
                         self.count(index.map_or(0, |index| index + 1));
                     }
-                    let (key, name) = element.identity.as_deref().cloned().unwrap_or_default();
-                    self.text(&key);
-                    self.text(&name);
+                    let identity = element.identity.as_deref();
+                    let (key, name) = identity.map_or(("", ""), |(key, name)| (key, name));
+                    self.text(key);
+                    self.text(name);
                 }
             }
         }
@@ -115,7 +122,7 @@ impl Encoder {
     }
 
     pub fn finish(self) -> Fingerprinted {
-        let digest: [u8; 32] = self.hash.finalize().into();
+        let digest: [u8; 32] = Sha256::digest(&self.bytes).into();
         let bits = u128::from_be_bytes(std::array::from_fn(|at| digest[at]));
         Fingerprinted { fingerprint: Fingerprint(bits), secrets: self.secrets }
     }
@@ -146,10 +153,10 @@ impl Encoder {
     }
 
     fn tag(&mut self, tag: Tag) {
-        self.hash.update([tag as u8]);
+        self.bytes.push(tag as u8);
     }
 
     fn count(&mut self, count: usize) {
-        self.hash.update((count as u64).to_le_bytes());
+        self.bytes.extend((count as u64).to_le_bytes());
     }
 }

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 /// A map can have any number of keys that are each seen once. They must not pile up.
 const MAX_NAMES: usize = 4096;
-const MAX_BYTES: usize = 256;
+const MAX_BYTES: usize = 4096;
 
 pub struct Memo<T>(RefCell<HashMap<SmolStr, T>>);
 

@@ -2,7 +2,7 @@
 //!
 //! Each test takes a list such as `"multi az, encrypt*"`, where `*` stands for the rest of a word.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -25,6 +25,11 @@ impl Phrase {
 
     /// Without the provider's prefix, or a version such as `_v2` at the end.
     pub fn of_type(resource_type: &str) -> Self {
+        thread_local!(static NOUNS: Memo<Phrase> = Memo::default());
+        NOUNS.with(|nouns| nouns.get_or(resource_type, || Self::noun(resource_type)))
+    }
+
+    fn noun(resource_type: &str) -> Self {
         let mut words = Self::of(resource_type).words.to_vec();
         let is_version = |word: &mut SmolStr| {
             word.strip_prefix('v').is_some_and(|digits| digits.parse::<u8>().is_ok())
@@ -55,6 +60,13 @@ impl Phrase {
         self.ask(list, |list| list.has_whole(&self.words))
     }
 
+    /// Whether each of its words is in `list`.
+    pub fn has_only(&self, list: &'static str) -> bool {
+        self.words
+            .iter()
+            .all(|word| self.ask(list, |list| list.has_whole(std::slice::from_ref(word))))
+    }
+
     /// Without each of the single words in `list`.
     pub fn without(&self, list: &'static str) -> Self {
         if !self.has(list) {
@@ -62,10 +74,6 @@ impl Phrase {
         }
         let is_listed = |word| self.ask(list, |list| list.has_whole(std::slice::from_ref(word)));
         self.words.iter().filter(|word| !is_listed(word)).cloned().collect()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
     }
 
     /// Whether `other` has all of its words, and more.
@@ -78,13 +86,9 @@ impl Phrase {
         (0..self.len()).map(|start| &self.words[start..])
     }
 
-    /// Each list is asked about many names, so it is split once and found again by its address.
     fn ask(&self, list: &'static str, question: impl FnOnce(&List) -> bool) -> bool {
-        thread_local!(static LISTS: RefCell<HashMap<*const str, List>> = RefCell::default());
-        LISTS.with_borrow_mut(|lists| {
-            let list = lists.entry(list).or_insert_with(|| List::split(list));
-            list.starts.may_share_one(self.starts) && question(list)
-        })
+        let list = List::of(list);
+        list.starts.may_share_one(self.starts) && question(list)
     }
 }
 
@@ -116,6 +120,7 @@ impl Starts {
 }
 
 struct List {
+    text: &'static str,
     /// The patterns of each entry, sorted by initial.
     entries: Vec<(u8, Vec<&'static str>)>,
     /// Of the first pattern of each.
@@ -123,13 +128,36 @@ struct List {
 }
 
 impl List {
+    /// Each list is asked about many names, so it is split once and found again by its address.
+    #[inline]
+    fn of(text: &'static str) -> &'static Self {
+        const SLOTS: usize = 1024;
+        thread_local!(static RECENT: [Cell<Option<&'static List>>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] });
+        RECENT.with(|slots| {
+            let slot = &slots[text.as_ptr().addr() % SLOTS];
+            slot.get().filter(|list| std::ptr::eq(list.text, text)).unwrap_or_else(|| {
+                let list = Self::kept(text);
+                slot.set(Some(list));
+                list
+            })
+        })
+    }
+
+    /// Lists are constants, so few are leaked.
+    #[cold]
+    fn kept(text: &'static str) -> &'static Self {
+        thread_local!(static LISTS: RefCell<HashMap<*const str, &'static List>> = RefCell::default());
+        let split = || &*Box::leak(Box::new(Self::split(text)));
+        LISTS.with_borrow_mut(|lists| *lists.entry(text).or_insert_with(split))
+    }
+
     fn split(list: &'static str) -> Self {
         let entry = |text: &'static str| Some((text.bytes().next()?, text.split(' ').collect()));
         let mut entries: Vec<(u8, Vec<&str>)> =
             list.split(',').map(str::trim).filter_map(entry).collect();
         entries.sort();
         let starts = Starts::of(entries.iter().map(|(_, patterns)| patterns[0]));
-        Self { entries, starts }
+        Self { text: list, entries, starts }
     }
 
     /// The length of each entry that `words` start with.

@@ -41,11 +41,11 @@ impl<'a> ResourceContext<'a> {
         Self {
             judge,
             entry,
-            block: judge.plan.info.block(&entry.address),
-            drift: judge.drift.get(entry.address.as_str()).copied(),
+            block: judge.index.plan.info.block(&entry.address),
+            drift: judge.index.drift.get(entry.address.as_str()).copied(),
             previous: judge.applied.and_then(|applied| applied.entry(entry)),
-            catalogue: judge.rules.built_in(entry),
-            project: judge.rules.of_project(entry),
+            catalogue: judge.index.rules.built_in(entry),
+            project: judge.index.rules.of_project(entry),
             causes: changes.iter().filter(|change| !change.edit.turns_unknown()).collect(),
             equated: RefCell::default(),
             counterparts: Counterparts::default(),
@@ -56,7 +56,7 @@ impl<'a> ResourceContext<'a> {
     }
 
     pub fn is_from_text(&self) -> bool {
-        self.judge.plan.info.form == Form::Text
+        self.judge.index.plan.info.form == Form::Text
     }
 
     /// What another version of the object has at `steps`.

@@ -31,20 +31,31 @@ impl Judge<'_> {
         let (before, after) = (drift.after.clone(), drift.before.clone());
         let undoing = Entry { before, after, ..drift.clone() };
         let inverse = Diff { changes: changes.iter().map(Change::inverse).collect(), has_unpaired };
-        let turn_back = |(undone, change): (Judged, Change)| {
-            let finding = match undone.finding {
-                // Here the stored secret is always "the one last written", which proves nothing.
-                Some(finding) if finding.kind == Kind::SecretRoundTrip => {
-                    let was_clear = !change.edit.before().is_some_and(mask::reads_as_mask);
-                    was_clear.then(|| finding.doubted(MAY_BE_ROTATED))
-                }
-                None if undone.overruled_by.is_none() => self.of_refresh(drift, &change),
-                finding => finding,
-            };
-            let hint = undone.hint.filter(|hint| finding.is_none() && hint.is_symmetric());
-            Judged { change, finding, hint, ..undone }
+        let undone = self.judge(&undoing, inverse);
+        let turn_back = |(undone, change)| self.turned_back(drift, undone, change);
+        undone.iter().zip(changes).map(turn_back).collect()
+    }
+
+    /// The same, where the plan has the update that undoes it, and that is judged already.
+    pub fn judge_undone_drift(&self, drift: &Entry, undone: &[Judged]) -> Vec<Judged> {
+        undone
+            .iter()
+            .map(|undone| self.turned_back(drift, undone, undone.change.inverse()))
+            .collect()
+    }
+
+    fn turned_back(&self, drift: &Entry, undone: &Judged, change: Change) -> Judged {
+        let finding = match undone.finding.clone() {
+            // Here the stored secret is always "the one last written", which proves nothing.
+            Some(finding) if finding.kind == Kind::SecretRoundTrip => {
+                let was_clear = !change.edit.before().is_some_and(mask::reads_as_mask);
+                was_clear.then(|| finding.doubted(MAY_BE_ROTATED))
+            }
+            None if undone.overruled_by.is_none() => self.of_refresh(drift, &change),
+            finding => finding,
         };
-        self.judge(&undoing, inverse).into_iter().zip(changes).map(turn_back).collect()
+        let hint = undone.hint.filter(|hint| finding.is_none() && hint.is_symmetric());
+        Judged { change, finding, hint, overruled_by: undone.overruled_by.clone(), ..*undone }
     }
 
     /// What no plan would undo, so that no detector looks for it.
@@ -53,7 +64,7 @@ impl Judge<'_> {
         if old.is_empty() && new.is_empty() {
             return Some(READ_AS_EMPTY);
         }
-        let block = self.plan.info.block(&drift.address);
+        let block = self.index.plan.info.block(&drift.address);
         let is_entry = |key: &Text| Veto::Labels.is_in(key) || Veto::Entries.is_in(key);
         let is_users = block.is_some_and(|block| block.sets(path)) || path.keys().any(is_entry);
         let (key, texts) = (path.last()?.key()?, [old, new].map(Value::as_scalar));
@@ -76,7 +87,8 @@ mod tests {
         let address = Address::parse("box.a").unwrap();
         let drift = Entry::new(address, Action::Update, sample(stored), sample(live));
         let (plan, rules) = (Plan { drift: vec![drift], ..Plan::default() }, Rules::default());
-        let judged = Judge::new(&plan, &rules, None).judge_drift(&plan.drift[0]);
+        let judged =
+            Judge::new(&crate::noise::PlanIndex::new(&plan, &rules)).judge_drift(&plan.drift[0]);
         judged.iter().map(Judged::verdict).min().unwrap().name()
     }
 

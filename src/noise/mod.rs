@@ -12,6 +12,7 @@ mod finding;
 mod hint;
 mod likeness;
 mod perpetual;
+mod plan_index;
 mod reader;
 #[cfg(test)]
 mod rule_tests;
@@ -21,22 +22,20 @@ pub mod testing;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 pub use applied::Applied;
 pub use digest::{as_stored, digest};
 pub use finding::{Finding, Verdict};
 pub use hint::Hint;
 pub use perpetual::Perpetual;
+pub use plan_index::PlanIndex;
 
 pub use crate::rules::Kind;
 
 use crate::diff::{Change, Diff, Edit, Respelling};
-use crate::fingerprint::Fingerprinter;
-use crate::plan::{Action, Entry, Plan};
+use crate::plan::{Action, Entry};
 use crate::rules::accept::ExactDiff;
-use crate::rules::{DeferredDocuments, Effect, Rule, Rules};
-use crate::value::{Side, Value};
+use crate::rules::{Effect, Rule};
+use crate::value::Side;
 use context::{ChangeContext, ResourceContext};
 
 /// A change and what is known of it. With no finding it is real, so silence is safe.
@@ -114,46 +113,24 @@ impl Judged {
 }
 
 /// Judges the changes of one plan.
+#[derive(Clone, Copy)]
 pub struct Judge<'a> {
-    plan: &'a Plan,
-    rules: &'a Rules,
+    index: &'a PlanIndex<'a>,
     applied: Option<&'a Applied>,
     perpetual: Option<&'a Perpetual>,
-    fingerprinter: Fingerprinter<'a>,
-    drift: HashMap<&'a str, &'a Entry>,
-    deferred: DeferredDocuments<'a>,
-    /// How many of the objects that change have each id.
-    ids: HashMap<&'a Value, usize>,
-    /// Whether some object is created, replaced or read, and so gives values that are not known yet.
-    has_source_of_unknowns: bool,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(plan: &'a Plan, rules: &'a Rules, applied: Option<&'a Applied>) -> Self {
-        let deferred = DeferredDocuments::of(plan, rules);
-        let drift = plan.drift.iter().map(|entry| (entry.address.as_str(), entry)).collect();
-        let mut ids: HashMap<_, usize> = HashMap::default();
-        for id in plan.entries.iter().filter_map(Entry::id) {
-            *ids.entry(id).or_default() += 1;
-        }
-        let has_source_of_unknowns = plan.entries.iter().any(|entry| {
-            matches!(entry.action, Action::Create | Action::Replace(_) | Action::Read)
-        });
-        let (perpetual, fingerprinter) = (None, Fingerprinter::new(&plan.info, &plan.entries));
-        Self {
-            plan,
-            rules,
-            applied,
-            perpetual,
-            fingerprinter,
-            drift,
-            deferred,
-            ids,
-            has_source_of_unknowns,
-        }
+    /// One that knows nothing of earlier plans.
+    pub fn new(index: &'a PlanIndex<'a>) -> Self {
+        Self { index, applied: None, perpetual: None }
     }
 
-    pub fn knowing(self, perpetual: &'a Perpetual) -> Self {
+    pub fn with_applied(self, applied: Option<&'a Applied>) -> Self {
+        Self { applied, ..self }
+    }
+
+    pub fn with_perpetual(self, perpetual: &'a Perpetual) -> Self {
         Self { perpetual: Some(perpetual), ..self }
     }
 
@@ -203,15 +180,16 @@ fn judge_change(context: &ChangeContext) -> Judged {
 /// What is known of this exact diff: that a person accepted it, or that a recheck saw it come back.
 fn recognise(context: &ChangeContext, judged: &mut Judged) {
     let (judge, entry) = (context.resource.judge, context.resource.entry);
-    let (accepted, address) = (judge.rules.accepted(), entry.address.as_str());
+    let (accepted, address) = (judge.index.rules.accepted(), entry.address.as_str());
     let acceptance = if entry.action == Action::Update && accepted.has_any_at(address) {
-        ExactDiff::of(entry, &judged.compared(entry), &judge.fingerprinter)
+        ExactDiff::of(entry, &judged.compared(entry), &judge.index.fingerprinter)
             .and_then(|diff| accepted.rule_for(address, &diff))
     } else {
         None
     };
-    let is_recorded =
-        |perpetual: &Perpetual| perpetual.has(entry, &judged.compared(entry), &judge.fingerprinter);
+    let is_recorded = |perpetual: &Perpetual| {
+        perpetual.has(entry, &judged.compared(entry), &judge.index.fingerprinter)
+    };
     let finding = if let Some(rule) = acceptance {
         judged.overruled_by = Some(rule.clone());
         Some(Finding::cited(Kind::Accepted, rule))

@@ -87,12 +87,14 @@ impl Case {
     }
 
     pub fn run(&self) -> Vec<Judged> {
-        Judge::new(&self.plan, &self.rules, self.applied.as_ref()).judge(&self.entry, self.diff())
+        let index = super::PlanIndex::new(&self.plan, &self.rules);
+        Judge::new(&index).with_applied(self.applied.as_ref()).judge(&self.entry, self.diff())
     }
 
     /// Whether this very rule clears some change, whatever else does too.
     pub fn fires(&self, rule: &Arc<Rule>) -> bool {
-        let (judge, changes) = (Judge::new(&self.plan, &self.rules, None), self.diff().changes);
+        let index = super::PlanIndex::new(&self.plan, &self.rules);
+        let (judge, changes) = (Judge::new(&index), self.diff().changes);
         let resource = ResourceContext::new(&judge, &self.entry, &changes);
         rule.fits(&self.entry)
             && changes.iter().any(|change| {

@@ -40,13 +40,14 @@ pub struct Address {
 
 impl Address {
     pub fn parse(text: &str) -> Option<Self> {
-        let mut calls = steps(text)?.into_iter().peekable();
-        let mut module = Vec::new();
-        while calls.next_if(|call| call.name == "module" && call.key.is_none()).is_some() {
-            module.push(calls.next()?);
+        let (mut module, mut rest) = (Vec::new(), text);
+        while let Some(inside) = rest.strip_prefix("module.") {
+            let (call, tail) = step(inside)?;
+            module.reserve_exact(1);
+            module.push(call);
+            rest = tail.strip_prefix('.')?;
         }
-        module.shrink_to_fit();
-        let calls: Vec<Call> = calls.collect();
+        let calls = steps(rest)?;
         let (mode, resource_type, last) = match calls.as_slice() {
             [resource_type, last] => (Mode::Managed, resource_type, last),
             [Call { name, key: None }, resource_type, last] => {
@@ -185,7 +186,9 @@ pub(super) fn leading_steps(text: &str) -> (Vec<Call>, &str) {
 }
 
 fn step(text: &str) -> Option<(Call, &str)> {
-    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+    let is_in_name =
+        |c: char| c.is_ascii_lowercase() || c == '_' || c == '-' || c.is_alphanumeric();
+    let end = text.find(|c| !is_in_name(c));
     let (name, rest) = text.split_at(end.unwrap_or(text.len()));
     let (key, rest) = match rest.strip_prefix('[').and_then(key) {
         Some((key, rest)) => (Some(key), rest),

@@ -7,16 +7,22 @@ use foldhash::HashMap;
 
 use super::{Draft, Entry, Plan};
 use crate::diff::{Diff, Edit};
-use crate::secrets::{self, Copies, KnownSecrets, OwnSecrets, Place, Plain, mask};
+use crate::secrets::{self, Copies, KnownSecrets, OwnSecrets, Place, Screen, mask};
 use crate::value::{Step, Value};
 
 /// Takes all the plans of a review, since one may hold a copy of what another marks.
 pub fn conceal(drafts: Vec<Draft>) -> Vec<Plan> {
     let (mut plans, mut known, mut owns) = (Vec::new(), KnownSecrets::default(), Vec::new());
-    for Draft { mut plan, secrets, mut plain } in drafts {
+    for Draft { mut plan, secrets } in drafts {
         known.extend(secrets);
-        cover_drift(&mut plan, &mut plain);
-        owns.extend(objects(&mut plan).map(|entry| wrap_evident(entry, &mut plain, &mut known)));
+        let are_clean = screen(&mut plan);
+        for (entry, is_clean) in objects(&mut plan).zip(are_clean) {
+            owns.push(if is_clean {
+                OwnSecrets::default()
+            } else {
+                wrap_evident(entry, &mut known)
+            });
+        }
         for message in messages(&mut plan) {
             edit(message, |message| secrets::wrap_evident(message, Place::default()));
         }
@@ -66,30 +72,49 @@ fn edit(value: &mut Value, change: impl FnOnce(&Value) -> Option<Value>) -> bool
     change(value).map(|changed| *value = changed).is_some()
 }
 
-fn is_plain(entry: &Entry, plain: &mut Plain) -> bool {
-    plain.are_both(&entry.before, &entry.after, entry.place())
+/// For each of [`objects`], whether it neither holds a secret nor seems to.
+fn screen(plan: &mut Plan) -> Vec<bool> {
+    let mut screen = Screen::default();
+    let mut is_clean = |entry: &Entry| {
+        let place = entry.place();
+        entry.import.is_none()
+            && entry.unread.is_empty()
+            && screen.is_clean(&entry.before, place)
+            && screen.is_clean(&entry.after, place)
+    };
+    let mut are_clean: Vec<bool> = plan.entries.iter().map(&mut is_clean).collect();
+    // A deposed object has the address of the current one. One with a secret stands for both.
+    let mut planned: HashMap<&str, (&Entry, bool)> = HashMap::default();
+    for (entry, &is_clean) in plan.entries.iter().zip(&are_clean) {
+        let known = planned.entry(entry.address.as_str()).or_insert((entry, is_clean));
+        if !is_clean {
+            *known = (entry, is_clean);
+        }
+    }
+    for drift in &mut plan.drift {
+        are_clean.push(match planned.get(drift.address.as_str()) {
+            Some((entry, true)) => entry.undoes(drift) || is_clean(drift),
+            Some((entry, false)) => {
+                cover_drift(drift, entry);
+                is_clean(drift)
+            }
+            None => is_clean(drift),
+        });
+    }
+    are_clean.extend(plan.outputs.iter().chain(&plan.info.unchanged.siblings).map(is_clean));
+    are_clean
 }
 
 /// Drift can hold an older value of something that only the planned change marks.
-fn cover_drift(plan: &mut Plan, plain: &mut Plain) {
-    let marked = plan.entries.iter().filter(|entry| !is_plain(entry, plain));
-    let planned: HashMap<&str, &Entry> =
-        marked.map(|entry| (entry.address.as_str(), entry)).collect();
-    for drift in &mut plan.drift {
-        if let Some(entry) = planned.get(drift.address.as_str()) {
-            for value in [&mut drift.before, &mut drift.after] {
-                edit(value, |value| value.covered_by(&entry.before));
-                edit(value, |value| value.covered_by(&entry.after));
-            }
-        }
+fn cover_drift(drift: &mut Entry, planned: &Entry) {
+    for value in [&mut drift.before, &mut drift.after] {
+        edit(value, |value| value.covered_by(&planned.before));
+        edit(value, |value| value.covered_by(&planned.after));
     }
 }
 
-fn wrap_evident(entry: &mut Entry, plain: &mut Plain, known: &mut KnownSecrets) -> OwnSecrets {
+fn wrap_evident(entry: &mut Entry, known: &mut KnownSecrets) -> OwnSecrets {
     let mut own = OwnSecrets::default();
-    if entry.import.is_none() && entry.unread.is_empty() && is_plain(entry, plain) {
-        return own;
-    }
     edit(&mut entry.before, |before| before.covered_by(&entry.after));
     edit(&mut entry.after, |after| after.covered_by(&entry.before));
     let place = entry.place();

@@ -9,6 +9,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use super::by_name::ByName;
 use super::{Address, Call};
 use crate::value::json::{self, Raw};
 use crate::value::{Secret, Step, Text, Value};
@@ -17,17 +18,17 @@ use crate::value::{Secret, Step, Text, Value};
 #[serde(default)]
 pub struct Configuration {
     root_module: Module,
-    provider_config: BTreeMap<Text, Block>,
+    provider_config: ByName<Block>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Module {
     #[serde(deserialize_with = "by_address")]
-    resources: BTreeMap<Text, Block>,
-    pub module_calls: BTreeMap<Text, Block>,
-    pub outputs: BTreeMap<Text, Output>,
-    variables: BTreeMap<Text, Variable>,
+    resources: ByName<Block>,
+    pub module_calls: ByName<Block>,
+    pub outputs: ByName<Output>,
+    variables: ByName<Variable>,
 }
 
 /// A resource, a data source or a module call. Expressions are parsed when asked for.
@@ -35,7 +36,7 @@ pub(super) struct Module {
 #[serde(default)]
 pub struct Block {
     address: Text,
-    expressions: BTreeMap<Text, Unparsed>,
+    expressions: ByName<Unparsed>,
     for_each_expression: Option<Unparsed>,
     pub depends_on: Vec<Text>,
     /// Of a resource: `name` or `name.alias`, after the module that configures it if that is not the root.
@@ -62,7 +63,7 @@ struct Variable {
 /// JSON that is parsed when it is first asked for, since most of a configuration never is.
 struct Unparsed {
     text: Box<str>,
-    expression: OnceCell<Option<Expression>>,
+    expression: OnceCell<Box<Option<Expression>>>,
 }
 
 impl Unparsed {
@@ -72,7 +73,7 @@ impl Unparsed {
             // What cannot be read counts as set, which is the cautious reading.
             Err(_) => Some(Expression::Computed(Vec::new())),
         };
-        self.expression.get_or_init(parse).as_ref()
+        self.expression.get_or_init(|| Box::new(parse())).as_ref().as_ref()
     }
 }
 
@@ -91,16 +92,15 @@ pub enum Expression {
     Blocks(Vec<BTreeMap<Text, Expression>>),
 }
 
-fn by_address<'de, D: serde::Deserializer<'de>>(
-    from: D,
-) -> Result<BTreeMap<Text, Block>, D::Error> {
+fn by_address<'de, D: serde::Deserializer<'de>>(from: D) -> Result<ByName<Block>, D::Error> {
     let blocks = Option::<Vec<Block>>::deserialize(from)?.unwrap_or_default();
-    Ok(blocks.into_iter().map(|block| (block.address.clone(), block)).collect())
+    let named = blocks.into_iter().map(|block| (block.address.clone(), block));
+    Ok(BTreeMap::from_iter(named).into())
 }
 
 impl Configuration {
     pub fn block(&self, address: &Address) -> Option<&Block> {
-        self.module(&address.module)?.resources.get(address.block().as_str())
+        self.module(&address.module)?.resources.get(&address.block())
     }
 
     /// The innermost of `calls`.

@@ -1,7 +1,7 @@
 //! A plan whose secrets are not yet wrapped, and what its reader cannot tell of it.
 
 use super::{Engine, Failure, Plan, Problem, failure};
-use crate::secrets::{KnownSecrets, Plain};
+use crate::secrets::KnownSecrets;
 
 /// A plan as a reader leaves it. Only [`super::conceal`] makes a [`Plan`] of it, which is safe to show.
 #[derive(Default)]
@@ -9,8 +9,6 @@ pub struct Draft {
     pub(super) plan: Plan,
     /// From the parts of the input that the plan does not keep.
     pub(super) secrets: KnownSecrets,
-    /// A reader may ask it of each entry at once, while that is still in the processor's cache.
-    pub(super) plain: Plain,
 }
 
 impl Draft {

@@ -2,6 +2,7 @@
 
 mod action;
 mod address;
+mod by_name;
 mod conceal;
 mod configuration;
 mod draft;
@@ -204,6 +205,18 @@ impl Entry {
     pub fn output(name: &str, action: Action, before: Option<Value>, after: Option<Value>) -> Self {
         let object = |value: Option<Value>| Value::map(value.map(|value| (name.into(), value)));
         Self::new(Address::opaque(name, "output"), action, object(before), object(after))
+    }
+
+    /// Whether it is an update back to the very object that `drift` starts from. It looks inside
+    /// neither, so it knows that only where the plan wrote both the same.
+    pub fn undoes(&self, drift: &Self) -> bool {
+        let is_plain_update = |entry: &Self| {
+            entry.action == Action::Update && entry.import.is_none() && entry.is_all_read()
+        };
+        is_plain_update(self)
+            && is_plain_update(drift)
+            && self.after.is_shallowly_equal(&drift.before)
+            && self.before.is_shallowly_equal(&drift.after)
     }
 
     fn key(&self) -> (&Address, &Option<Text>) {

@@ -34,7 +34,7 @@ pub use shift::Shift;
 pub use trigger::Trigger;
 pub use warning::{Severity, Warning};
 
-use crate::noise::{Applied, Judge, Judged, Perpetual, Verdict};
+use crate::noise::{Applied, Judge, Judged, Perpetual, PlanIndex, Verdict};
 use crate::plan::{Action, Block, Plan, PlanInfo, PlanningMode, Problem, Totals};
 use crate::risk::Assessor;
 use crate::rules::Rules;
@@ -169,22 +169,21 @@ impl Review {
 
     fn add(&mut self, Input { name, plan, sources, applied, perpetual }: Input) {
         let (unit, first) = (self.units.len(), self.resources.len());
-        let judge = Judge::new(&plan, &self.rules, applied.as_ref()).knowing(&perpetual);
-        let assessor = Assessor::new(&plan, &self.rules);
-        let previous = applied.as_ref().filter(|applied| applied.is_whole_plan());
+        let (index, assessor) =
+            (PlanIndex::new(&plan, &self.rules), Assessor::new(&plan, &self.rules));
+        let without_applied = Judge::new(&index).with_perpetual(&perpetual);
+        let judge = without_applied.with_applied(applied.as_ref());
         let judged: Vec<_> =
             plan.entries.iter().map(|entry| JudgedDiff::of(entry, &judge, &assessor)).collect();
-        let judged_drift: Vec<_> = {
-            let judge = Judge::new(&plan, &self.rules, None);
-            plan.drift.iter().map(|entry| judge.judge_drift(entry)).collect()
+        let reusable = if applied.is_none() { judged.as_slice() } else { &[] };
+        let judged_drift = observed::judge_drift(&plan, reusable, Judge::new(&index));
+        let previous = applied.as_ref().filter(|applied| applied.is_whole_plan());
+        let needs_previous = |(entry, diff): (_, &JudgedDiff)| {
+            diff.clears_more_than(&JudgedDiff::of(entry, &without_applied, &assessor))
         };
-        let rests_on_previous = previous.is_some() && {
-            let unaided = Judge::new(&plan, &self.rules, None).knowing(&perpetual);
-            let mut entries = plan.entries.iter().zip(&judged);
-            entries.any(|(entry, diff)| {
-                diff.clears_more_than(&JudgedDiff::of(entry, &unaided, &assessor))
-            })
-        };
+        let rests_on_previous =
+            previous.is_some() && plan.entries.iter().zip(&judged).any(needs_previous);
+
         let Plan { info: plan, entries, drift, outputs } = plan;
         let entries = entries.into_iter().zip(judged);
         self.resources

@@ -1,10 +1,13 @@
 //! What a plan reports beside its changes: drift, and outputs.
 
+use foldhash::HashMap;
+
 use super::against::Compared;
 use super::group::{ChangeKey, Values, partition};
+use super::judged_diff::JudgedDiff;
 use crate::diff::Diff;
-use crate::noise::{Judged, Verdict};
-use crate::plan::{Action, Entry};
+use crate::noise::{Judge, Judged, Verdict};
+use crate::plan::{Action, Entry, Plan};
 
 pub struct Observed {
     pub unit: usize,
@@ -40,6 +43,23 @@ impl Observed {
     pub fn is_unseen(&self) -> bool {
         self.compared.as_ref().is_some_and(|compared| !compared.is_seen())
     }
+}
+
+/// The changes of each drift. `planned` is for the plan's entries, where no applied plan bears on
+/// their verdicts. Most drift is noise that the plan only undoes, which need not be judged again.
+pub(super) fn judge_drift(plan: &Plan, planned: &[JudgedDiff], judge: Judge) -> Vec<Vec<Judged>> {
+    let is_noise_at_first_sight = |judged: &Judged| !judged.is_real() && !judged.came_back;
+    let mut noisy = HashMap::default();
+    for (entry, JudgedDiff { changes, .. }) in plan.entries.iter().zip(planned) {
+        if changes.iter().all(is_noise_at_first_sight) {
+            noisy.insert(entry.address.as_str(), (entry, changes));
+        }
+    }
+    let judge_one = |drift: &Entry| match noisy.get(drift.address.as_str()) {
+        Some((entry, changes)) if entry.undoes(drift) => judge.judge_undone_drift(drift, changes),
+        _ => judge.judge_drift(drift),
+    };
+    plan.drift.iter().map(judge_one).collect()
 }
 
 /// Indexes of the drift, with the same diffs together: what is deleted, real edits, then noise.

@@ -86,9 +86,10 @@ fn guard(resource: &RiskContext) -> Option<Risk> {
     let mut found = None;
     for_each_setting(&resource.entry.before, |steps, text| {
         let name = last_key(steps);
-        if found.is_none()
-            && (is_guard(steps) && is_on(text) || is_deletion_policy(name, text, "prevent"))
-        {
+        if found.is_some() || matches!(text, "" | "false") {
+            return;
+        }
+        if is_guard(steps) && is_on(text) || is_deletion_policy(name, text, "prevent") {
             let what = format!("{name} is on");
             found = Some(Risk::new(RiskKind::WillFail, what, GUARDED).at(&Path::from(steps)));
         }

@@ -47,7 +47,8 @@ pub fn all(entry: &Entry, changes: &[&Change]) -> Vec<Transition> {
     if entry.after.is_null() {
         return Vec::new();
     }
-    let mut transitions = vec![root];
+    let mut transitions = Vec::with_capacity(4 * changes.len() + 1);
+    transitions.push(root);
     // Changes come in the order of the tree, so each shares its ancestors with the last.
     let mut trail: Vec<usize> = vec![0];
     for change in changes {
@@ -63,12 +64,14 @@ pub fn all(entry: &Entry, changes: &[&Change]) -> Vec<Transition> {
             transitions.push(child);
         }
         if matches!(change.edit, Edit::Added(_) | Edit::Removed(_) | Edit::Replaced(..)) {
-            let mut inside = Vec::new();
-            transitions[trail[trail.len() - 1]].descend(&mut inside);
-            transitions.extend(inside);
+            let changed = &transitions[trail[trail.len() - 1]];
+            if changed.is_open() {
+                changed.clone().descend(&mut transitions);
+            }
         }
     }
-    transitions.split_off(1)
+    transitions.remove(0);
+    transitions
 }
 
 impl Transition {
@@ -97,19 +100,27 @@ impl Transition {
         Self { before: self.after.clone(), after: self.before.clone(), ..self.clone() }
     }
 
+    /// Whether some side has parts that may be looked at.
+    fn is_open(&self) -> bool {
+        let has_parts = self.before.opened().is_container() || self.after.opened().is_container();
+        has_parts && !self.after.is_unknown() && !self.after.is_secret() && !self.before.is_secret()
+    }
+
     /// What is inside a value that the diff leaves whole.
     fn descend(&self, into: &mut Vec<Self>) {
-        if self.after.is_unknown() || self.after.is_secret() || self.before.is_secret() {
-            return;
-        }
         for step in self.steps_inside() {
+            let old = step.follow(&self.before, Side::Before).unwrap_or(&Value::Null);
+            let new = step.follow(&self.after, Side::After).unwrap_or(&Value::Null);
+            let is_map = old.as_map().is_some() || new.as_map().is_some();
+            let is_blank = old.is_empty() && new.is_empty() && !is_map;
+            if is_blank || old == new {
+                continue;
+            }
             let child = self.child(step);
-            let is_map = child.before.as_map().is_some() || child.after.as_map().is_some();
-            let is_blank = child.before.is_empty() && child.after.is_empty() && !is_map;
-            if !is_blank && child.before != child.after {
-                let position = into.len();
+            let open = child.is_open().then(|| child.clone());
+            into.push(child);
+            if let Some(child) = open {
                 child.descend(into);
-                into.insert(position, child);
             }
         }
     }

@@ -4,11 +4,10 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
 use super::credential::Sign;
 use super::name::{MAX_LENGTH, Name};
 use super::place::Suspicion;
+use super::search::Search;
 use super::shape;
 use super::table::TABLE;
 
@@ -27,7 +26,7 @@ pub enum Cue {
 }
 
 struct Cues {
-    search: AhoCorasick,
+    search: Search,
     cues: Vec<(&'static str, Cue)>,
 }
 
@@ -48,17 +47,15 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| {
             cues.extend(list.iter().map(|text| (text, Cue::Credential(sign))));
         }
     }
-    let mut builder = AhoCorasick::builder();
-    builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA));
-    let search = builder.build(cues.iter().map(|(text, _)| text)).expect("the table is small");
-    Cues { search, cues }
+    Cues { search: Search::new(cues.iter().map(|(text, _)| *text)), cues }
 });
 
 pub fn find(text: &str) -> impl Iterator<Item = (Cue, Range<usize>)> {
     let Cues { search, cues } = &*CUES;
-    search.find_overlapping_iter(text).filter_map(|found| match cues[found.pattern()] {
-        (exact, Cue::Credential(_) | Cue::Base64) if text[found.range()] != *exact => None,
-        (_, cue) => Some((cue, found.range())),
+    let matches = search.find_all(text).into_iter();
+    matches.filter_map(|(found, index)| match cues[index] {
+        (exact, Cue::Credential(_) | Cue::Base64) if text[found.clone()] != *exact => None,
+        (_, cue) => Some((cue, found)),
     })
 }
 

@@ -73,7 +73,12 @@ pub fn base64_words(text: &str) -> impl Iterator<Item = (Range<usize>, String)> 
 }
 
 fn from_base64(word: &str) -> Option<String> {
-    let bytes = BASE64_STANDARD_NO_PAD.decode(word.trim_end_matches('=')).ok()?;
     let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    // Each group of four that encodes ASCII starts with one of the first 32 digits. Few ids do.
+    let mut starts = word.bytes().step_by(4);
+    if !starts.all(|digit| matches!(digit, b'A'..=b'Z' | b'a'..=b'f' | b'=')) {
+        return None;
+    }
+    let bytes = BASE64_STANDARD_NO_PAD.decode(word.trim_end_matches('=')).ok()?;
     String::from_utf8(bytes).ok().filter(|text| text.as_bytes().iter().all(is_text))
 }

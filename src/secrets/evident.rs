@@ -57,7 +57,6 @@ fn wrap_document(value: &Value, document: &Document, place: Place) -> Option<Val
 /// A command as a list, where one argument says that the next is secret: `["--password", "…"]`.
 fn wrap_arguments(list: &Value) -> Option<Value> {
     let items = list.as_list()?;
-    let is_flag = |item: &Value| item.exposed_text().is_some_and(|text| text.starts_with('-'));
     if !items.iter().any(is_flag) {
         return None;
     }
@@ -71,6 +70,10 @@ fn wrap_arguments(list: &Value) -> Option<Value> {
         }
         Secret::in_parts(item, spans)
     })
+}
+
+pub(super) fn is_flag(item: &Value) -> bool {
+    item.exposed_text().is_some_and(|text| text.starts_with('-'))
 }
 
 /// Lines that were not understood. One can name the next, and what names a `value` may be lost.

@@ -1,9 +1,12 @@
 //! What a key's name says of its value, however it is spelt.
 
+use std::rc::Rc;
+
 use serde::Deserialize;
 
 use super::table::{NameRule, TABLE};
 use crate::names::{Memo, words};
+use crate::value::{Map, PerKey};
 
 /// A longer string is no name.
 pub const MAX_LENGTH: usize = 200;
@@ -45,6 +48,12 @@ impl Name {
     pub fn of_key(key: &str) -> Self {
         thread_local!(static NAMES: Memo<Name> = Memo::default());
         NAMES.with(|names| names.get_or(key, || Self::of(key)))
+    }
+
+    /// In the order of its keys.
+    pub fn of_keys(map: &Map) -> Rc<[Self]> {
+        thread_local!(static NAMES: PerKey<Name> = PerKey::default());
+        NAMES.with(|names| names.get_or(map.shared_keys(), Self::of_key))
     }
 
     pub fn of(text: &str) -> Self {

@@ -122,21 +122,23 @@ pub struct Siblings {
 
 impl Siblings {
     pub fn of(map: &Map, parent: Place) -> Self {
-        let filled = || map.iter().filter(|(_, value)| !matches!(value, Value::Null));
+        let names = Name::of_keys(map);
         let (mut has_value, mut has_content, mut refers) = (false, false, false);
-        for (key, _) in filled() {
-            match Name::of_key(key).meaning {
-                Meaning::Value => has_value = true,
-                Meaning::Content => has_content = true,
-                Meaning::Reference => refers = true,
+        for (name, value) in names.iter().zip(map.values()) {
+            let is_filled = || !matches!(value, Value::Null);
+            match name.meaning {
+                Meaning::Value => has_value |= is_filled(),
+                Meaning::Content => has_content |= is_filled(),
+                Meaning::Reference => refers |= is_filled(),
                 _ => {}
             }
         }
         let mut siblings = Self { parent, ..Self::default() };
         siblings.are_pointing = has_value || refers || parent.key == Some(Meaning::Reference);
         if has_value || has_content {
+            let members = names.iter().zip(map.values());
             siblings.naming =
-                filled().map(|(key, value)| naming(key, value)).max().unwrap_or_default();
+                members.map(|(name, value)| naming(*name, value)).max().unwrap_or_default();
             siblings.lack_name = map.elided().is_some() && map.get("name").is_none();
             let kind = map.get("kind").and_then(|kind| kind.exposed().as_str());
             siblings.are_secret_manifest = kind == Some(&TABLE.names.manifest_kind);
@@ -173,8 +175,7 @@ impl Siblings {
 }
 
 /// Whichever field names an element: `name = "DB_PASSWORD"`, `path = "db/password"`, `masked = true`.
-fn naming(key: &str, value: &Value) -> Suspicion {
-    let name = Name::of_key(key);
+fn naming(name: Name, value: &Value) -> Suspicion {
     match value.exposed() {
         Value::Bool(true) if name.is_flag => Suspicion::Secret,
         _ if matches!(name.meaning, Meaning::Value | Meaning::Content | Meaning::Secret) => {

@@ -4,7 +4,7 @@ use proptest::sample::select;
 
 use super::name::{Meaning, Name};
 use super::place::Place;
-use super::plain::{self, Plain};
+use super::screen::{self, Screen};
 use super::shape::Shape;
 use super::table::TABLE;
 use super::text;
@@ -114,24 +114,43 @@ fn values_by_their_shape() {
     }
 }
 
-/// Objects over few keys and values, so that one often shares an attribute with the next.
+/// Values over few keys and texts, so that one often repeats a part of the one before.
 fn object() -> impl Strategy<Value = Value> {
-    let key = select(&["name", "value", "password", "key", "kind", "data", "secret_name"][..]);
-    let value = select(&["Secret", "password", "plain", "Zq8vK2mXp4", "****", "TOKEN=a"][..]);
-    vec((key, value), 0..4).prop_map(|pairs| {
-        Value::map(pairs.into_iter().map(|(key, value)| (key.into(), value.into())))
-    })
+    let keys =
+        select(vec![vec!["name", "value"], vec!["kind", "data"], vec!["password"], vec!["args"]]);
+    let texts =
+        ["Secret", "password", "plain", "plain", "Zq8vK2mXp4", "****", "--token", "TOKEN=a"];
+    let text = select(texts.to_vec()).prop_map(Value::from);
+    let map_of = move |child: BoxedStrategy<Value>| {
+        (keys.clone(), vec(child, 2))
+            .prop_map(|(keys, values)| Value::map(keys.iter().map(|key| (*key).into()).zip(values)))
+    };
+    let nest = map_of.clone();
+    map_of(
+        text.prop_recursive(2, 6, 2, move |child| {
+            let as_json = |map: Value| Value::string(&crate::value::json::write(&map).unwrap());
+            prop_oneof![
+                vec(child.clone(), 0..3).prop_map(Value::from_iter),
+                nest(child.clone()),
+                nest(child).prop_map(as_json),
+            ]
+        })
+        .boxed(),
+    )
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn sharing_answers_changes_none(objects in vec((object(), select(&["box", "token"][..])), 1..8)) {
-        let mut plain = Plain::default();
-        for (object, resource_type) in objects.iter().chain(&objects) {
-            let place = Place::of_object(resource_type, "a");
-            prop_assert_eq!(plain.are_both(object, object, place), plain::is_plain(object, place));
+    fn what_was_screened_before_changes_no_answer(objects in vec(object(), 2..24), resource_type in select(&["box", "token"][..])) {
+        let place = Place::of_object(resource_type, "a");
+        for earlier in objects.iter().filter(|object| screen::is_clean(object, place)) {
+            for object in &objects {
+                let mut screen = Screen::default();
+                prop_assert!(screen.is_clean(earlier, place));
+                prop_assert_eq!(screen.is_clean(object, place), screen::is_clean(object, place));
+            }
         }
     }
 

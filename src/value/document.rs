@@ -80,7 +80,7 @@ impl fmt::Debug for Document {
 }
 
 /// How far down a parser is, which bounds every later recursion over the value.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Depth {
     levels: usize,
     layers: usize,
@@ -114,6 +114,9 @@ pub fn open(text: &str, depth: Depth) -> Value {
 }
 
 fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
+    if !may_be_document(text) {
+        return None;
+    }
     let trimmed = text.trim_matches([' ', '\t', '\r', '\n']);
     let as_hcl = || hcl::body::parse(text, depth).map(|tree| (Format::Hcl, tree));
     if trimmed.starts_with(['{', '[']) {
@@ -128,10 +131,22 @@ fn parse(text: &str, depth: Depth) -> Option<(Format, Value)> {
     }
 }
 
+/// A quick look that rules out nearly every string. JSON and HCL on one line end in a bracket.
+fn may_be_document(text: &str) -> bool {
+    let last = text.bytes().next_back().unwrap_or(0);
+    matches!(last, b'}' | b']' | b' ' | b'\t' | b'\r')
+        || may_be_base64(text)
+        || text.bytes().fold(false, |is_found, byte| is_found | (byte == b'\n'))
+}
+
+fn may_be_base64(text: &str) -> bool {
+    let in_alphabet = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+    text.len() >= 12 && text.len().is_multiple_of(4) && text.bytes().all(in_alphabet)
+}
+
 /// Only text with some structure counts, or any id of the right length might pass for base64.
 fn decode_base64(text: &str) -> Option<String> {
-    let in_alphabet = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
-    if text.len() < 12 || !text.len().is_multiple_of(4) || !text.bytes().all(in_alphabet) {
+    if !may_be_base64(text) {
         return None;
     }
     let decoded = String::from_utf8(BASE64_STANDARD.decode(text).ok()?).ok()?;

@@ -14,9 +14,9 @@ pub struct KeyForm {
 
 impl KeyForm {
     /// For the members of a JSON or YAML object, in the order of its text.
-    pub fn of(members: &[(Text, Value)]) -> Self {
-        let is_ordered = are_sort_fields(members.iter().map(|(_, value)| value));
-        let order = is_ordered.then(|| members.iter().map(|(key, _)| vec![key.clone()]).collect());
+    pub fn of<'a>(members: impl Iterator<Item = (&'a Text, &'a Value)> + Clone) -> Self {
+        let is_ordered = are_sort_fields(members.clone().map(|(_, value)| value));
+        let order = is_ordered.then(|| members.map(|(key, _)| vec![key.clone()]).collect());
         Self { order, bare: Vec::new() }
     }
 }

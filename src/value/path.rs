@@ -112,7 +112,7 @@ impl Path {
     }
 
     pub fn join(&self, step: Step) -> Self {
-        self.0.iter().cloned().chain([step]).collect()
+        (0..=self.len()).map(|index| self.0.get(index).unwrap_or(&step).clone()).collect()
     }
 
     /// Whether one of the two lies at or below the other.
@@ -192,7 +192,10 @@ impl Path {
         for (position, step) in self.iter().enumerate() {
             match step {
                 Step::Key(key) if position == 0 && hcl::is_identifier(key) => out.write_str(key)?,
-                Step::Key(key) if hcl::is_identifier(key) => write!(out, ".{key}")?,
+                Step::Key(key) if hcl::is_identifier(key) => {
+                    out.write_char('.')?;
+                    out.write_str(key)?;
+                }
                 Step::Key(key) => write!(out, "[{}]", hcl::quote(key))?,
                 Step::Element(element) => match (spelling, &element.identity, element.placing) {
                     (Spelling::ForPeople, Some(identity), _) => {

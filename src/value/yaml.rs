@@ -114,7 +114,7 @@ impl<'a> YamlReader<'a> {
             entries.push((key, self.node(start, depth)?));
         }
         bare.sort();
-        let form = KeyForm { bare, ..KeyForm::of(&entries) };
+        let form = KeyForm { bare, ..KeyForm::of(entries.iter().map(|(key, value)| (key, value))) };
         Some(Map::from_distinct(entries)?.with_key_form(form).into())
     }
 }

@@ -95,7 +95,7 @@ pub enum Alarm {
 impl Alarm {
     pub fn is_in(self, name: &Phrase) -> bool {
         match self {
-            Self::Bare => name.without(BARE).is_empty(),
+            Self::Bare => name.has_only(BARE),
             Self::Labels => name.ends_in(
                 "tag, tags, tags all, labels, selector, selectors, triggers, triggers replace, \
                 keepers, description, comment",

@@ -59,6 +59,7 @@ impl Network {
 
     /// Of a value under [`Self::NamedSource`].
     pub fn is_anywhere(text: &str) -> bool {
-        text == "*" || Phrase::of(text).is("any, all, internet, anywhere")
+        let words = ["*", "any", "all", "internet", "anywhere"];
+        words.iter().any(|word| text.trim_ascii().eq_ignore_ascii_case(word))
     }
 }

@@ -55,7 +55,7 @@ fn may_be_dynamic_blocks(context: &ChangeContext) -> bool {
     match context.edit.before() {
         Some(Value::List(blocks)) if blocks.is_empty() => true,
         // Its `for_each` would have to come from something in this plan that is not known either.
-        Some(old) if old.is_blocks() => is_update && resource.judge.has_source_of_unknowns,
+        Some(old) if old.is_blocks() => is_update && resource.judge.index.has_source_of_unknowns,
         Some(_) => false,
         // Only inside another block does a provider add one of its own.
         None => is_update && matches!(context.path[..], [_, Step::Element(_)]),
@@ -79,7 +79,7 @@ fn is_in_dynamic_block(context: &ChangeContext) -> bool {
 fn renders_the_same(context: &ChangeContext) -> Option<Finding> {
     let (judge, entry) = (context.resource.judge, context.resource.entry);
     let old = context.edit.before().filter(|old| matches!(old, Value::Document(_)))?;
-    let document = judge.deferred.behind(entry, context.path)?;
+    let document = judge.index.deferred.behind(entry, context.path)?;
     let arguments = &document.read.after;
     let is_same = policy::from_blocks(arguments).is_some_and(|new| policy::are_equal(old, &new))
         || acl::is_described_by(old, arguments);

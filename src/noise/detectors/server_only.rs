@@ -87,8 +87,8 @@ pub fn is_own_id(context: &ChangeContext, key: &str, old: &Value, is_at_top_of_b
 /// Many a resource takes the id of the one that it belongs to, such as its network or its account.
 fn may_be_its_parent(context: &ChangeContext, key: &str, id: &Value) -> bool {
     let resource = context.resource;
-    let is_shared = resource.judge.ids.get(id).is_some_and(|count| *count > 1)
-        || id.as_str().is_some_and(|id| resource.judge.plan.info.unchanged.has_id(id));
+    let is_shared = resource.judge.index.ids.get(id).is_some_and(|count| *count > 1)
+        || id.as_str().is_some_and(|id| resource.judge.index.plan.info.unchanged.has_id(id));
     let is_argument = context.path.len() == 1 && context.key().is_some_and(|own| own == key);
     let noun = words::split(&resource.entry.address.resource_type).last().unwrap_or_default();
     let is_about_itself = Support::BareId.is_in(key) || words::has_any(key, noun);
@@ -126,8 +126,8 @@ pub fn is_bookkeeping(key: &str, value: &str) -> bool {
 fn holds_another_id(context: &ChangeContext, old: &Value) -> bool {
     let judge = context.resource.judge;
     old.any(&|part| {
-        judge.ids.contains_key(part) && context.resource.entry.id() != Some(part)
-            || part.as_str().is_some_and(|id| judge.plan.info.unchanged.has_id(id))
+        judge.index.ids.contains_key(part) && context.resource.entry.id() != Some(part)
+            || part.as_str().is_some_and(|id| judge.index.plan.info.unchanged.has_id(id))
     })
 }
 

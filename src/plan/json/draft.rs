@@ -3,47 +3,37 @@
 use std::sync::LazyLock;
 
 use anyhow::bail;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use memchr::memmem;
 
 use super::entry::{action, address, entry, invoked, named_action, written_address};
-use super::masks::{self, marks_anything};
-use super::schema::{Change, Document, ResourceChange};
+use super::masks::{SideReader, marks_anything};
+use super::schema::{Change, Document, ResourceChange, ResourceChanges};
 use super::{status, unshown};
 use crate::plan::{Action, Draft, Entry, Form, Key, Plan, PlanInfo};
 use crate::value::Text;
-use crate::value::json::{self, Objects, Raw};
+use crate::value::json::{self, Raw};
 
 /// A fix lists every instance of its block. Past this many it would not be worth pasting.
 const MAX_SIBLINGS: usize = 100;
 
-pub fn build(document: Document) -> anyhow::Result<Draft> {
+pub fn build(mut document: Document) -> anyhow::Result<Draft> {
     let version = document.format_version.as_ref().or(document.plan_format_version.as_ref());
     if version.is_some_and(|version| !matches!(version.split('.').next(), Some("0" | "1"))) {
         bail!("this plan's format is newer than the 0.x and 1.x that tfsift reads; upgrade tfsift");
     }
     let mut draft = Draft::from(Plan::from(info(&document)));
-    let changes = document.resource_changes.as_deref().unwrap_or_default();
-    let acting = changes.iter().filter(|change| action(change).is_some()).count();
-    let drift = document.resource_drift.as_deref().unwrap_or_default();
-    let mut objects = Objects::with_capacity(2 * acting + drift.len());
-    draft.plan.entries.reserve(acting);
-    draft.plan.drift.reserve(drift.len());
-    draft.plan.info.unchanged.addresses.reserve(changes.len() - acting);
-    draft.plan.info.unchanged.ids.reserve(changes.len() - acting);
-    draft.add_changes(changes, &mut objects)?;
+    draft.secrets = unshown::secrets(&document, &draft.plan)?;
+    // The input is still in memory, so this is the peak: what has served is freed as it goes.
+    document.prior_state = None;
+    let changes = document.resource_changes.take().unwrap_or_default();
+    draft.add_changes(changes, document.resource_drift.take().unwrap_or_default())?;
     for invocation in document.action_invocations.iter().flatten() {
         draft.plan.entries.push(invoked(invocation, draft.plan.info.form)?);
-    }
-    for drift in drift {
-        if let Some(action) = action(drift) {
-            draft.plan.drift.push(entry(drift, action, draft.plan.info.form, &mut objects)?);
-        }
     }
     for (name, change) in document.output_changes.iter().flatten() {
         draft.add_output(name, change)?;
     }
-    draft.secrets = unshown::secrets(&document, &draft.plan)?;
     Ok(draft)
 }
 
@@ -64,31 +54,60 @@ fn info(document: &Document) -> PlanInfo {
 impl Draft {
     fn add_changes<'a>(
         &mut self,
-        changes: &[ResourceChange<'a>],
-        objects: &mut Objects<'a>,
+        mut changes: ResourceChanges<'a>,
+        drift: ResourceChanges<'a>,
     ) -> anyhow::Result<()> {
-        let mut by_block: Vec<&ResourceChange> = changes.iter().collect();
-        by_block.sort_by_key(|change| block(change));
-        for instances in by_block.chunk_by(|a, b| block(a) == block(b)) {
-            let count = instances.iter().filter(|change| change.deposed.is_none()).count();
-            let (first, mut unchanged) = (self.plan.entries.len(), Vec::new());
-            for &change in instances {
-                match action(change) {
-                    Some(action) => {
-                        let entry = entry(change, action, self.plan.info.form, objects)?;
-                        // Asked now, while both are in the CPU's cache. The answer is kept.
-                        self.plain.are_both(&entry.before, &entry.after, entry.place());
-                        self.plan.entries.push(Entry { instances: Some(count), ..entry });
-                    }
-                    None => unchanged.push(change),
-                }
+        let acting = changes.iter().filter(|change| action(change).is_some()).count();
+        self.plan.entries.reserve(acting);
+        self.plan.drift.reserve(drift.len());
+        self.plan.info.unchanged.addresses.reserve(changes.len() - acting);
+        self.plan.info.unchanged.ids.reserve(changes.len() - acting);
+
+        let (mut reader, mut drift) = (SideReader::default(), UnreadDrift::of(drift));
+        changes.sort_by(|a, b| block(a).cmp(&block(b)));
+        let sizes: Vec<usize> =
+            changes.chunk_by(|a, b| block(a) == block(b)).map(<[_]>::len).collect();
+        let mut changes = changes.into_iter();
+        for size in sizes {
+            let instances: ResourceChanges = changes.by_ref().take(size).collect();
+            self.add_block(instances, &mut drift, &mut reader)?;
+        }
+        drift.rest().try_for_each(|drift| self.add_drift(&drift, &mut reader))
+    }
+
+    fn add_block<'a>(
+        &mut self,
+        instances: ResourceChanges<'a>,
+        drift: &mut UnreadDrift<'a>,
+        reader: &mut SideReader<'a>,
+    ) -> anyhow::Result<()> {
+        let count = instances.iter().filter(|change| change.deposed.is_none()).count();
+        let (first, mut unchanged) = (self.plan.entries.len(), Vec::new());
+        for change in instances {
+            let Some(action) = action(&change) else {
+                unchanged.push(change);
+                continue;
+            };
+            let entry = entry(&change, action, self.plan.info.form, reader)?;
+            self.plan.entries.push(Entry { instances: Some(count), ..entry });
+            // At once, while the reader still has the objects that the drift repeats.
+            if let Some(drift) = drift.take(&change) {
+                self.add_drift(&drift, reader)?;
             }
-            let has_siblings = !unchanged.is_empty() && count <= MAX_SIBLINGS;
-            let needed =
-                has_siblings.then(|| needed_of_siblings(&self.plan.entries[first..])).flatten();
-            for change in unchanged {
-                self.add_unchanged(change, needed.as_ref())?;
-            }
+        }
+        let has_siblings = !unchanged.is_empty() && count <= MAX_SIBLINGS;
+        let needed =
+            has_siblings.then(|| needed_of_siblings(&self.plan.entries[first..])).flatten();
+        unchanged.iter().try_for_each(|change| self.add_unchanged(change, needed.as_ref()))
+    }
+
+    fn add_drift<'a>(
+        &mut self,
+        drift: &ResourceChange<'a>,
+        reader: &mut SideReader<'a>,
+    ) -> anyhow::Result<()> {
+        if let Some(action) = action(drift) {
+            self.plan.drift.push(entry(drift, action, self.plan.info.form, reader)?);
         }
         Ok(())
     }
@@ -105,7 +124,7 @@ impl Draft {
         let sibling = match (needed, change.change.after) {
             (None, _) | (_, None) => return Ok(()),
             _ if holds_marks(&change.change) => {
-                entry(change, Action::NoOp, self.plan.info.form, &mut Objects::default())?
+                entry(change, Action::NoOp, self.plan.info.form, &mut SideReader::default())?
             }
             (Some(needed), Some(object)) => {
                 let object = object.parse_some(|name| needed.contains(name)).unwrap_or_default();
@@ -118,11 +137,33 @@ impl Draft {
 
     fn add_output(&mut self, name: &str, change: &Change) -> anyhow::Result<()> {
         let Some(action) = named_action(change) else { return Ok(()) };
-        let (before, after) = masks::sides(change, self.plan.info.form, &mut Objects::default())?;
+        let (before, after) = SideReader::default().sides(change, self.plan.info.form)?;
         let before = (action != Action::Create).then_some(before);
         let after = (action != Action::Delete).then_some(after);
         self.plan.outputs.push(Entry::output(name, action, before, after));
         Ok(())
+    }
+}
+
+struct UnreadDrift<'a> {
+    all: Vec<Option<Box<ResourceChange<'a>>>>,
+    by_address: HashMap<&'a str, usize>,
+}
+
+impl<'a> UnreadDrift<'a> {
+    fn of(drift: ResourceChanges<'a>) -> Self {
+        let indexed = drift.iter().enumerate();
+        let by_address =
+            indexed.filter_map(|(index, drift)| Some((drift.address?.text(), index))).collect();
+        Self { all: drift.into_iter().map(Some).collect(), by_address }
+    }
+
+    fn take(&mut self, change: &ResourceChange) -> Option<Box<ResourceChange<'a>>> {
+        self.all[*self.by_address.get(change.address?.text())?].take()
+    }
+
+    fn rest(self) -> impl Iterator<Item = Box<ResourceChange<'a>>> {
+        self.all.into_iter().flatten()
     }
 }
 

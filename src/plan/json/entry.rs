@@ -2,10 +2,10 @@
 
 use anyhow::Context;
 
-use super::masks;
+use super::masks::SideReader;
 use super::schema::{Change, Invocation, ResourceChange};
 use crate::plan::{Action, Address, Entry, Form, Reason, Replacement};
-use crate::value::json::{Objects, Raw};
+use crate::value::json::Raw;
 use crate::value::{Path, Step, Text, Value};
 
 /// `None` where nothing happens.
@@ -40,12 +40,11 @@ pub fn entry<'a>(
     change: &ResourceChange<'a>,
     action: Action,
     form: Form,
-    objects: &mut Objects<'a>,
+    reader: &mut SideReader<'a>,
 ) -> anyhow::Result<Entry> {
     let address = address(change);
     let context = || format!("cannot read {}.{}", address.resource_type, address.name);
-    let (mut before, mut after) =
-        masks::sides(&change.change, form, objects).with_context(context)?;
+    let (mut before, mut after) = reader.sides(&change.change, form).with_context(context)?;
     match action {
         Action::Create | Action::Read => before = Value::Null,
         Action::Delete | Action::Forget => after = Value::Null,
@@ -84,7 +83,7 @@ pub fn address(change: &ResourceChange) -> Address {
 }
 
 pub fn written_address(change: &ResourceChange) -> Text {
-    let written = change.address.and_then(|raw| raw.read::<Text>().ok());
+    let written = change.address.and_then(|heading| heading.0.read::<Text>().ok());
     written.unwrap_or_else(|| {
         let module =
             change.module_address.as_ref().map(|path| format!("{path}.")).unwrap_or_default();
@@ -103,7 +102,7 @@ pub fn invoked(invocation: &Invocation, form: Form) -> anyhow::Result<Entry> {
         after_sensitive: invocation.config_sensitive,
         ..Change::default()
     };
-    let (before, after) = masks::sides(&change, form, &mut Objects::default())?;
+    let (before, after) = SideReader::default().sides(&change, form)?;
     let address = parse_address(invocation.address.as_deref().unwrap_or("action"), "action");
     Ok(Entry::new(address, Action::Invoke, before, after))
 }

@@ -2,25 +2,33 @@
 
 use super::schema::Change;
 use crate::plan::Form;
-use crate::value::json::{self, Raw};
+use crate::value::json::{self, Raw, Series};
 use crate::value::{Elided, Secret, Value};
 
-/// Both sides of a change, with nothing left to look up in a mask.
-pub fn sides<'a>(
-    change: &Change<'a>,
-    form: Form,
-    objects: &mut json::Objects<'a>,
-) -> Result<(Value, Value), json::Error> {
-    let parse = |raw: Option<Raw>| raw.map_or(Ok(Value::Null), Raw::parse);
-    let mut side = |raw: Option<_>| raw.map_or(Ok(Value::Null), |raw| objects.parse(raw));
-    let (before, mut after) = (side(change.before)?, side(change.after)?);
-    if marks_anything(change.after_unknown) {
-        after = with_unknowns(&after, &parse(change.after_unknown)?);
+/// Reads the changes of one plan, and shares what each repeats of the one before.
+#[derive(Default)]
+pub struct SideReader<'a> {
+    objects: Series<'a>,
+    unknown_masks: Series<'a>,
+}
+
+impl<'a> SideReader<'a> {
+    /// Before and after, with nothing left to look up in a mask.
+    pub fn sides(
+        &mut self,
+        change: &Change<'a>,
+        form: Form,
+    ) -> Result<(Value, Value), json::Error> {
+        let mut side = |raw: Option<_>| raw.map_or(Ok(Value::Null), |raw| self.objects.parse(raw));
+        let (before, mut after) = (side(change.before)?, side(change.after)?);
+        if let Some(mask) = change.after_unknown.filter(|_| marks_anything(change.after_unknown)) {
+            after = with_unknowns(&after, &self.unknown_masks.parse(mask)?);
+        }
+        Ok((
+            marked(before, change.before_sensitive, form)?,
+            marked(after, change.after_sensitive, form)?,
+        ))
     }
-    Ok((
-        marked(before, change.before_sensitive, form)?,
-        marked(after, change.after_sensitive, form)?,
-    ))
 }
 
 pub fn marked(value: Value, mask: Option<Raw>, form: Form) -> Result<Value, json::Error> {
@@ -45,8 +53,10 @@ fn with_unknowns(value: &Value, mask: &Value) -> Value {
             let unknown = flags.iter().filter(|(_, flag)| is_set(flag)).map(|(key, flag)| {
                 (key.clone(), with_unknowns(value.get(key).unwrap_or(&Value::Null), flag))
             });
-            let known = value.as_map().into_iter().flat_map(|map| map.iter());
-            Value::map(known.map(|(key, value)| (key.clone(), value.clone())).chain(unknown))
+            match value.as_map() {
+                Some(known) => known.overlaid(unknown).into(),
+                None => Value::map(unknown),
+            }
         }
         (Value::List(_) | Value::Null, Value::List(flags)) => {
             let items = value.as_list().unwrap_or_default();

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::value::Text;
-use crate::value::json::Raw;
+use crate::value::json::{Heading, Raw};
 
 #[derive(Deserialize)]
 pub struct Document<'a> {
@@ -19,8 +19,8 @@ pub struct Document<'a> {
     pub complete: Option<bool>,
     pub applyable: Option<bool>,
     #[serde(borrow)]
-    pub resource_changes: Option<Vec<ResourceChange<'a>>>,
-    pub resource_drift: Option<Vec<ResourceChange<'a>>>,
+    pub resource_changes: Option<ResourceChanges<'a>>,
+    pub resource_drift: Option<ResourceChanges<'a>>,
     pub output_changes: Option<BTreeMap<Text, Change<'a>>>,
     pub action_invocations: Option<Vec<Invocation<'a>>>,
     pub deferred_changes: Option<Vec<IgnoredAny>>,
@@ -77,10 +77,13 @@ pub fn mentions_plan(text: &str) -> bool {
         .any(|key| text.contains(key))
 }
 
+/// Boxed, so that each is freed once it is read, and a growing vector wastes little.
+pub type ResourceChanges<'a> = Vec<Box<ResourceChange<'a>>>;
+
 #[derive(Deserialize)]
 pub struct ResourceChange<'a> {
     #[serde(borrow)]
-    pub address: Option<Raw<'a>>,
+    pub address: Option<Heading<'a>>,
     pub previous_address: Option<Text>,
     pub module_address: Option<Text>,
     pub mode: Option<Text>,
@@ -97,7 +100,7 @@ pub struct ResourceChange<'a> {
 
 #[derive(Default, Deserialize)]
 pub struct Change<'a> {
-    pub actions: Option<Vec<Text>>,
+    pub actions: Option<Box<[Text]>>,
     #[serde(borrow)]
     pub before: Option<Raw<'a>>,
     pub after: Option<Raw<'a>>,
@@ -130,7 +133,7 @@ pub struct StateModule<'a> {
 #[derive(Deserialize)]
 pub struct StateResource<'a> {
     #[serde(borrow)]
-    pub address: Option<Raw<'a>>,
+    pub address: Option<Heading<'a>>,
     #[serde(rename = "type")]
     pub resource_type: Option<Text>,
     pub name: Option<Text>,

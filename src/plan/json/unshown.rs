@@ -7,8 +7,8 @@ use super::entry::{action, named_action};
 use super::masks;
 use super::schema::{Document, StateModule};
 use crate::plan::{Configuration, Form, Plan};
-use crate::secrets::{KnownSecrets, Place, Plain};
-use crate::value::json::{Raw, Series};
+use crate::secrets::{KnownSecrets, Place, Screen};
+use crate::value::json::{Heading, Raw, Series};
 use crate::value::{Secret, Text, Value};
 
 pub fn secrets(document: &Document, plan: &Plan) -> Result<KnownSecrets> {
@@ -22,7 +22,7 @@ pub fn secrets(document: &Document, plan: &Plan) -> Result<KnownSecrets> {
 
     // Data sources, and whatever a targeted or refresh-only plan leaves out.
     let listed: HashSet<&str> =
-        changes.iter().filter_map(|change| change.address).map(Raw::text).collect();
+        changes.iter().filter_map(|change| change.address).map(Heading::text).collect();
     let state = document.prior_state.as_ref().and_then(|state| state.values.as_ref());
     let mut modules: Vec<&StateModule> =
         state.into_iter().flat_map(|state| &state.root_module).collect();
@@ -68,7 +68,7 @@ fn place(resource_type: &Option<Text>, name: &Option<Text>) -> Place {
 struct Search<'a> {
     form: Form,
     series: Series<'a>,
-    plain: Plain,
+    screen: Screen,
     known: KnownSecrets,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Search<'a> {
         for mask in masks {
             object = masks::marked(object, *mask, self.form)?;
         }
-        if !self.plain.is(&object, place) {
+        if !self.screen.is_clean(&object, place) {
             self.known.learn_unshown(&object, place);
         }
         Ok(())

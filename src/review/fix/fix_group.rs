@@ -196,6 +196,9 @@ impl<'a> FixGroup<'a> {
     /// Whether the state held the planned value at `place` before the member drifted.
     pub fn state_has_planned(&self, member: &Resource, place: &[Step]) -> bool {
         let Some(drift) = self.drift(member) else { return false };
+        if drift.before.is_shallowly_equal(&member.entry.after) {
+            return true;
+        }
         let mut last = self.last_in_state.borrow_mut();
         if let Some((asked, path, answer)) = &*last
             && std::ptr::eq(*asked, member)

@@ -2,12 +2,14 @@
 
 use std::ops::Deref;
 
+use smol_str::format_smolstr;
+
 use crate::names::Phrase;
 use crate::names::alarm::{Alarm, Decision};
 use crate::risk::context::RiskContext;
 use crate::risk::transition::{Fate, Transition};
 use crate::risk::{Risk, RiskKind, wording};
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 /// More than any block has. Reading all of a large map for each of its keys would be quadratic.
 const MAX_SIBLINGS: usize = 128;
@@ -17,7 +19,7 @@ pub struct Setting<'a> {
     transition: &'a Transition,
     /// Its key, after that of its block where the key says nothing alone: `versioning.enabled`.
     /// The `value` of a pair goes by the pair's name.
-    pub label: String,
+    pub label: Text,
     /// The words of the label. At the top, a key that says nothing alone has the type's too.
     pub name: Phrase,
     pub naming: Naming,
@@ -32,14 +34,13 @@ pub enum Naming {
 
 impl<'a> Setting<'a> {
     pub fn of(resource: &'a RiskContext, transition: &'a Transition) -> Self {
-        let named =
-            |label: String, name, naming| Self { resource, transition, label, name, naming };
+        let named = |label: Text, name, naming| Self { resource, transition, label, name, naming };
         if let Some(label) = pair_name(transition) {
             return named(label.into(), Phrase::of(label), Naming::Pair);
         }
-        let mut label = String::new();
+        let mut label = Text::default();
         for key in transition.path.keys().rev() {
-            label = if label.is_empty() { key.to_string() } else { format!("{key}.{label}") };
+            label = if label.is_empty() { key.clone() } else { format_smolstr!("{key}.{label}") };
             let name = Phrase::of(&label);
             if !Alarm::Bare.is_in(&name) {
                 return named(label, name, Naming::Key);

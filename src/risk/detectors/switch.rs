@@ -1,8 +1,8 @@
 //! A safeguard that goes off or down, or a hazard that comes on.
 
 use super::setting::{Naming, Setting, words_of};
-use crate::names::Phrase;
 use crate::names::alarm::{Alarm, Strength, Switch, Topic};
+use crate::names::{Memo, Phrase};
 use crate::risk::{Risk, RiskKind};
 use crate::value::Value;
 
@@ -26,7 +26,7 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
     if old == new {
         return None;
     }
-    let switch = Switch::named(&setting.name)?;
+    let switch = switch_of(setting)?;
     let is_risky = if switch.is_risky_when_on {
         comes_on(setting, old, new)
     } else {
@@ -37,6 +37,15 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
         Topic::Privilege => setting.risk(RiskKind::Grants, EMPOWERS),
         Topic::Safeguard => setting.risk(RiskKind::Unprotects, WEAKENS),
     })
+}
+
+fn switch_of(setting: &Setting) -> Option<Switch> {
+    thread_local!(static BY_LABEL: Memo<Option<Switch>> = Memo::default());
+    let named = || Switch::named(&setting.name);
+    match setting.naming {
+        Naming::Key | Naming::Pair => BY_LABEL.with(|known| known.get_or(&setting.label, named)),
+        Naming::Type => named(),
+    }
 }
 
 /// `None` where the plan does not show it.

@@ -4,7 +4,7 @@ use super::source::{self, Reach, Source};
 use crate::grammar::ports::Ports;
 use crate::names::Phrase;
 use crate::names::alarm::{Alarm, Decision, Network, Strength};
-use crate::value::{Map, Path, Step, Value};
+use crate::value::{Map, Path, PerKey, Step, Value};
 
 /// How many blocks above its source a rule's ports may be.
 const MAX_ASCENT: usize = 2;
@@ -120,27 +120,9 @@ impl<'a> RuleReader<'a> {
                 decision = Decision::Deny;
             }
         }
-        let attributes = self.blocks.iter().flat_map(|(block, _)| block.iter());
-        for (key, value) in attributes.filter(|(_, value)| !value.is_empty()) {
-            let key = Phrase::of(key);
-            let is_mode = Network::Mode.is_in(&key);
-            if !is_mode && !key.is("egress, disabled, preview, enabled, status, deny") {
-                continue;
-            }
-            let words = value.as_scalar().map(Phrase::of).unwrap_or_default();
-            let is_idle = match Strength::of(&words) {
-                Some(Strength::On) => key.is("egress, disabled, preview"),
-                Some(Strength::Off) => key.is("enabled, status"),
-                _ => false,
-            };
-            if is_idle || is_mode && words.is("egress, outbound, out") {
-                return None;
-            }
-            match Decision::of(&words) {
-                // A firewall's default is not the decision of its rules.
-                Some(stated) if is_mode && !Alarm::DefaultAction.is_in(&key) => decision = stated,
-                _ if key.is("deny") && value.is_blocks() => decision = Decision::Deny,
-                _ => {}
+        for (block, _) in &self.blocks {
+            for (key, value) in deciding_fields(block) {
+                decision = decision_after(&key, value, decision)?;
             }
         }
         (decision != Decision::Observe).then_some(decision)
@@ -158,6 +140,41 @@ impl<'a> RuleReader<'a> {
         }
         (self.steps.as_slice().into(), vec![Service { protocol: None, ports: Ports::all() }])
     }
+}
+
+/// The fields that are set, and may say what a rule does or whether it is in force.
+fn deciding_fields(block: &Map) -> impl Iterator<Item = (Phrase, &Value)> {
+    thread_local!(static ARE_DECIDING: PerKey<bool> = PerKey::default());
+    let is_deciding = |key: &str| {
+        let key = Phrase::of(key);
+        Network::Mode.is_in(&key) || key.is("egress, disabled, preview, enabled, status, deny")
+    };
+    let are_deciding = ARE_DECIDING.with(|known| known.get_or(block.shared_keys(), is_deciding));
+    let deciding = block
+        .iter()
+        .enumerate()
+        .filter(move |(index, (_, value))| are_deciding[*index] && !value.is_empty());
+    deciding.map(|(_, (key, value))| (Phrase::of(key), value))
+}
+
+/// `None` where the field puts the rule out of force, or turns it outward.
+fn decision_after(key: &Phrase, value: &Value, so_far: Decision) -> Option<Decision> {
+    let is_mode = Network::Mode.is_in(key);
+    let words = value.as_scalar().map(Phrase::of).unwrap_or_default();
+    let is_idle = match Strength::of(&words) {
+        Some(Strength::On) => key.is("egress, disabled, preview"),
+        Some(Strength::Off) => key.is("enabled, status"),
+        _ => false,
+    };
+    if is_idle || is_mode && words.is("egress, outbound, out") {
+        return None;
+    }
+    Some(match Decision::of(&words) {
+        // A firewall's default is not the decision of its rules.
+        Some(stated) if is_mode && !Alarm::DefaultAction.is_in(key) => stated,
+        _ if key.is("deny") && value.is_blocks() => Decision::Deny,
+        _ => so_far,
+    })
 }
 
 fn holds_blocks(value: &Value) -> bool {

@@ -92,7 +92,7 @@ fn in_field(block: &Map, key: &str, value: &Value) -> Option<(Reach, Text)> {
                 with_other_end(block, key, text).or(Some((Reach::Limited, text.clone())))
             }
             Some(Reach::World) => Some((Reach::World, text.clone())),
-            None => (Network::NamedSource.is_in(&Phrase::of(key)) && Network::is_anywhere(text))
+            None => (Network::is_anywhere(text) && Network::NamedSource.is_in(&Phrase::of(key)))
                 .then(|| (Reach::World, text.clone())),
         }
     };
@@ -108,14 +108,13 @@ fn with_other_end(block: &Map, key: &str, first: &str) -> Option<(Reach, Text)> 
         return None;
     }
     let is_low = Network::Low.is_in(&Phrase::of(key));
-    block.iter().find_map(|(name, value)| {
+    block.key_phrases().iter().zip(block.values()).find_map(|(name, value)| {
         // Either end has a digit.
-        let other = value.as_scalar().filter(|text| text.contains(|c: char| c.is_ascii_digit()))?;
-        let name = Phrase::of(name);
-        let range = if is_low && Network::High.is_in(&name) {
-            format!("{first}-{other}")
-        } else if Network::PrefixLength.is_in(&name) {
-            format!("{first}/{other}")
+        let other = || value.as_scalar().filter(|text| text.contains(|c: char| c.is_ascii_digit()));
+        let range = if is_low && Network::High.is_in(name) {
+            format!("{first}-{}", other()?)
+        } else if Network::PrefixLength.is_in(name) {
+            format!("{first}/{}", other()?)
         } else {
             return None;
         };

@@ -40,7 +40,16 @@ impl Reversal {
 
     /// One attribute as it should be planned. Null where it should go.
     pub fn wanted(&self, attribute: &str) -> Value {
-        self.root().wanted().get(attribute).cloned().unwrap_or_default()
+        let root = self.root();
+        if root.is_whole() {
+            return self.old.get(attribute).cloned().unwrap_or_default();
+        }
+        let is_named = |step: &Step| step.key().is_some_and(|key| key == attribute);
+        match root.children().filter(|(step, _)| is_named(step)).last() {
+            Some((_, child)) if child.is_added() => Value::Null,
+            Some((_, child)) => child.wanted(),
+            None => self.planned.get(attribute).cloned().unwrap_or_default(),
+        }
     }
 
     pub(super) fn root(&self) -> ValueToUndo<'_> {

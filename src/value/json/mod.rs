@@ -4,9 +4,12 @@
 //! and either can hide a change. Its `RawValue` has neither fault, but scans each text twice, which
 //! alone takes longer than a whole review may. Property tests hold this reader to serde_json's answers.
 
+mod lists;
 mod parser;
+mod repeats;
 mod scanner;
 mod sharing;
+mod skipper;
 #[cfg(test)]
 mod tests;
 mod typed;
@@ -14,10 +17,12 @@ mod typed;
 use std::fmt;
 
 use super::document::{Depth, MAX_DEPTH};
-use super::{Map, Text, Value};
+use super::{Text, Value};
 use parser::Parser;
-pub use sharing::{Objects, Series};
-pub use typed::read_first;
+use scanner::Container;
+pub use sharing::Series;
+use skipper::Skipper;
+pub use typed::{Heading, read_first};
 
 /// Carries no text from the input, which may be a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,17 +65,20 @@ impl<'a> Raw<'a> {
         if parser.scanner.peek()? != b'{' {
             return Err(Error::Misshapen);
         }
-        let mut open = Vec::new();
-        let object = parser.object(Depth::default(), |parser, depth| {
-            let key = parser.key()?;
-            if is_wanted(&key) {
-                return Ok((key, parser.value(depth)?));
+        let depth = Depth::default().deeper().ok_or(Error::TooDeep)?;
+        let (mut members, mut skipper, mut unescaped) =
+            (Vec::new(), Skipper::default(), String::new());
+        let mut has_more = parser.scanner.enter(Container::Object)?;
+        while has_more {
+            let key = parser.scanner.key()?.unescape(&mut unescaped)?;
+            if is_wanted(key) {
+                members.push((Text::new(key), parser.value(depth)?));
+            } else {
+                skipper.skip(&mut parser.scanner)?;
             }
-            parser.scanner.skip(&mut open)?;
-            Ok((key, Value::Null))
-        })?;
-        let wanted = object.iter().filter(|(key, _)| is_wanted(key));
-        Ok(wanted.map(|(key, value)| (key.clone(), value.clone())).collect::<Map>().into())
+            has_more = parser.scanner.advance(Container::Object)?;
+        }
+        Ok(Value::map(members))
     }
 }
 

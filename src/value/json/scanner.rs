@@ -1,6 +1,6 @@
-//! JSON's grammar, token by token. Most of a large plan is only skipped, so that is the hot loop.
+//! JSON's grammar, token by token.
 
-use super::{Error, Raw};
+use super::Error;
 
 #[derive(Clone, Copy, Default)]
 pub struct Scanner<'a> {
@@ -23,7 +23,7 @@ pub struct Quoted<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Escapes {
+pub enum Escapes {
     None,
     /// JSON inside JSON is full of `\"`, and often has no other.
     OnlyQuotes,
@@ -31,6 +31,10 @@ enum Escapes {
 }
 
 impl<'a> Quoted<'a> {
+    pub fn written(self) -> &'a str {
+        self.text
+    }
+
     /// Its value, where that needs no copy.
     pub fn plain(self) -> Option<&'a str> {
         (self.escapes == Escapes::None).then(|| self.inside())
@@ -45,9 +49,14 @@ impl<'a> Quoted<'a> {
             Escapes::None => return Ok(self.inside()),
             Escapes::OnlyQuotes => {
                 let mut bytes = std::mem::take(buffer).into_bytes();
-                bytes.clear();
-                bytes.extend_from_slice(self.inside().as_bytes());
-                bytes.retain(|byte| *byte != b'\\');
+                bytes.resize(self.inside().len(), 0);
+                // With no branch, since quotes come too irregularly to be predicted.
+                let mut length = 0;
+                for byte in self.inside().bytes() {
+                    bytes[length] = byte;
+                    length += usize::from(byte != b'\\');
+                }
+                bytes.truncate(length);
                 *buffer = String::from_utf8(bytes).map_err(|_| Error::Invalid)?;
             }
             Escapes::Any => {
@@ -74,6 +83,15 @@ impl<'a> Scanner<'a> {
 
     pub fn read_since(&self, start: usize) -> &'a str {
         &self.text[start..self.position]
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.position..]
+    }
+
+    /// Passes text that was checked before.
+    pub fn skip_known(&mut self, length: usize) {
+        self.position += length;
     }
 
     /// The first byte of the next token.
@@ -151,60 +169,14 @@ impl<'a> Scanner<'a> {
         is_next
     }
 
-    /// Checks a value of any depth without building it. `open` is only room to work in.
-    pub fn skip(&mut self, open: &mut Vec<Container>) -> Result<Raw<'a>, Error> {
-        self.peek()?;
-        let start = self.position;
-        open.clear();
-        // A local copy stays in registers.
-        let mut scanner = *self;
-        let outcome = scanner.skip_value(open);
-        *self = scanner;
-        outcome.map(|()| Raw(self.read_since(start)))
-    }
-
     #[inline(always)]
-    fn skip_value(&mut self, open: &mut Vec<Container>) -> Result<(), Error> {
-        loop {
-            match self.peek()? {
-                b'"' => _ = self.skip_string()?,
-                b'{' => {
-                    if self.enter(Container::Object)? {
-                        open.push(Container::Object);
-                        self.skip_key()?;
-                        continue;
-                    }
-                }
-                b'[' => {
-                    if self.enter(Container::List)? {
-                        open.push(Container::List);
-                        continue;
-                    }
-                }
-                first => self.skip_literal(first)?,
-            }
-            // A value has ended. So may the containers around it.
-            loop {
-                let Some(&container) = open.last() else { return Ok(()) };
-                if self.advance(container)? {
-                    if container == Container::Object {
-                        self.skip_key()?;
-                    }
-                    break;
-                }
-                open.pop();
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn skip_key(&mut self) -> Result<(), Error> {
+    pub fn skip_key(&mut self) -> Result<(), Error> {
         self.skip_string()?;
         self.expect(b':')
     }
 
     #[inline(always)]
-    fn skip_string(&mut self) -> Result<Escapes, Error> {
+    pub fn skip_string(&mut self) -> Result<Escapes, Error> {
         self.expect(b'"')?;
         let mut escapes = Escapes::None;
         loop {
@@ -236,7 +208,7 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
-    fn skip_literal(&mut self, first: u8) -> Result<(), Error> {
+    pub fn skip_literal(&mut self, first: u8) -> Result<(), Error> {
         match first {
             b't' => self.skip_word(b"true"),
             b'f' => self.skip_word(b"false"),

@@ -1,45 +1,26 @@
 //! A plan repeats itself, and what it repeats is parsed once and shared: attributes from one side or
 //! instance to the next, and whole objects in its drift.
 
-use std::collections::hash_map::Entry;
-use std::rc::Rc;
-
-use foldhash::{HashMap, HashMapExt};
-
-use super::parser::Parser;
-use super::scanner::Scanner;
+use super::parser::{Parser, WrittenKeys};
 use super::{Error, Raw};
 use crate::value::document::Depth;
 use crate::value::{Map, Value};
 
-/// Parses the objects of one plan, and keeps each.
-#[derive(Default)]
-pub struct Objects<'a> {
-    seen: HashMap<&'a str, Value>,
-    series: Series<'a>,
-}
-
-impl<'a> Objects<'a> {
-    /// Growing the table would hash every long text again.
-    pub fn with_capacity(count: usize) -> Self {
-        Self { seen: HashMap::with_capacity(count), ..Self::default() }
-    }
-
-    pub fn parse(&mut self, raw: Raw<'a>) -> Result<Value, Error> {
-        match self.seen.entry(raw.text()) {
-            Entry::Occupied(known) => Ok(known.get().clone()),
-            Entry::Vacant(slot) => Ok(slot.insert(self.series.parse(raw)?).clone()),
-        }
-    }
-}
-
-/// Parses objects one after another, and keeps only the last.
+/// Parses objects one after another.
 #[derive(Default)]
 pub struct Series<'a> {
     parser: Parser<'a>,
-    last: Rc<Map>,
-    /// The text of each member of `last`, or of none.
-    texts: Vec<&'a str>,
+    /// The last two objects with their texts, the newer first. Drift often has a change's two sides.
+    recent: [(&'a str, Value); 2],
+    /// One for each value of the newer object, or none.
+    members: Vec<Member<'a>>,
+}
+
+/// As it is written.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    key: &'a str,
+    key_and_value: &'a str,
 }
 
 impl<'a> Series<'a> {
@@ -47,43 +28,52 @@ impl<'a> Series<'a> {
         if !raw.text().starts_with('{') {
             return raw.parse();
         }
-        let last_texts = std::mem::take(&mut self.texts);
-        let mut earlier = last_texts.into_iter().zip(self.last.iter()).peekable();
-        let mut texts = Vec::with_capacity(self.last.len());
+        if let Some((_, object)) = self.recent.iter().find(|(text, _)| *text == raw.text()) {
+            return Ok(object.clone());
+        }
+        let object = Value::from(self.parse_object(raw.text())?);
+        self.recent.swap(0, 1);
+        self.recent[0] = (raw.text(), object.clone());
+        Ok(object)
+    }
+
+    fn parse_object(&mut self, text: &'a str) -> Result<Map, Error> {
+        let earlier_members = std::mem::take(&mut self.members);
+        let earlier_values = self.recent[0].1.as_map().map_or(&[][..], Map::as_values);
+        let mut members = Vec::with_capacity(earlier_members.len() + 1);
+        let mut next = 0;
         // The value that was parsed last and its text, since `tags_all` repeats `tags`.
         let mut above: Option<(&str, Value)> = None;
-        let mut previous_key = None;
-        let mut is_sorted = true;
 
-        self.parser.scanner = Scanner::new(raw.text());
-        let object = self.parser.object(Depth::default(), |parser, depth| {
-            let start = parser.scanner.position();
-            let repeated = earlier.next_if(|(text, _)| parser.scanner.skip_if_next(text));
-            if let Some((text, (key, value))) = repeated {
-                texts.push(text);
-                previous_key = Some(key.clone());
-                return Ok((key.clone(), value.clone()));
+        self.parser.restart(text);
+        let (keys, values) = self.parser.members(Depth::default(), |parser, depth| {
+            parser.scanner.peek()?;
+            if let Some(&member) = earlier_members.get(next)
+                && parser.scanner.skip_if_next(member.key_and_value)
+            {
+                members.push(member);
+                next += 1;
+                return Ok((member.key, earlier_values[next - 1].clone()));
             }
-            let key = parser.key()?;
-            while earlier.next_if(|(_, (known, _))| **known <= key).is_some() {}
-            is_sorted &= previous_key.replace(key.clone()).is_none_or(|previous| previous < key);
+            let start = parser.scanner.position();
+            let key = parser.scanner.key()?.written();
+            next += earlier_members[next..].iter().take_while(|member| member.key <= key).count();
 
             let value_start = parser.scanner.position();
             let value = match above.take() {
                 Some((text, value)) if parser.scanner.skip_if_next(text) => value,
                 _ => parser.value(depth)?,
             };
-            above = Some((parser.scanner.read_since(value_start), value.clone()));
-            texts.push(parser.scanner.read_since(start));
+            if value.is_container() {
+                above = Some((parser.scanner.read_since(value_start), value.clone()));
+            }
+            members.push(Member { key, key_and_value: parser.scanner.read_since(start) });
             Ok((key, value))
         })?;
-        drop(earlier);
-
-        // Engines sort the keys. Where a file does not, texts and members do not line up.
-        if is_sorted {
-            self.texts = texts;
+        // Engines sort the keys. Where a file does not, its members and the map's do not line up.
+        if matches!(keys, WrittenKeys::Sorted(_)) {
+            self.members = members;
         }
-        self.last = Rc::new(object);
-        Ok(Value::Map(self.last.clone()))
+        Ok(keys.with(values))
     }
 }

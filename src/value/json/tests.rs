@@ -86,9 +86,8 @@ fn small_object(random: &mut Rng) -> String {
 fn sharing_changes_no_object() {
     let mut random = Rng::with_seed(1);
     let texts: Vec<String> = (0..20_000).map(|_| small_object(&mut random)).collect();
-    let (mut objects, mut series) = (Objects::default(), Series::default());
+    let mut series = Series::default();
     for text in &texts {
-        assert_eq!(objects.parse(raw(text)), parse(text), "{text}");
         assert_eq!(series.parse(raw(text)), parse(text), "{text}");
     }
 }
@@ -101,6 +100,28 @@ fn a_raw_value_that_repeats_an_earlier_one_has_its_own_text() {
     let object = format!("{{{}}}", members.collect::<Vec<_>>().join(","));
     let read: std::collections::BTreeMap<String, Raw> = raw(&object).read().unwrap();
     assert!(read.values().map(|raw| raw.text()).eq(&texts));
+}
+
+#[test]
+fn an_object_under_a_known_heading_is_its_own_text_and_is_checked() {
+    let object = |last: &str| format!(r#"{{"pad":"{}","last":{last}}}"#, "x".repeat(300));
+    let sections = |later: &str| {
+        format!(
+            r#"[{{"at":"a","v":{}}},{{"at":"b","v":{{"v":2}}}},{{"at":"b","v":{{"v":3}}}},{{"at":"a","v":{later}}}]"#,
+            object("1")
+        )
+    };
+    #[derive(serde::Deserialize)]
+    struct Section<'a> {
+        #[serde(borrow, rename = "at")]
+        _at: Heading<'a>,
+        v: Raw<'a>,
+    }
+    for later in [object("1"), object("12"), object("1,\"more\":1")] {
+        let text = sections(&later);
+        assert_eq!(raw(&text).read::<Vec<Section>>().unwrap()[3].v.text(), later);
+    }
+    assert!(read_first::<Vec<Section>>(&sections(&object("1x"))).0.is_err());
 }
 
 #[test]

@@ -5,12 +5,25 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
 
+use super::repeats::Repeats;
 use super::scanner::{Container, Quoted, Scanner};
+use super::skipper::Skipper;
 use super::{Error, Raw};
 use crate::value::document::Depth;
 
-/// The name by which a [`Raw`] asks for its text.
+/// The names by which a [`Raw`] and a [`Heading`] make themselves known to the reader.
 const RAW: &str = "Raw";
+const HEADING: &str = "Heading";
+
+/// A raw value that says what the objects after it are about, such as a resource's address.
+#[derive(Clone, Copy)]
+pub struct Heading<'a>(pub Raw<'a>);
+
+impl<'a> Heading<'a> {
+    pub fn text(self) -> &'a str {
+        self.0.text()
+    }
+}
 
 /// The first value of `text`, and how many bytes were read: up to its end, or up to the flaw.
 pub fn read_first<'a, T: Deserialize<'a>>(text: &'a str) -> (Result<T, Error>, usize) {
@@ -27,21 +40,27 @@ impl<'a> Raw<'a> {
 
 impl<'de: 'a, 'a> Deserialize<'de> for Raw<'a> {
     fn deserialize<D: de::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        struct RawVisitor;
-
-        impl<'de> Visitor<'de> for RawVisitor {
-            type Value = Raw<'de>;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("any value")
-            }
-
-            fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Raw<'de>, E> {
-                Ok(Raw(text))
-            }
-        }
-
         from.deserialize_newtype_struct(RAW, RawVisitor)
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Heading<'a> {
+    fn deserialize<D: de::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_newtype_struct(HEADING, RawVisitor).map(Self)
+    }
+}
+
+struct RawVisitor;
+
+impl<'de> Visitor<'de> for RawVisitor {
+    type Value = Raw<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Raw<'de>, E> {
+        Ok(Raw(text))
     }
 }
 
@@ -56,26 +75,23 @@ impl de::Error for Error {
 struct TypedReader<'a> {
     scanner: Scanner<'a>,
     depth: Depth,
-    /// The last two containers that were kept raw. In a plan an unchanged `after` repeats `before`,
-    /// and a mask the one before it, and comparing text is quicker than checking it.
-    recent: [&'a str; 2],
-    open: Vec<Container>,
+    skipper: Skipper,
+    repeats: Repeats<'a>,
     unescaped: String,
 }
 
 impl<'a> TypedReader<'a> {
-    fn raw(&mut self) -> Result<&'a str, Error> {
-        let is_object = self.scanner.peek()? == b'{';
+    fn raw(&mut self) -> Result<Raw<'a>, Error> {
+        if self.scanner.peek()? != b'{' {
+            return self.skipper.skip(&mut self.scanner);
+        }
         let start = self.scanner.position();
-        let mut recent = self.recent.iter().filter(|text| is_object && !text.is_empty());
-        if recent.any(|text| self.scanner.skip_if_next(text)) {
-            return Ok(self.scanner.read_since(start));
+        if !self.repeats.candidates().any(|known| self.scanner.skip_if_next(known)) {
+            self.skipper.skip(&mut self.scanner)?;
         }
-        let Raw(text) = self.scanner.skip(&mut self.open)?;
-        if is_object && text != "{}" {
-            self.recent = [text, self.recent[0]];
-        }
-        Ok(text)
+        let object = self.scanner.read_since(start);
+        self.repeats.add(object);
+        Ok(Raw(object))
     }
 
     fn visit_string<V: Visitor<'a>>(
@@ -144,15 +160,19 @@ impl<'a> de::Deserializer<'a> for &mut TypedReader<'a> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        if name == RAW {
-            visitor.visit_borrowed_str(self.raw()?)
-        } else {
-            visitor.visit_newtype_struct(self)
+        match name {
+            RAW => visitor.visit_borrowed_str(self.raw()?.text()),
+            HEADING => {
+                let heading = self.raw()?.text();
+                self.repeats.start_heading(heading);
+                visitor.visit_borrowed_str(heading)
+            }
+            _ => visitor.visit_newtype_struct(self),
         }
     }
 
     fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.scanner.skip(&mut self.open)?;
+        self.skipper.skip(&mut self.scanner)?;
         visitor.visit_unit()
     }
 

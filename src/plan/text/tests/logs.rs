@@ -29,7 +29,8 @@ fn both_forms() -> impl Iterator<Item = (String, Plan, Plan)> {
 fn text_never_calls_noise_what_json_calls_real() {
     let noise = |plan: &Plan| -> Vec<Address> {
         let rules = Rules::default();
-        let judge = Judge::new(plan, &rules, None);
+        let index = crate::noise::PlanIndex::new(plan, &rules);
+        let judge = Judge::new(&index);
         let is_noise = |entry: &&Entry| {
             let judged = judge.judge(entry, Diff::between(&entry.before, &entry.after));
             entry.action == Action::Update
