@@ -64,7 +64,8 @@ fn is_base64(byte: &u8) -> bool {
 
 /// Each word that decodes to text, with that text.
 pub fn base64_words(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
-    let words = words::spans(text, |byte| !is_base64(byte));
+    let searched = if text.len() < MIN_BASE64 { "" } else { text };
+    let words = words::spans(searched, |byte| !is_base64(byte));
     words.filter(|word| word.len() >= MIN_BASE64).filter_map(|word| {
         let decoded = from_base64(&text[word.clone()])?;
         let padding = text[word.end..].bytes().take_while(|byte| *byte == b'=').count();

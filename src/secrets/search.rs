@@ -45,9 +45,8 @@ impl Search {
         let lanes = starts.map(|start| &text[start..start + length]);
         let (mut states, mut found) = ([self.start; N], Vec::new());
         for offset in 0..length {
-            for lane in 0..N {
-                states[lane] =
-                    self.automaton.next_state(Anchored::No, states[lane], lanes[lane][offset]);
+            for (lane, bytes) in lanes.iter().enumerate() {
+                states[lane] = self.automaton.next_state(Anchored::No, states[lane], bytes[offset]);
                 if self.automaton.is_special(states[lane]) {
                     let end = starts[lane] + offset + 1;
                     if lane == 0 || end > starts[lane - 1] + length {

@@ -83,7 +83,7 @@ pub fn address(change: &ResourceChange) -> Address {
 }
 
 pub fn written_address(change: &ResourceChange) -> Text {
-    let written = change.address.and_then(|heading| heading.0.read::<Text>().ok());
+    let written = change.address.and_then(|heading| heading.0.as_text());
     written.unwrap_or_else(|| {
         let module =
             change.module_address.as_ref().map(|path| format!("{path}.")).unwrap_or_default();

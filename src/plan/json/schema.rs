@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 
 use crate::value::Text;
 use crate::value::json::{Heading, Raw};
@@ -27,7 +27,8 @@ pub struct Document<'a> {
     pub checks: Option<Vec<Check>>,
     pub variables: Option<BTreeMap<Text, Raw<'a>>>,
     pub configuration: Option<Raw<'a>>,
-    planned_values: Option<IgnoredAny>,
+    /// It is read only so that the changes, which repeat its objects, are quicker to check.
+    planned_values: Option<Skimmed>,
     pub prior_state: Option<State<'a>>,
 
     // What tells the other things that people pass from a plan.
@@ -109,6 +110,15 @@ pub struct Change<'a> {
     pub after_sensitive: Option<Raw<'a>>,
     pub replace_paths: Option<Raw<'a>>,
     pub importing: Option<Raw<'a>>,
+}
+
+/// Values in the form of a state, of which nothing is kept.
+struct Skimmed;
+
+impl<'de> Deserialize<'de> for Skimmed {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        StateValues::deserialize(from).map(|_| Self)
+    }
 }
 
 #[derive(Deserialize)]

@@ -19,7 +19,7 @@ use std::fmt;
 use super::document::{Depth, MAX_DEPTH};
 use super::{Text, Value};
 use parser::Parser;
-use scanner::Container;
+use scanner::{Container, Scanner};
 pub use sharing::Series;
 use skipper::Skipper;
 pub use typed::{Heading, read_first};
@@ -57,6 +57,12 @@ impl<'a> Raw<'a> {
 
     pub fn parse(self) -> Result<Value, Error> {
         parse(self.0)
+    }
+
+    /// `None` where it is no string.
+    pub fn as_text(self) -> Option<Text> {
+        let mut unescaped = String::new();
+        Scanner::new(self.0).string().ok()?.unescape(&mut unescaped).ok().map(Text::new)
     }
 
     /// Only the attributes of an object that `is_wanted` accepts.

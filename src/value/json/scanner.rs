@@ -194,7 +194,8 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn skip_escape(&mut self) -> Result<Escapes, Error> {
         self.position += 1;
-        if self.skip_one_of(b"\"") {
+        if self.current()? == b'"' {
+            self.position += 1;
             return Ok(Escapes::OnlyQuotes);
         }
         if self.skip_one_of(b"u") {
@@ -257,8 +258,8 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
-    fn skip_one_of<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
-        let is_next = self.current().is_ok_and(|next| bytes.iter().any(|byte| *byte == next));
+    fn skip_one_of(&mut self, bytes: &[u8]) -> bool {
+        let is_next = self.current().is_ok_and(|next| bytes.contains(&next));
         self.position += usize::from(is_next);
         is_next
     }
