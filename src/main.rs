@@ -1,5 +1,5 @@
-/// A review makes millions of small values. The system's allocator takes a third of its time for
-/// them, and musl's more.
+/// A review makes millions of small values, for which glibc's allocator is slow, and musl's slower.
+#[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -10,7 +10,7 @@ use anyhow::Result;
 use crate::cost::{Cost, tfsift};
 use crate::generate;
 
-const RUNS: usize = 9;
+const RUNS: usize = 21;
 /// How many resources, and the share of them that changes.
 const PLANS: [(usize, f64); 4] = [(10, 1.0), (1_000, 0.1), (10_000, 0.1), (10_000, 1.0)];
 const CHANGED_ADDRESSES: &str =
@@ -41,7 +41,7 @@ fn print_row(name: &str, plan: &Path) -> Result<()> {
     let mut listing = Command::new("jq");
     listing.args(["-r", CHANGED_ADDRESSES]).arg(plan);
 
-    let [ours, jq] = Cost::medians(&mut [review, listing], RUNS)?;
+    let [ours, jq] = Cost::fastest(&mut [review, listing], RUNS)?;
     let size = plan.metadata()?.len() as f64 / 1e6;
     println!(
         "| {name} | {size:.1} MB | {:.0} ms | {:.0} ms | {:.1}x | {:.0} MB, {:.2}x the file |",

@@ -22,18 +22,18 @@ impl Cost {
         Ok(Self { milliseconds, megabytes: used.maxrss as f64 / 1e6 })
     }
 
-    /// The median of each command. They take turns, so that a busy moment slows them alike.
-    pub fn medians<const N: usize>(commands: &mut [Command; N], runs: usize) -> Result<[Self; N]> {
-        let mut all = [(); N].map(|()| Vec::new());
+    /// The fastest run of each command, since a busy machine only ever adds time. They take turns,
+    /// so that a busy moment slows them alike.
+    pub fn fastest<const N: usize>(commands: &mut [Command; N], runs: usize) -> Result<[Self; N]> {
+        let mut fastest = [Self { milliseconds: f64::INFINITY, megabytes: 0.0 }; N];
         for _ in 0..runs {
-            for (command, costs) in commands.iter_mut().zip(&mut all) {
-                costs.push(Self::of(command)?);
+            for (command, best) in commands.iter_mut().zip(&mut fastest) {
+                let Self { milliseconds, megabytes } = Self::of(command)?;
+                best.milliseconds = best.milliseconds.min(milliseconds);
+                best.megabytes = best.megabytes.max(megabytes);
             }
         }
-        Ok(all.map(|mut costs| {
-            costs.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
-            costs[runs / 2]
-        }))
+        Ok(fastest)
     }
 }
 

@@ -57,7 +57,7 @@ fn print_row(shape: &Shape, run: &str, prepare: Prepare) -> Result<()> {
         Ok(in_folder(&folder, prepare(&folder, size)?))
     };
     let mut commands = [command_for(shape.size)?, command_for(10 * shape.size)?];
-    let [small, large] = Cost::medians(&mut commands, RUNS)?.map(|cost| cost.milliseconds);
+    let [small, large] = Cost::fastest(&mut commands, RUNS)?.map(|cost| cost.milliseconds);
     let Shape { name, size, .. } = shape;
     println!("| {name} | {run} | {size} | {small:.0} ms | {large:.0} ms | {:.1}x |", large / small);
     Ok(())

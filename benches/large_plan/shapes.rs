@@ -15,7 +15,7 @@ pub const ALL: &[Shape] = &[
     Shape { name: "Shuffled pairs undo their drift", size: 1000, make: drifted_pairs },
     Shape { name: "Each pair forces a replacement", size: 1000, make: forcing_pairs },
     Shape { name: "Each pair turns unknown and forces one", size: 1000, make: unknown_pairs },
-    Shape { name: "Pairs are reordered", size: 1000, make: reordered_pairs },
+    Shape { name: "Pairs are reordered", size: 3000, make: reordered_pairs },
     Shape { name: "Each block gets an empty value", size: 1000, make: emptied_blocks },
     Shape { name: "Each key of a map changes", size: 2000, make: edited_map },
     Shape { name: "Each member of a set changes", size: 2000, make: edited_set },

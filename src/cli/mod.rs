@@ -36,6 +36,7 @@ fn signalled(number: u8) -> u8 {
 
 /// Runs tfsift with the process's own arguments.
 pub fn run() -> ExitCode {
+    crate::host::signals::exit_on_panic();
     let outcome = match Cli::try_parse() {
         Ok(cli) => execute(&cli),
         Err(error) => usage(&error),

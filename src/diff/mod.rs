@@ -196,6 +196,7 @@ impl Differ {
 
     /// An object that is created or destroyed: one change for each attribute that has a value.
     fn whole(&mut self, object: &Map, edit: fn(Value) -> Edit) {
+        self.diff.changes.reserve(object.len());
         for (key, value) in object.iter().filter(|(_, value)| !value.is_empty()) {
             self.below(Step::Key(key.clone()), |differ| differ.push(edit(value.clone())));
         }

@@ -12,7 +12,10 @@ pub fn decimal(text: &str) -> Option<i128> {
     if fraction.len() > 9 {
         return None;
     }
-    let billionths: i128 = format!("{whole}{fraction:0<9}").parse().ok()?;
+    let places = fraction.bytes().chain(std::iter::repeat(b'0')).take(9);
+    let append =
+        |number: i128, digit: u8| number.checked_mul(10)?.checked_add((digit - b'0').into());
+    let billionths = whole.bytes().chain(places).try_fold(0, append)?;
     Some(sign * billionths)
 }
 

@@ -47,20 +47,22 @@ impl Address {
             module.push(call);
             rest = tail.strip_prefix('.')?;
         }
-        let calls = steps(rest)?;
-        let (mode, resource_type, last) = match calls.as_slice() {
-            [resource_type, last] => (Mode::Managed, resource_type, last),
-            [Call { name, key: None }, resource_type, last] => {
-                (Mode::from_keyword(name)?, resource_type, last)
+        let (first, tail) = step(rest)?;
+        let (second, tail) = step(tail.strip_prefix('.')?)?;
+        let (mode, resource_type, last, tail) = match tail.strip_prefix('.') {
+            None => (Mode::Managed, first, second, tail),
+            Some(tail) => {
+                let mode = Mode::from_keyword(&first.name).filter(|_| first.key.is_none())?;
+                let (last, tail) = step(tail)?;
+                (mode, second, last, tail)
             }
-            _ => return None,
         };
-        resource_type.key.is_none().then(|| Self {
+        (tail.is_empty() && resource_type.key.is_none()).then(|| Self {
             module,
             mode,
-            resource_type: resource_type.name.clone(),
-            name: last.name.clone(),
-            key: last.key.clone(),
+            resource_type: resource_type.name,
+            name: last.name,
+            key: last.key,
             text: text.into(),
         })
     }
@@ -168,13 +170,7 @@ impl Call {
     }
 }
 
-/// Splits `a.b["k"].c[0]` into names with their keys. Dots inside a key do not split.
-pub(super) fn steps(text: &str) -> Option<Vec<Call>> {
-    let (calls, rest) = leading_steps(text);
-    (rest.is_empty() && !calls.is_empty()).then_some(calls)
-}
-
-/// As many steps as can be read, and what is left.
+/// Splits `a.b["k"].c[0]` into names with their keys, as far as it can, and gives what is left.
 pub(super) fn leading_steps(text: &str) -> (Vec<Call>, &str) {
     let (mut calls, mut rest) = (Vec::new(), text);
     loop {

@@ -66,6 +66,8 @@ fn rebuilt(from: Option<&Value>, changes: &Changes, [known, wanted]: [Side; 2]) 
 fn tree(value: &Value) -> Value {
     match value.opened() {
         Value::Map(map) if map.is_empty() => Value::Null,
+        // Made anew, and so without the order in which a document wrote its keys.
+        Value::Map(map) => Value::map(map.iter().map(|(key, child)| (key.clone(), tree(child)))),
         value => {
             value.edit_children(|_, _, child| Some(tree(child))).unwrap_or_else(|| value.clone())
         }

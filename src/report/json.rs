@@ -8,7 +8,7 @@ use crate::diff::Edit;
 use crate::fingerprint::{self, Fingerprint};
 use crate::noise::{Judged, Verdict};
 use crate::plan::Entry;
-use crate::review::against::{self, Compared, Record, UnitRecord};
+use crate::review::against::{self, Compared, Record, Recorder, UnitRecord};
 use crate::review::fix::{Applicability, Body, Fix};
 use crate::review::gate::Outcome;
 use crate::review::{Observed, Rename, Review};
@@ -44,7 +44,7 @@ struct Fingerprints<'a> {
 /// Written one at a time, so that a large report is never in memory whole.
 struct JsonResources<'a> {
     review: &'a Review,
-    records: &'a [Record],
+    recorder: &'a Recorder<'a>,
 }
 
 /// What a later plan is compared by, and how this one compares with an earlier one.
@@ -180,9 +180,9 @@ struct JsonObserved<'a> {
 
 pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io::Result<()> {
     let (totals, counts) = (review.totals(), review.counts());
-    let snapshot = review.snapshot();
-    let outputs = review.outputs.iter().zip(&snapshot.outputs);
-    let drift = review.drift.iter().zip(&snapshot.drift);
+    let (recorder, units) = (review.recorder(), review.unit_records());
+    let output = |(index, output)| json_observed(review, output, Some(&recorder.output(index)));
+    let drift = |(index, drift)| json_observed(review, drift, recorder.drift(index).as_ref());
     let report = Report {
         format_version: FORMAT_VERSION,
         errored: review.has_errored(),
@@ -207,13 +207,11 @@ pub fn write(review: &Review, gate: Option<&Outcome>, out: &mut dyn Write) -> io
             },
         }),
         units: (0..review.units.len()).filter_map(|unit| review.unit_name(unit)).collect(),
-        fingerprints: Fingerprints { version: fingerprint::VERSION, units: &snapshot.units },
-        resources: JsonResources { review, records: &snapshot.resources },
+        fingerprints: Fingerprints { version: fingerprint::VERSION, units: &units },
+        resources: JsonResources { review, recorder: &recorder },
         gone: review.gone().iter().map(gone).collect(),
-        outputs: outputs
-            .map(|(output, record)| json_observed(review, output, Some(record)))
-            .collect(),
-        drift: drift.map(|(drift, record)| json_observed(review, drift, record.as_ref())).collect(),
+        outputs: review.outputs.iter().enumerate().map(output).collect(),
+        drift: review.drift.iter().enumerate().map(drift).collect(),
     };
     let mut buffered = io::BufWriter::with_capacity(1 << 16, Inert(out));
     serde_json::to_writer(&mut buffered, &report)?;
@@ -254,7 +252,8 @@ impl Serialize for JsonResources<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let members = self.review.in_reading_order();
         to.collect_seq(
-            members.map(|member| json_resource(self.review, member, &self.records[member])),
+            members
+                .map(|member| json_resource(self.review, member, &self.recorder.resource(member))),
         )
     }
 }

@@ -4,7 +4,7 @@
 use serde::Deserialize;
 
 use super::cue;
-use super::name::{Meaning, Name};
+use super::name::{MAX_LENGTH, Meaning, Name};
 use super::table::TABLE;
 use crate::value::{Map, Value};
 
@@ -187,5 +187,7 @@ fn naming(name: Name, value: &Value) -> Suspicion {
 }
 
 fn may_name_a_secret(text: &str) -> bool {
-    text.bytes().filter(|byte| *byte == b' ').count() <= 1 && cue::has_stem(text)
+    text.len() <= MAX_LENGTH
+        && text.bytes().filter(|byte| *byte == b' ').count() <= 1
+        && cue::has_stem(text)
 }

@@ -1,5 +1,7 @@
 //! Tells the clean objects: those that neither hold a secret nor seem to, which are nearly all.
 
+use std::rc::Rc;
+
 use foldhash::HashMap;
 
 use super::place::{Place, Siblings};
@@ -12,22 +14,19 @@ const MAX_COMPARED: usize = 16;
 /// An object is much like an earlier one with its keys, so only what it does not repeat is searched.
 #[derive(Default)]
 pub struct Screen {
-    last_clean: HashMap<Keys, (Value, Place)>,
+    last_clean: HashMap<Keys, (Rc<Map>, Siblings)>,
 }
 
 impl Screen {
     pub fn is_clean(&mut self, object: &Value, place: Place) -> bool {
-        let Some(keys) = object.as_map().map(Map::shared_keys) else {
-            return is_clean(object, place);
-        };
-        let answer = match self.last_clean.get(keys) {
-            Some((last, last_place)) if *last_place == place => {
-                is_clean_beside(object, last, place)
-            }
+        let Value::Map(map) = object else { return is_clean(object, place) };
+        let siblings = Siblings::of(map, place);
+        let answer = match self.last_clean.get(map.shared_keys()) {
+            Some((clean, known)) if *known == siblings => are_members_clean(map, clean, siblings),
             _ => is_clean(object, place),
         };
         if answer {
-            self.last_clean.insert(keys.clone(), (object.clone(), place));
+            self.last_clean.insert(map.shared_keys().clone(), (map.clone(), siblings));
         }
         answer
     }
@@ -42,7 +41,12 @@ fn is_clean_beside(value: &Value, clean: &Value, place: Place) -> bool {
     match (value, clean) {
         _ if value.is_shallowly_equal(clean) => true,
         (Value::Map(map), Value::Map(clean)) => {
-            are_members_clean(map, clean, place).unwrap_or_else(|| is_clean(value, place))
+            let siblings = Siblings::of(map, place);
+            if siblings == Siblings::of(clean, place) {
+                are_members_clean(map, clean, siblings)
+            } else {
+                is_clean(value, place)
+            }
         }
         (Value::List(items), Value::List(clean)) if !items.iter().any(evident::is_flag) => {
             are_elements_clean(items, clean, place)
@@ -54,23 +58,19 @@ fn is_clean_beside(value: &Value, clean: &Value, place: Place) -> bool {
     }
 }
 
-/// `None` where the members of the two are not in the same places.
-fn are_members_clean(map: &Map, clean: &Map, place: Place) -> Option<bool> {
-    let siblings = Siblings::of(map, place);
-    if siblings != Siblings::of(clean, place) {
-        return None;
-    }
+/// Both maps have these `siblings`, so that a key is the same place in each.
+fn are_members_clean(map: &Map, clean: &Map, siblings: Siblings) -> bool {
     let is_clean_member = |key: &str, value: &Value, clean: &Value| {
         value.is_shallowly_equal(clean) || is_clean_beside(value, clean, siblings.place_of(key))
     };
-    Some(if map.shared_keys() == clean.shared_keys() {
+    if map.shared_keys() == clean.shared_keys() {
         map.iter()
             .zip(clean.values())
             .all(|((key, value), clean)| is_clean_member(key, value, clean))
     } else {
         map.iter()
             .all(|(key, value)| is_clean_member(key, value, clean.get(key).unwrap_or(&Value::Null)))
-    })
+    }
 }
 
 fn are_elements_clean(items: &[Value], clean: &[Value], place: Place) -> bool {

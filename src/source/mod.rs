@@ -50,6 +50,8 @@ pub struct Sources {
     /// Where `init` put each module, by the names of the calls that lead to it: `a.b`.
     installed: HashMap<String, PathBuf>,
     parsed: RefCell<HashMap<PathBuf, Rc<ModuleIndex>>>,
+    /// The same modules, by the names of the calls that lead to each.
+    by_calls: RefCell<HashMap<Vec<Text>, Option<Rc<ModuleIndex>>>>,
     schemas: Option<Rc<Schemas>>,
 }
 
@@ -74,6 +76,7 @@ impl Sources {
             read,
             installed: HashMap::default(),
             parsed: RefCell::default(),
+            by_calls: RefCell::default(),
             schemas: None,
         }
     }
@@ -148,6 +151,12 @@ impl Sources {
     }
 
     fn module(&self, calls: &[Call]) -> Option<Rc<ModuleIndex>> {
+        let names: Vec<Text> = calls.iter().map(|call| call.name.clone()).collect();
+        let mut known = self.by_calls.borrow_mut();
+        known.entry(names).or_insert_with(|| self.follow(calls)).clone()
+    }
+
+    fn follow(&self, calls: &[Call]) -> Option<Rc<ModuleIndex>> {
         let mut folder = self.root.clone();
         let mut names = Vec::new();
         for call in calls {

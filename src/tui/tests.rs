@@ -113,6 +113,7 @@ fn a_fix_is_written_after_its_patch_and_then_the_plan_cannot_be_approved() {
         assert_eq!(press(&mut state, "\x1bw"), None);
         assert!(frame(&state).contains("written already"));
         assert_eq!(press(&mut state, "a\n"), on_enter);
+        assert_eq!(press(&mut state, "\x1bPP"), on_enter);
         assert_ne!(press(&mut state, "\x1ba1\n"), Some(Effect::End(Ending::Approved)));
     }
 }

@@ -10,10 +10,10 @@
 mod witness;
 
 use std::path::{self, Path, PathBuf};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{self, Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
-use std::{fmt, io, thread};
+use std::{fmt, io, panic, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempDir;
@@ -142,6 +142,20 @@ fn watched() -> io::Result<MutexGuard<'static, SignalState>> {
         state.is_watching = true;
     }
     Ok(state)
+}
+
+/// A release build does not unwind, so nothing would remove the temporary folders. And its abort
+/// could dump a core, with a plan's secrets in it.
+pub fn exit_on_panic() {
+    const PANICKED: i32 = 101;
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        report(info);
+        if let Ok(mut state) = STATE.try_lock() {
+            state.folders.clear();
+        }
+        process::exit(PANICKED);
+    }));
 }
 
 /// Ends the process as `signal` would have.

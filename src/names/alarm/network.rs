@@ -60,6 +60,7 @@ impl Network {
     /// Of a value under [`Self::NamedSource`].
     pub fn is_anywhere(text: &str) -> bool {
         let words = ["*", "any", "all", "internet", "anywhere"];
-        words.iter().any(|word| text.trim_ascii().eq_ignore_ascii_case(word))
+        let text = text.trim_ascii();
+        words.iter().any(|word| text.eq_ignore_ascii_case(word))
     }
 }

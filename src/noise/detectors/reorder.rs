@@ -1,8 +1,10 @@
 //! A list in a new order. A plan has no schema, so order counts unless the elements themselves
 //! show that it cannot. A sorted side, a unique id on each block and drift are not evidence.
 
-use aho_corasick::AhoCorasick;
-use foldhash::HashSet;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::diff::{Edit, Reorder};
 use crate::grammar::address;
@@ -161,11 +163,13 @@ fn are_free_pairs(list: &Value) -> bool {
     if !are_independent(&names) {
         return false;
     }
-    let Ok(search) = AhoCorasick::new(&names) else { return false };
+    let positions: HashMap<&[u8], usize> =
+        names.iter().enumerate().map(|(position, name)| (name.as_bytes(), position)).collect();
+    let lengths: BTreeSet<usize> = names.iter().map(|name| name.len()).collect();
     let mentions_another = |own: usize, value: &Value| match value.as_str() {
-        Some(text) => search.find_overlapping_iter(text).any(|found| {
-            found.pattern().as_usize() != own && words::stands_alone(text, found.range())
-        }),
+        Some(text) => lone_spans(text, &lengths)
+            .filter_map(|span| positions.get(&text.as_bytes()[span]))
+            .any(|position| *position != own),
         // What cannot be read may mention anything.
         None => !value.is_empty() && value.as_scalar().is_none(),
     };
@@ -174,6 +178,15 @@ fn are_free_pairs(list: &Value) -> bool {
             part.inspect(|part| !part.opened().is_container() && mentions_another(own, part))
         })
     })
+}
+
+/// Each part of `text` that has one of these lengths, and is no part of a longer word.
+fn lone_spans(text: &str, lengths: &BTreeSet<usize>) -> impl Iterator<Item = Range<usize>> {
+    let from = |start: usize| {
+        lengths.range(..=text.len() - start).map(move |length| start..start + length)
+    };
+    let starts = (0..text.len()).filter(|&start| words::stands_alone(text, start..text.len()));
+    starts.flat_map(from).filter(|span| words::stands_alone(text, span.clone()))
 }
 
 fn are_members(list: &Value, name: &str) -> bool {

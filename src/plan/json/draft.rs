@@ -119,7 +119,7 @@ impl Draft {
     ) -> anyhow::Result<()> {
         let unchanged = &mut self.plan.info.unchanged;
         unchanged.addresses.insert(written_address(change));
-        unchanged.modules.extend(change.module_address.clone());
+        unchanged.modules.extend(change.module_address.as_deref().map(Text::new));
         unchanged.ids.extend(change.change.before.into_iter().flat_map(ids));
         let sibling = match (needed, change.change.after) {
             (None, _) | (_, None) => return Ok(()),

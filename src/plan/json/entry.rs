@@ -86,7 +86,7 @@ pub fn written_address(change: &ResourceChange) -> Text {
     let written = change.address.and_then(|heading| heading.0.as_text());
     written.unwrap_or_else(|| {
         let module =
-            change.module_address.as_ref().map(|path| format!("{path}.")).unwrap_or_default();
+            change.module_address.as_deref().map(|path| format!("{path}.")).unwrap_or_default();
         let mode = if change.mode.as_deref() == Some("data") { "data." } else { "" };
         let resource_type = change.resource_type.as_deref().unwrap_or("unknown");
         let key = change.index.map(|key| format!("[{}]", key.text())).unwrap_or_default();

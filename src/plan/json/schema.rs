@@ -1,7 +1,9 @@
 //! The parts of plan JSON that tfsift reads. Engines leave out what is empty, and other tools
 //! write null for it, so nearly everything is optional.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Deref;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
@@ -78,6 +80,18 @@ pub fn mentions_plan(text: &str) -> bool {
         .any(|key| text.contains(key))
 }
 
+/// A string that is copied only if it has escapes.
+#[derive(Deserialize)]
+pub struct Str<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl Deref for Str<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
 /// Boxed, so that each is freed once it is read, and a growing vector wastes little.
 pub type ResourceChanges<'a> = Vec<Box<ResourceChange<'a>>>;
 
@@ -86,11 +100,11 @@ pub struct ResourceChange<'a> {
     #[serde(borrow)]
     pub address: Option<Heading<'a>>,
     pub previous_address: Option<Text>,
-    pub module_address: Option<Text>,
-    pub mode: Option<Text>,
+    pub module_address: Option<Str<'a>>,
+    pub mode: Option<Str<'a>>,
     #[serde(rename = "type")]
-    pub resource_type: Option<Text>,
-    pub name: Option<Text>,
+    pub resource_type: Option<Str<'a>>,
+    pub name: Option<Str<'a>>,
     pub index: Option<Raw<'a>>,
     pub provider_name: Option<Raw<'a>>,
     pub deposed: Option<Text>,
@@ -145,8 +159,8 @@ pub struct StateResource<'a> {
     #[serde(borrow)]
     pub address: Option<Heading<'a>>,
     #[serde(rename = "type")]
-    pub resource_type: Option<Text>,
-    pub name: Option<Text>,
+    pub resource_type: Option<Str<'a>>,
+    pub name: Option<Str<'a>>,
     pub values: Option<Raw<'a>>,
     pub sensitive_values: Option<Raw<'a>>,
 }

@@ -5,11 +5,11 @@ use foldhash::HashSet;
 
 use super::entry::{action, named_action};
 use super::masks;
-use super::schema::{Document, StateModule};
+use super::schema::{Document, StateModule, Str};
 use crate::plan::{Configuration, Form, Plan};
 use crate::secrets::{KnownSecrets, Place, Screen};
 use crate::value::json::{Heading, Raw, Series};
-use crate::value::{Secret, Text, Value};
+use crate::value::{Secret, Value};
 
 pub fn secrets(document: &Document, plan: &Plan) -> Result<KnownSecrets> {
     let mut search = Search { form: plan.info.form, ..Search::default() };
@@ -57,7 +57,7 @@ pub fn secrets(document: &Document, plan: &Plan) -> Result<KnownSecrets> {
     Ok(search.known)
 }
 
-fn place(resource_type: &Option<Text>, name: &Option<Text>) -> Place {
+fn place(resource_type: &Option<Str>, name: &Option<Str>) -> Place {
     Place::of_object(
         resource_type.as_deref().unwrap_or_default(),
         name.as_deref().unwrap_or_default(),

@@ -7,7 +7,7 @@ mod snapshot;
 use anyhow::{Result, ensure};
 
 pub use difference::{Difference, Differs};
-pub use snapshot::{Record, Snapshot, UnitRecord};
+pub use snapshot::{Record, Recorder, Snapshot, UnitRecord};
 
 use super::Review;
 use crate::diff::Change;

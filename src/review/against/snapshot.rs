@@ -9,7 +9,7 @@ use crate::diff::Change;
 use crate::fingerprint::{Fingerprint, Fingerprinter};
 use crate::noise::{Kind, Verdict};
 use crate::plan::{Entry, Form, PlanningMode, Problem};
-use crate::review::{Observed, Review};
+use crate::review::{Observed, Review, Unit};
 use crate::secrets;
 use crate::value::{Path, Text, Value};
 
@@ -93,28 +93,55 @@ impl Snapshot {
     }
 }
 
+/// Gives the records of a snapshot one at a time, by their indexes in the review.
+pub struct Recorder<'a> {
+    review: &'a Review,
+    fingerprinters: Vec<Fingerprinter<'a>>,
+}
+
+impl Recorder<'_> {
+    pub fn resource(&self, index: usize) -> Record {
+        self.review.record(ObjectIndex::Resource(index), &self.fingerprinters)
+    }
+
+    pub fn output(&self, index: usize) -> Record {
+        self.review.record(ObjectIndex::Output(index), &self.fingerprinters)
+    }
+
+    /// `None` unless the apply writes it to the state.
+    pub fn drift(&self, index: usize) -> Option<Record> {
+        let review = self.review;
+        let is_recorded =
+            review.units[review.drift[index].unit].plan.mode == PlanningMode::RefreshOnly;
+        is_recorded.then(|| review.record(ObjectIndex::Drift(index), &self.fingerprinters))
+    }
+}
+
 impl Review {
     pub fn snapshot(&self) -> Snapshot {
-        let fingerprinters = self.fingerprinters();
-        let record = |object| self.record(object, &fingerprinters);
-        let recorded = |(index, drift): (usize, &Observed)| {
-            let is_recorded = self.units[drift.unit].plan.mode == PlanningMode::RefreshOnly;
-            is_recorded.then(|| record(ObjectIndex::Drift(index)))
-        };
-        let units = self.units.iter().map(|unit| UnitRecord {
+        let recorder = self.recorder();
+        Snapshot {
+            units: self.unit_records(),
+            resources: (0..self.resources.len()).map(|index| recorder.resource(index)).collect(),
+            outputs: (0..self.outputs.len()).map(|index| recorder.output(index)).collect(),
+            drift: (0..self.drift.len()).map(|index| recorder.drift(index)).collect(),
+        }
+    }
+
+    pub fn recorder(&self) -> Recorder<'_> {
+        Recorder { review: self, fingerprinters: self.fingerprinters() }
+    }
+
+    pub fn unit_records(&self) -> Vec<UnitRecord> {
+        let record = |unit: &Unit| UnitRecord {
             name: match self.units.len() {
                 1 => unit.plan.name.clone().unwrap_or_default(),
                 _ => unit.name.clone(),
             },
             form: unit.plan.form,
             is_partial: unit.plan.problems.iter().any(Problem::loses_changes),
-        });
-        Snapshot {
-            units: units.collect(),
-            resources: (0..self.resources.len()).map(ObjectIndex::Resource).map(record).collect(),
-            outputs: (0..self.outputs.len()).map(ObjectIndex::Output).map(record).collect(),
-            drift: self.drift.iter().enumerate().map(recorded).collect(),
-        }
+        };
+        self.units.iter().map(record).collect()
     }
 
     /// One for each unit.

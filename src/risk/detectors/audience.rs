@@ -12,7 +12,12 @@ const DEFAULT_ALLOWS: &str = "What no rule matches was refused, and is now let i
 const NO_LONGER_REFUSED: &str = "What this rule matches was refused, and is now let through.";
 
 pub fn detect(setting: &Setting) -> Option<Risk> {
-    let (old, new) = (words_of(&setting.before), words_of(&setting.after)?);
+    let old = words_of(&setting.before);
+    // With no old value to go by, only the name can tell.
+    if old.is_none() && !setting.is(Alarm::Audience) && !setting.name.has("authorization") {
+        return None;
+    }
+    let new = words_of(&setting.after)?;
     let risk = opens_to_anyone(setting, old.as_ref(), &new)
         .or_else(|| drops_authentication(setting, old.as_ref(), &new))
         .or_else(|| stops_refusing(setting, old.as_ref()?, &new))?;

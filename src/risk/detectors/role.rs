@@ -16,6 +16,9 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
     if setting.is_element() || setting.naming == Naming::Type || setting.after.as_str().is_none() {
         return None;
     }
+    if setting.resource.is_created() && !setting.resource.is(Thing::Grant) {
+        return None;
+    }
     let (old, new) = (role_in(&setting.before), role_in(&setting.after)?);
     let why = if is_grantee(setting) {
         (old.is_some() && setting.resource.is(Thing::Grant)).then_some(OTHER_GRANTEE)?
@@ -67,8 +70,7 @@ fn compare(setting: &Setting, old: &Phrase, new: &Phrase) -> Option<&'static str
 fn first_role(setting: &Setting, role: &Phrase) -> Option<&'static str> {
     let level = Level::of(role)?;
     if setting.resource.is_created() {
-        let is_bound = names_a_role(setting) && setting.resource.is(Thing::Grant);
-        return (is_bound && level >= Level::Admin).then_some(ADMINISTERS);
+        return (names_a_role(setting) && level >= Level::Admin).then_some(ADMINISTERS);
     }
     let is_about_access = names_a_role(setting) || Alarm::AccessContext.is_in(&setting.context());
     (Level::is_plain(role) && is_about_access).then_some(RISES)

@@ -22,11 +22,11 @@ pub fn detect(setting: &Setting) -> Option<Risk> {
     if setting.is_element() || setting.goes_with_block() {
         return None;
     }
+    let switch = switch_of(setting)?;
     let (old, new) = (position(&setting.before)?, position(&setting.after)?);
     if old == new {
         return None;
     }
-    let switch = switch_of(setting)?;
     let is_risky = if switch.is_risky_when_on {
         comes_on(setting, old, new)
     } else {

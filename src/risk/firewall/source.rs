@@ -22,7 +22,11 @@ impl Reach {
     /// The widest of one or more addresses and ranges, with commas or spaces between them.
     pub fn of(text: &str) -> Option<Self> {
         let could_start_one = |c: char| c.is_ascii_hexdigit() || c == ':';
-        if !text.starts_with(could_start_one) || !text.contains(['.', ':']) {
+        let is_in_one = |byte: u8| byte.is_ascii_hexdigit() || b".:/-, \n".contains(&byte);
+        if !text.starts_with(could_start_one)
+            || !text.bytes().all(is_in_one)
+            || !text.contains(['.', ':'])
+        {
             return None;
         }
         let parts = text.split([',', ' ', '\n']).filter(|part| !part.is_empty());
@@ -59,19 +63,22 @@ pub struct Source {
 
 /// The widest that the block's own fields name.
 pub fn widest(block: &Map, steps: &[Step]) -> Option<Source> {
-    let sources = block.iter().filter_map(|(key, value)| {
-        let (reach, text) = in_field(block, key, value)?;
-        let name = Phrase::of(field_name(block, key));
-        let is_inward = !Network::Outward.is_in(&name)
-            && !Alarm::Exclusion.is_in(&name)
-            && !Alarm::Labels.is_in(&name)
-            && !name.has("target*, local");
-        is_inward.then(|| Source {
-            path: Path::from(steps).join(Step::Key(key.clone())),
-            text,
-            reach,
-        })
-    });
+    let sources = block
+        .iter()
+        .filter(|(_, value)| matches!(value, Value::String(_) | Value::List(_)))
+        .filter_map(|(key, value)| {
+            let (reach, text) = in_field(block, key, value)?;
+            let name = Phrase::of(field_name(block, key));
+            let is_inward = !Network::Outward.is_in(&name)
+                && !Alarm::Exclusion.is_in(&name)
+                && !Alarm::Labels.is_in(&name)
+                && !name.has("target*, local");
+            is_inward.then(|| Source {
+                path: Path::from(steps).join(Step::Key(key.clone())),
+                text,
+                reach,
+            })
+        });
     sources.reduce(|widest, next| if next.reach > widest.reach { next } else { widest })
 }
 

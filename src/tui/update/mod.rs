@@ -109,6 +109,9 @@ fn handle_key(state: &mut State, key: KeyEvent) -> Option<Effect> {
             return Some(effect);
         }
         (Some(Overlay::PlanAgain), KeyCode::Enter) => return Some(Effect::End(Ending::PlanAgain)),
+        (Some(Overlay::PlanAgain), _) if command == Some(Command::PlanAgain) => {
+            return Some(Effect::End(Ending::PlanAgain));
+        }
         (Some(Overlay::PlanAgain), _) => state.overlay = None,
         (Some(Overlay::Write { .. } | Overlay::Help { .. } | Overlay::Units { .. }), _) => {
             match command {

@@ -10,8 +10,10 @@ pub struct Repeats<'a> {
     /// An unchanged `after` repeats `before`, and a mask the one before it.
     recent: Recent<'a>,
     /// The drift, the change and the state of a resource repeat each other.
-    by_heading: HashMap<&'a str, Recent<'a>>,
-    heading: Option<(&'a str, Recent<'a>)>,
+    under_headings: Vec<Recent<'a>>,
+    /// Indexes into those: by heading, and of the current one.
+    headings: HashMap<&'a str, usize>,
+    current: Option<usize>,
 }
 
 /// The newer first.
@@ -20,12 +22,16 @@ struct Recent<'a>([Option<&'a str>; 2]);
 
 impl<'a> Repeats<'a> {
     pub fn start_heading(&mut self, heading: &'a str) {
-        self.by_heading.extend(self.heading.take());
-        self.heading = Some((heading, self.by_heading.get(heading).copied().unwrap_or_default()));
+        let index = *self.headings.entry(heading).or_insert(self.under_headings.len());
+        if index == self.under_headings.len() {
+            self.under_headings.push(Recent::default());
+        }
+        self.current = Some(index);
     }
 
     pub fn candidates(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let under_heading = self.heading.map(|(_, recent)| recent).unwrap_or_default();
+        let under_heading =
+            self.current.map(|index| self.under_headings[index]).unwrap_or_default();
         [self.recent.0, under_heading.0].into_iter().flatten().flatten()
     }
 
@@ -34,10 +40,8 @@ impl<'a> Repeats<'a> {
         if object != "{}" {
             self.recent.add(object);
         }
-        if let Some((_, recent)) =
-            self.heading.as_mut().filter(|_| object.len() >= MIN_UNDER_HEADING)
-        {
-            recent.add(object);
+        if let Some(index) = self.current.filter(|_| object.len() >= MIN_UNDER_HEADING) {
+            self.under_headings[index].add(object);
         }
     }
 }

@@ -28,7 +28,8 @@ impl<'a> Series<'a> {
         if !raw.text().starts_with('{') {
             return raw.parse();
         }
-        if let Some((_, object)) = self.recent.iter().find(|(text, _)| *text == raw.text()) {
+        let is_same = |text: &str| std::ptr::eq(text, raw.text()) || text == raw.text();
+        if let Some((_, object)) = self.recent.iter().find(|(text, _)| is_same(text)) {
             return Ok(object.clone());
         }
         let object = Value::from(self.parse_object(raw.text())?);

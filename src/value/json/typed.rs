@@ -85,11 +85,12 @@ impl<'a> TypedReader<'a> {
         if self.scanner.peek()? != b'{' {
             return self.skipper.skip(&mut self.scanner);
         }
-        let start = self.scanner.position();
-        if !self.repeats.candidates().any(|known| self.scanner.skip_if_next(known)) {
-            self.skipper.skip(&mut self.scanner)?;
-        }
-        let object = self.scanner.read_since(start);
+        // The earlier text stands for its repeat, so that the two compare by address from here on.
+        let object = match self.repeats.candidates().find(|known| self.scanner.skip_if_next(known))
+        {
+            Some(known) => known,
+            None => self.skipper.skip(&mut self.scanner)?.text(),
+        };
         self.repeats.add(object);
         Ok(Raw(object))
     }
