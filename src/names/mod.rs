@@ -5,7 +5,7 @@
 //! | [`Veto`] | Keep a change real |
 //! | [`Support`] | Agree with a value's shape, and so make a change likely noise |
 //! | [`FileKind`] | Agree with the grammar that a string parses in, or rule it out |
-//! | [`alarm`] | Mark a real change as a risk |
+//! | [`alarm`] | Flag a real change as a risk |
 //! | [`Role`] | Decide how a diff reads |
 
 pub mod alarm;

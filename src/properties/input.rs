@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::{everything_said, generate};
 use crate::plan::{self, Address};
@@ -63,7 +63,16 @@ proptest! {
     }
 
     #[test]
-    fn the_json_walker_agrees_with_serde(value in generate::value(), is_pretty: bool) {
+    fn any_scraps_of_a_document_in_a_string(
+        texts in [r#"(a|é|1|: |:|- |\n|\n  |#|"|'|\{|\}|\[|\]|,| = |\|\n|---\n|&|\*|<<E\n|\nE\n|/\*|\$\{|\\|a "b" \{){0,16}"#; 2],
+    ) {
+        let [before, after] = texts.map(|text| json!({"text": text}));
+        let change = json!({"actions": ["update"], "before": before, "after": after});
+        check(&json!({"resource_changes": [{"address": "box.a", "change": change}]}).to_string());
+    }
+
+    #[test]
+    fn the_json_reader_agrees_with_serde(value in generate::value(), is_pretty: bool) {
         let source = if is_pretty { format!("{value:#}") } else { value.to_string() };
         let written = json::write(&json::parse(&source).unwrap()).unwrap();
         prop_assert_eq!(serde_json::from_str::<Json>(&written).unwrap(), value);

@@ -82,3 +82,34 @@ pub fn fold(drift: &[Observed]) -> Vec<Vec<usize>> {
     });
     rows
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::noise::PlanIndex;
+    use crate::risk::Assessor;
+    use crate::rules::Rules;
+    use crate::testing::cases;
+
+    #[test]
+    fn drift_that_the_plan_undoes_is_judged_as_it_would_be_alone() {
+        let (rules, mut undone) = (Rules::default(), 0);
+        for case in cases() {
+            let plan = crate::plan::read(&case.json).unwrap().remove(0);
+            let (index, assessor) = (PlanIndex::new(&plan, &rules), Assessor::new(&plan, &rules));
+            let judge = Judge::new(&index);
+            let planned: Vec<_> =
+                plan.entries.iter().map(|entry| JudgedDiff::of(entry, &judge, &assessor)).collect();
+            let described = |planned: &[JudgedDiff]| {
+                let changes = judge_drift(&plan, planned, judge).into_iter().flatten();
+                let mut lines = Vec::from_iter(changes.map(|judged| format!("{judged:?}")));
+                lines.sort();
+                lines
+            };
+            assert_eq!(described(&planned), described(&[]), "{case:?}");
+            let is_undone = |drift: &&Entry| plan.entries.iter().any(|entry| entry.undoes(drift));
+            undone += plan.drift.iter().filter(is_undone).count();
+        }
+        assert!(undone > 0);
+    }
+}

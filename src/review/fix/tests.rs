@@ -1,13 +1,16 @@
 use std::collections::BTreeMap;
 
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use serde_json::{Value as Json, json};
 
 use super::batch::{Batch, FixOutcome, newly_destroyed};
 use super::{Aim, Applicability};
 use crate::plan::Address;
 use crate::review::Review;
-use crate::source::edit::{Obstacle, PendingEdits};
-use crate::testing::{fixture, folder, review, review_in};
+use crate::source::edit::{FileChange, Obstacle, PendingEdits};
+use crate::testing::{fixture, folder, review, review_in, seeded};
 
 fn entry(address: &str, actions: &[&str], before: Json, after: Json) -> Json {
     let Address { resource_type, name, module, .. } = Address::parse(address).unwrap();
@@ -116,6 +119,73 @@ fn a_rename_inside_a_module_is_stated_there_once_unless_it_is_downloaded() {
     );
     assert!(write("./a", &format!("\n{block}")).is_empty());
     assert_eq!(write("example/a/any", "")["moved.tf"].matches("from = module.a[").count(), 2);
+}
+
+#[test]
+fn only_a_delete_and_a_create_that_are_one_object_are_a_rename() {
+    let user = |name: &str, size: u8| json!({"name": name, "size": size, "zone": "a"});
+    let gone = |address, object| entry(address, &["delete"], object, Json::Null);
+    let new = |address, object| entry(address, &["create"], Json::Null, object);
+    let old = || gone("box.old", user("kim", 1));
+    assert_eq!(moves(vec![old(), new("box.new", user("kim", 1))]), ["box.old > box.new"]);
+    assert_eq!(moves(vec![old(), new("box.new", user("kim", 2))]), ["box.old > box.new"]);
+
+    let two_alike = vec![old(), new("box.a", user("kim", 1)), new("box.b", user("kim", 1))];
+    let another_name = vec![old(), new("box.new", user("tom", 1))];
+    let another_type = vec![old(), new("crate.new", user("kim", 1))];
+    for changes in [two_alike, another_name, another_type] {
+        assert_eq!(moves(changes), [""; 0]);
+    }
+}
+
+/// The plan for a `count` over a list of names, which changes from `old` to `new`.
+fn counted(old: &[&str], new: &[&str]) -> Review {
+    let instance = |index: usize| {
+        let (before, after) = (old.get(index), new.get(index));
+        let actions: &[&str] = match (before, after) {
+            (None, _) => &["create"],
+            (_, None) => &["delete"],
+            _ if before == after => &["no-op"],
+            _ => &["delete", "create"],
+        };
+        let object = |name: Option<_>| name.map_or(Json::Null, |name| json!({"name": name}));
+        entry(&format!("box.user[{index}]"), actions, object(before), object(after))
+    };
+    review(&[&plan((0..old.len().max(new.len())).map(instance).collect(), Vec::new())])
+}
+
+#[test]
+fn a_shifted_count_is_keyed_by_name_or_renumbered() {
+    let review = counted(&["abe", "kim", "tom", "zoe"], &["abe", "tom", "zoe"]);
+    let shift = review.resources[0].shift.as_ref().unwrap();
+    assert_eq!(Vec::from_iter(shift.dropped()), ["kim"]);
+
+    let texts: Vec<_> = review.fixes(0).iter().filter_map(|fix| fix.text()).collect();
+    let moved = |index, name| format!("from = box.user[{index}]\n  to   = box.user[\"{name}\"]");
+    for (index, name) in [(0, "abe"), (2, "tom"), (3, "zoe")] {
+        assert!(texts[0].contains(&moved(index, name)), "{}", texts[0]);
+    }
+    assert!(!texts[0].contains("kim"));
+
+    // Run on a state, the commands leave each name at its new index, and never overwrite one.
+    let mut state: BTreeMap<String, &str> =
+        (0..).map(|index| format!("box.user[{index}]")).zip(["abe", "kim", "tom", "zoe"]).collect();
+    for command in texts[1].lines() {
+        let words = shlex::split(command).unwrap();
+        let [from, to] = words.last_chunk().unwrap();
+        let name = state.remove(from).unwrap();
+        assert_eq!(state.insert(to.clone(), name), None, "{command}");
+    }
+    assert_eq!(Vec::from_iter(state.into_values()), ["abe", "tom", "zoe", "kim"]);
+}
+
+#[test]
+fn a_count_shifts_only_where_a_name_moves_to_another_index() {
+    let shifts = |new| counted(&["abe", "kim", "tom"], new).resources[0].shift.is_some();
+    assert!(shifts(&["abe", "eve", "kim", "tom"]));
+    assert!(shifts(&["abe", "tom", "kim"]));
+    assert!(!shifts(&["abe", "eve", "max"]));
+    assert!(!shifts(&["abe", "kim"]));
 }
 
 const TEAMS: &str = "resource \"box\" \"team\" {\n  for_each = var.teams\n  members  = each.value\n  size     = 2\n}\n";
@@ -266,4 +336,62 @@ fn no_value_is_taken_from_text_that_is_cut_off() {
     let whole = review(&[&text("  EOT\n    }\n")]);
     assert_eq!(whole.fixes(0)[0].text(), Some("script = <<-EOT\n  A\n  b\nEOT"));
     assert_eq!(review(&[&text("      c")]).fixes(0)[0].text(), None);
+}
+
+const SOURCE: &str = r#"resource "box" "a" {
+  # Who is in it.
+  members = [
+    "zoe", // first
+    "abe",
+  ]
+  body = jsonencode({ size = 2 })
+  lifecycle { ignore_changes = [tags] }
+}
+"#;
+
+#[rustfmt::skip]
+const SCRAPS: [&str; 16] = [
+    "", " ", "\n", "\r\n", "\t", ",", "é", "/* kept */", "# kept\n", "\"${var.x}\"", "(", ")",
+    "<<E\n}\nE\n", "[]", "{}", "x = 1\n",
+];
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn what_is_written_to_any_source_parses_and_keeps_its_comments(
+        edits in vec((any::<Index>(), 0..3_usize, select(&SCRAPS[..])), 1..4),
+    ) {
+        let mut source = SOURCE.to_owned();
+        for (at, length, scrap) in edits {
+            let start = source.floor_char_boundary(at.index(source.len()));
+            source.replace_range(start..source.floor_char_boundary(start + length), scrap);
+        }
+        let live = json!({"members": ["abe", "zoe"], "body": r#"{"mode":"a","size":2}"#, "zone": "a"});
+        let planned = json!({"members": ["zoe", "abe"], "body": r#"{"size":2}"#, "zone": null});
+        let (changes, drift) = read_back(&[("box.a", live, planned)]);
+        let root = folder(&[("main.tf", &source)]);
+        let review = review_in(root.path(), &plan(changes, drift));
+        for edits in review.fixes(0).iter().filter_map(|fix| fix.writable()) {
+            let mut pending = PendingEdits::default();
+            prop_assert!(pending.apply(edits).is_ok(), "{source}");
+            for FileChange { path, new, .. } in pending.changes_since(&PendingEdits::default()) {
+                prop_assert!(hcl_edit::parser::parse_body(&new).is_ok(), "{path:?}: {new}");
+                prop_assert_eq!(new.matches("kept").count(), source.matches("kept").count());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_source_that_is_mangled_has_a_fix_to_write() {
+    let (changes, drift) = read_back(&[(
+        "box.a",
+        json!({"members": ["abe", "zoe"]}),
+        json!({"members": ["zoe", "abe"]}),
+    )]);
+    let root = folder(&[("main.tf", SOURCE)]);
+    let text =
+        &written(&review_in(root.path(), &plan(changes, drift)), Applicability::Unsafe)["main.tf"];
+    assert!(text.contains("\"abe\",\n    \"zoe\", // first"), "{text}");
 }

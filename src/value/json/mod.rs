@@ -2,7 +2,7 @@
 //!
 //! Plans are not read with serde_json. Its `Value` rounds large numbers and drops repeated keys,
 //! and either can hide a change. Its `RawValue` has neither fault, but scans each text twice, which
-//! alone takes longer than a whole review may. Property tests hold this reader to serde_json's answers.
+//! alone takes longer than a whole review may. Tests hold this reader to serde_json's answers.
 
 mod lists;
 mod parser;
