@@ -13,9 +13,9 @@ use crate::value::{Step, Value};
 /// Takes all the plans of a review, since one may hold a copy of what another marks.
 pub fn conceal(drafts: Vec<Draft>) -> Vec<Plan> {
     let (mut plans, mut known, mut owns) = (Vec::new(), KnownSecrets::default(), Vec::new());
-    for Draft { mut plan, secrets } in drafts {
+    for Draft { mut plan, secrets, screen, are_clean } in drafts {
         known.extend(secrets);
-        let are_clean = screen(&mut plan);
+        let are_clean = screen_the_rest(&mut plan, screen, are_clean);
         for (entry, is_clean) in objects(&mut plan).zip(are_clean) {
             owns.push(if is_clean {
                 OwnSecrets::default()
@@ -73,16 +73,9 @@ fn edit(value: &mut Value, change: impl FnOnce(&Value) -> Option<Value>) -> bool
 }
 
 /// For each of [`objects`], whether it neither holds a secret nor seems to.
-fn screen(plan: &mut Plan) -> Vec<bool> {
-    let mut screen = Screen::default();
-    let mut is_clean = |entry: &Entry| {
-        let place = entry.place();
-        entry.import.is_none()
-            && entry.unread.is_empty()
-            && screen.is_clean(&entry.before, place)
-            && screen.is_clean(&entry.after, place)
-    };
-    let mut are_clean: Vec<bool> = plan.entries.iter().map(&mut is_clean).collect();
+fn screen_the_rest(plan: &mut Plan, mut screen: Screen, mut are_clean: Vec<bool>) -> Vec<bool> {
+    let mut is_clean = |entry: &Entry| entry.is_clean(&mut screen);
+    are_clean.extend(plan.entries[are_clean.len()..].iter().map(&mut is_clean));
     // A deposed object has the address of the current one. One with a secret stands for both.
     let mut planned: HashMap<&str, (&Entry, bool)> = HashMap::default();
     for (entry, &is_clean) in plan.entries.iter().zip(&are_clean) {

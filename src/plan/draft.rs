@@ -1,7 +1,7 @@
 //! A plan whose secrets are not yet wrapped, and what its reader cannot tell of it.
 
 use super::{Engine, Failure, Plan, Problem, failure};
-use crate::secrets::KnownSecrets;
+use crate::secrets::{KnownSecrets, Screen};
 
 /// A plan as a reader leaves it. Only [`super::conceal`] makes a [`Plan`] of it, which is safe to show.
 #[derive(Default)]
@@ -9,6 +9,9 @@ pub struct Draft {
     pub(super) plan: Plan,
     /// From the parts of the input that the plan does not keep.
     pub(super) secrets: KnownSecrets,
+    pub(super) screen: Screen,
+    /// What the screen said of the first entries, if their reader asked. So a draft only appends.
+    pub(super) are_clean: Vec<bool>,
 }
 
 impl Draft {

@@ -29,7 +29,7 @@ pub use problem::Problem;
 pub use references::{NoSource, Source, Target};
 pub use text::SourceQuotes;
 
-use crate::secrets::Place;
+use crate::secrets::{Place, Screen};
 use crate::value::{Path, Text, Value};
 
 #[derive(Debug, Default)]
@@ -221,6 +221,15 @@ impl Entry {
 
     fn key(&self) -> (&Address, &Option<Text>) {
         (&self.address, &self.deposed)
+    }
+
+    /// Whether it neither holds a secret nor seems to.
+    fn is_clean(&self, screen: &mut Screen) -> bool {
+        let place = self.place();
+        self.import.is_none()
+            && self.unread.is_empty()
+            && screen.is_clean(&self.before, place)
+            && screen.is_clean(&self.after, place)
     }
 
     fn place(&self) -> Place {

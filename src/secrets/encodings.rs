@@ -5,8 +5,6 @@ use std::ops::Range;
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::names::words;
-
 /// A shorter word decodes to text by chance.
 const MIN_BASE64: usize = 16;
 /// What `urlencode` escapes.
@@ -64,12 +62,26 @@ fn is_base64(byte: &u8) -> bool {
 
 /// Each word that decodes to text, with that text.
 pub fn base64_words(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
-    let searched = if text.len() < MIN_BASE64 { "" } else { text };
-    let words = words::spans(searched, |byte| !is_base64(byte));
-    words.filter(|word| word.len() >= MIN_BASE64).filter_map(|word| {
+    long_runs(text.as_bytes()).filter_map(|word| {
         let decoded = from_base64(&text[word.clone()])?;
         let padding = text[word.end..].bytes().take_while(|byte| *byte == b'=').count();
         Some((word.start..word.end + padding, decoded))
+    })
+}
+
+/// Each run of base64's digits that is long enough. Most strings have none, so this jumps ahead to
+/// where one would end, and looks back from there.
+fn long_runs(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        while let Some(gap) =
+            text.get(start..start + MIN_BASE64)?.iter().rposition(|byte| !is_base64(byte))
+        {
+            start += gap + 1;
+        }
+        let run = start..start + text[start..].iter().take_while(|byte| is_base64(byte)).count();
+        start = run.end;
+        Some(run)
     })
 }
 

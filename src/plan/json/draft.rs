@@ -89,6 +89,8 @@ impl Draft {
                 continue;
             };
             let entry = entry(&change, action, self.plan.info.form, reader)?;
+            // Now, while its objects are in the processor's cache.
+            self.are_clean.push(entry.is_clean(&mut self.screen));
             self.plan.entries.push(Entry { instances: Some(count), ..entry });
             // At once, while the reader still has the objects that the drift repeats.
             if let Some(drift) = drift.take(&change) {
