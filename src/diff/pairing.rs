@@ -171,6 +171,9 @@ impl<'a> Pairing<'a> {
 
     /// Pairs a leftover scalar with the one that follows the same neighbour in the other list.
     fn pair_in_place(&mut self) {
+        if !self.has_leftovers() {
+            return;
+        }
         for new in unpaired(&self.to_old).collect::<Vec<_>>() {
             let old = match new.checked_sub(1) {
                 None => Some(0),

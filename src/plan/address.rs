@@ -83,6 +83,11 @@ impl Address {
         &self.text
     }
 
+    /// The same, to clone without a copy.
+    pub fn text(&self) -> &Text {
+        &self.text
+    }
+
     /// The same block, with another instance key.
     pub fn with_key(&self, key: Option<Key>) -> Self {
         Self { key, ..self.clone() }.respelt()

@@ -30,7 +30,7 @@ pub struct Document<'a> {
     pub variables: Option<BTreeMap<Text, Raw<'a>>>,
     pub configuration: Option<Raw<'a>>,
     /// It is read only so that the changes, which repeat its objects, are quicker to check.
-    planned_values: Option<Skimmed>,
+    planned_values: Option<StateValues<Skimmed>>,
     pub prior_state: Option<State<'a>>,
 
     // What tells the other things that people pass from a plan.
@@ -126,32 +126,30 @@ pub struct Change<'a> {
     pub importing: Option<Raw<'a>>,
 }
 
-/// Values in the form of a state, of which nothing is kept.
+#[derive(Deserialize)]
+pub struct State<'a> {
+    #[serde(borrow)]
+    pub values: Option<StateValues<Box<StateResource<'a>>>>,
+}
+
+#[derive(Deserialize)]
+pub struct StateValues<Resource> {
+    pub root_module: Option<StateModule<Resource>>,
+}
+
+#[derive(Deserialize)]
+pub struct StateModule<Resource> {
+    pub resources: Option<Vec<Resource>>,
+    pub child_modules: Option<Vec<Self>>,
+}
+
+/// A resource in the form of a state's, of which nothing is kept.
 struct Skimmed;
 
 impl<'de> Deserialize<'de> for Skimmed {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        StateValues::deserialize(from).map(|_| Self)
+        StateResource::deserialize(from).map(|_| Self)
     }
-}
-
-#[derive(Deserialize)]
-pub struct State<'a> {
-    #[serde(borrow)]
-    pub values: Option<StateValues<'a>>,
-}
-
-#[derive(Deserialize)]
-pub struct StateValues<'a> {
-    #[serde(borrow)]
-    pub root_module: Option<StateModule<'a>>,
-}
-
-#[derive(Deserialize)]
-pub struct StateModule<'a> {
-    #[serde(borrow)]
-    pub resources: Option<Vec<StateResource<'a>>>,
-    pub child_modules: Option<Vec<StateModule<'a>>>,
 }
 
 #[derive(Deserialize)]

@@ -24,7 +24,7 @@ pub fn secrets(document: &Document, plan: &Plan) -> Result<KnownSecrets> {
     let listed: HashSet<&str> =
         changes.iter().filter_map(|change| change.address).map(Heading::text).collect();
     let state = document.prior_state.as_ref().and_then(|state| state.values.as_ref());
-    let mut modules: Vec<&StateModule> =
+    let mut modules: Vec<&StateModule<_>> =
         state.into_iter().flat_map(|state| &state.root_module).collect();
     while let Some(module) = modules.pop() {
         modules.extend(module.child_modules.iter().flatten());

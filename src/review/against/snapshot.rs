@@ -184,7 +184,7 @@ impl Review {
         secrets.extend(whole.secrets.into_iter().map(withheld));
         Record {
             unit,
-            address: entry.address.as_str().into(),
+            address: entry.address.text().clone(),
             deposed: entry.deposed.clone(),
             action: entry.action.name().into(),
             fingerprint: whole.fingerprint,

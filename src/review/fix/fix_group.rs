@@ -188,7 +188,7 @@ impl<'a> FixGroup<'a> {
         let by_address = self.of_unit().drift.get_or_init(|| {
             let own =
                 self.review.drift.iter().enumerate().filter(|(_, drift)| drift.unit == member.unit);
-            own.map(|(index, drift)| (drift.entry.address.as_str().into(), index)).collect()
+            own.map(|(index, drift)| (drift.entry.address.text().clone(), index)).collect()
         });
         Some(&self.review.drift[*by_address.get(member.entry.address.as_str())?].entry)
     }
