@@ -41,7 +41,7 @@ fn print_row(name: &str, plan: &Path) -> Result<()> {
     let mut listing = Command::new("jq");
     listing.args(["-r", CHANGED_ADDRESSES]).arg(plan);
 
-    let [ours, jq] = Cost::fastest(&mut [review, listing], RUNS)?;
+    let (ours, jq) = (Cost::of_fastest(&mut review, RUNS)?, Cost::of_fastest(&mut listing, RUNS)?);
     let size = plan.metadata()?.len() as f64 / 1e6;
     println!(
         "| {name} | {size:.1} MB | {:.0} ms | {:.0} ms | {:.1}x | {:.0} MB, {:.2}x the file |",

@@ -22,18 +22,15 @@ impl Cost {
         Ok(Self { milliseconds, megabytes: used.maxrss as f64 / 1e6 })
     }
 
-    /// The fastest run of each command, since a busy machine only ever adds time. They take turns,
-    /// so that a busy moment slows them alike.
-    pub fn fastest<const N: usize>(commands: &mut [Command; N], runs: usize) -> Result<[Self; N]> {
-        let mut fastest = [Self { milliseconds: f64::INFINITY, megabytes: 0.0 }; N];
-        for _ in 0..runs {
-            for (command, best) in commands.iter_mut().zip(&mut fastest) {
-                let Self { milliseconds, megabytes } = Self::of(command)?;
-                best.milliseconds = best.milliseconds.min(milliseconds);
-                best.megabytes = best.megabytes.max(megabytes);
-            }
+    /// The least time of any run, since a busy machine only ever adds some, and the most memory.
+    pub fn of_fastest(command: &mut Command, runs: usize) -> Result<Self> {
+        let mut best = Self::of(command)?;
+        for _ in 1..runs {
+            let Self { milliseconds, megabytes } = Self::of(command)?;
+            best.milliseconds = best.milliseconds.min(milliseconds);
+            best.megabytes = best.megabytes.max(megabytes);
         }
-        Ok(fastest)
+        Ok(best)
     }
 }
 

@@ -56,8 +56,8 @@ fn print_row(shape: &Shape, run: &str, prepare: Prepare) -> Result<()> {
         fs::write(folder.join("plan.json"), (shape.make)(size).to_string())?;
         Ok(in_folder(&folder, prepare(&folder, size)?))
     };
-    let mut commands = [command_for(shape.size)?, command_for(10 * shape.size)?];
-    let [small, large] = Cost::fastest(&mut commands, RUNS)?.map(|cost| cost.milliseconds);
+    let small = Cost::of_fastest(&mut command_for(shape.size)?, RUNS)?.milliseconds;
+    let large = Cost::of_fastest(&mut command_for(10 * shape.size)?, RUNS)?.milliseconds;
     let Shape { name, size, .. } = shape;
     println!("| {name} | {run} | {size} | {small:.0} ms | {large:.0} ms | {:.1}x |", large / small);
     Ok(())

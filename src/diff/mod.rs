@@ -144,7 +144,14 @@ impl Change {
                 Edit::Reordered(Rc::new(Reorder { before, after, pairs }))
             }
         };
-        Self { path: self.path.iter().map(step).collect(), edit }
+        let has_moved =
+            |step: &Step| matches!(step, Step::Element(element) if element.before != element.after);
+        let path = if self.path.iter().any(has_moved) {
+            self.path.iter().map(step).collect()
+        } else {
+            self.path.clone()
+        };
+        Self { path, edit }
     }
 
     /// The change to the whole string, where this one is inside a string of HCL. Stored digests and

@@ -10,6 +10,7 @@ mod repeats;
 mod scanner;
 mod sharing;
 mod skipper;
+mod swar;
 #[cfg(test)]
 mod tests;
 mod typed;

@@ -1,6 +1,6 @@
 //! JSON's grammar, token by token.
 
-use super::Error;
+use super::{Error, swar};
 
 #[derive(Clone, Copy, Default)]
 pub struct Scanner<'a> {
@@ -180,10 +180,14 @@ impl<'a> Scanner<'a> {
         self.expect(b'"')?;
         let mut escapes = Escapes::None;
         loop {
-            self.position += plain_length(&self.text.as_bytes()[self.position..]);
+            self.position += swar::plain_length(&self.text.as_bytes()[self.position..]);
             match self.current()? {
                 b'"' => break,
-                b'\\' => escapes = escapes.max(self.skip_escape()?),
+                b'\\' => {
+                    escapes = escapes.max(self.skip_escape()?);
+                    self.position +=
+                        swar::length_of_json_text(&self.text.as_bytes()[self.position..]);
+                }
                 _ => return Err(Error::Invalid),
             }
         }
@@ -286,28 +290,4 @@ impl<'a> Scanner<'a> {
     fn current(&self) -> Result<u8, Error> {
         self.text.as_bytes().get(self.position).copied().ok_or(Error::CutShort)
     }
-}
-
-/// How many bytes come before the first quote, backslash or control character.
-#[inline(always)]
-fn plain_length(bytes: &[u8]) -> usize {
-    const fn repeated(byte: u8) -> u64 {
-        u64::from_le_bytes([byte; 8])
-    }
-    // Eight bytes at a time: subtracting sets the high bit of the first one that is below the limit.
-    let below = |word: u64, limit: u8| word.wrapping_sub(repeated(limit));
-    let mut length = 0;
-    while let Some(chunk) = bytes.get(length..).and_then(<[u8]>::first_chunk) {
-        let word = u64::from_le_bytes(*chunk);
-        let quotes = below(word ^ repeated(b'"'), 1);
-        let backslashes = below(word ^ repeated(b'\\'), 1);
-        let ascii = !word & repeated(0x80);
-        let special = (quotes | backslashes | below(word, b' ')) & ascii;
-        if special != 0 {
-            return length + special.trailing_zeros() as usize / 8;
-        }
-        length += 8;
-    }
-    let is_plain = |byte: &&u8| !matches!(byte, b'"' | b'\\' | ..b' ');
-    length + bytes[length..].iter().take_while(is_plain).count()
 }

@@ -3,7 +3,7 @@ use serde::de::IgnoredAny;
 
 use super::*;
 
-const SAMPLE: &str = r#"{"a":[1,-0.5e+3,20E-1,0,true,false,null,[],{}], "b\u00e9\n" : {"c":"x\"y\\z\/é and a text of more than eight bytes"},"d":"{\"k\":1}"}"#;
+const SAMPLE: &str = r#"{"a":[1,-0.5e+3,20E-1,0,true,false,null,[],{}], "b\u00e9\n" : {"c":"x\"y\\z\/é and a text of more than eight bytes"},"d":"{\"k\":1,\"é\":[\"a\",\"bc\",\"def\"],\"longer than eight\":\"\"}"}"#;
 
 /// The sample with a few characters put in, taken out or cut off.
 fn damaged(random: &mut Rng) -> String {
