@@ -22,15 +22,12 @@ impl Cost {
         Ok(Self { milliseconds, megabytes: used.maxrss as f64 / 1e6 })
     }
 
-    /// The least time of any run, since a busy machine only ever adds some, and the most memory.
+    /// The least time of any run, since a busy machine only ever adds some, and the median memory.
     pub fn of_fastest(command: &mut Command, runs: usize) -> Result<Self> {
-        let mut best = Self::of(command)?;
-        for _ in 1..runs {
-            let Self { milliseconds, megabytes } = Self::of(command)?;
-            best.milliseconds = best.milliseconds.min(milliseconds);
-            best.megabytes = best.megabytes.max(megabytes);
-        }
-        Ok(best)
+        let mut costs = (0..runs).map(|_| Self::of(command)).collect::<Result<Vec<_>>>()?;
+        let milliseconds = costs.iter().map(|cost| cost.milliseconds).fold(f64::INFINITY, f64::min);
+        costs.sort_by(|a, b| a.megabytes.total_cmp(&b.megabytes));
+        Ok(Self { milliseconds, megabytes: costs[runs / 2].megabytes })
     }
 }
 

@@ -171,7 +171,7 @@ impl Change {
 
 impl Diff {
     pub fn between(before: &Value, after: &Value) -> Self {
-        let mut differ = Differ::default();
+        let mut differ = Differ { path: Vec::with_capacity(8), ..Differ::default() };
         match (before, after) {
             (Value::Null, Value::Map(new)) => differ.whole(new, Edit::Added),
             (Value::Map(old), Value::Null) => differ.whole(old, Edit::Removed),

@@ -160,7 +160,7 @@ fn wrap_copies(entry: &mut Entry, mut own: OwnSecrets, copies: &Copies) {
         learn_opposites(entry, &mut KnownSecrets::default(), &mut own);
         wrap(entry, &own);
     }
-    for address in [&mut entry.address].into_iter().chain(&mut entry.moved_from) {
+    for address in [&mut entry.address].into_iter().chain(entry.moved_from.as_deref_mut()) {
         if let Some(hidden) = address.with_aliases(|name| copies.alias(name)) {
             *address = hidden;
         }

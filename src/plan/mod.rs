@@ -147,7 +147,7 @@ pub struct Entry {
     pub deposed: Option<Text>,
     pub action: Action,
     pub reason: Option<Reason>,
-    pub moved_from: Option<Address>,
+    pub moved_from: Option<Box<Address>>,
     /// The id that it is imported by, which may be a secret. Null where the plan gives none.
     pub import: Option<Value>,
     /// A map, or null where there is no such object.

@@ -10,7 +10,7 @@ use super::entry::{action, address, entry, invoked, named_action, written_addres
 use super::masks::{SideReader, marks_anything};
 use super::schema::{Change, Document, ResourceChange, ResourceChanges};
 use super::{status, unshown};
-use crate::plan::{Action, Draft, Entry, Form, Key, Plan, PlanInfo};
+use crate::plan::{Action, Address, Draft, Entry, Form, Key, Plan, PlanInfo};
 use crate::value::Text;
 use crate::value::json::{self, Raw};
 
@@ -72,7 +72,7 @@ impl Draft {
             let instances: ResourceChanges = changes.by_ref().take(size).collect();
             self.add_block(instances, &mut drift, &mut reader)?;
         }
-        drift.rest().try_for_each(|drift| self.add_drift(&drift, &mut reader))
+        drift.rest().try_for_each(|drift| self.add_drift(&drift, address(&drift), &mut reader))
     }
 
     fn add_block<'a>(
@@ -88,14 +88,14 @@ impl Draft {
                 unchanged.push(change);
                 continue;
             };
-            let entry = entry(&change, action, self.plan.info.form, reader)?;
+            let entry = entry(&change, address(&change), action, self.plan.info.form, reader)?;
             // Now, while its objects are in the processor's cache.
             self.are_clean.push(entry.is_clean(&mut self.screen));
-            self.plan.entries.push(Entry { instances: Some(count), ..entry });
             // At once, while the reader still has the objects that the drift repeats.
             if let Some(drift) = drift.take(&change) {
-                self.add_drift(&drift, reader)?;
+                self.add_drift(&drift, entry.address.clone(), reader)?;
             }
+            self.plan.entries.push(Entry { instances: Some(count), ..entry });
         }
         let has_siblings = !unchanged.is_empty() && count <= MAX_SIBLINGS;
         let needed =
@@ -106,10 +106,11 @@ impl Draft {
     fn add_drift<'a>(
         &mut self,
         drift: &ResourceChange<'a>,
+        address: Address,
         reader: &mut SideReader<'a>,
     ) -> anyhow::Result<()> {
         if let Some(action) = action(drift) {
-            self.plan.drift.push(entry(drift, action, self.plan.info.form, reader)?);
+            self.plan.drift.push(entry(drift, address, action, self.plan.info.form, reader)?);
         }
         Ok(())
     }
@@ -125,9 +126,13 @@ impl Draft {
         unchanged.ids.extend(change.change.before.into_iter().flat_map(ids));
         let sibling = match (needed, change.change.after) {
             (None, _) | (_, None) => return Ok(()),
-            _ if holds_marks(&change.change) => {
-                entry(change, Action::NoOp, self.plan.info.form, &mut SideReader::default())?
-            }
+            _ if holds_marks(&change.change) => entry(
+                change,
+                address(change),
+                Action::NoOp,
+                self.plan.info.form,
+                &mut SideReader::default(),
+            )?,
             (Some(needed), Some(object)) => {
                 let object = object.parse_some(|name| needed.contains(name)).unwrap_or_default();
                 Entry::new(address(change), Action::NoOp, object.clone(), object)

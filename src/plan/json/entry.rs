@@ -38,11 +38,11 @@ pub fn named_action(change: &Change) -> Option<Action> {
 
 pub fn entry<'a>(
     change: &ResourceChange<'a>,
+    address: Address,
     action: Action,
     form: Form,
     reader: &mut SideReader<'a>,
 ) -> anyhow::Result<Entry> {
-    let address = address(change);
     let context = || format!("cannot read {}.{}", address.resource_type, address.name);
     let (mut before, mut after) = reader.sides(&change.change, form).with_context(context)?;
     match action {
@@ -58,7 +58,7 @@ pub fn entry<'a>(
     Ok(Entry {
         deposed: change.deposed.clone().filter(|key| !key.is_empty()),
         reason: change.action_reason.as_deref().map(Reason::from_code),
-        moved_from: moved_from.map(|text| parse_address(text, &address.resource_type)),
+        moved_from: moved_from.map(|text| parse_address(text, &address.resource_type).into()),
         import,
         replace_paths: replace_paths.children().map(path).filter(|path| !path.is_empty()).collect(),
         ..Entry::new(address, action, before, after)

@@ -119,14 +119,14 @@ impl<'a> Header<'a> {
             Entry::new(address(self.address), self.action(opener), Value::Null, Value::Null);
         entry.deposed = self.deposed.map(Text::from);
         if let Some(target) = self.phrase.strip_prefix("has moved to ") {
-            entry.moved_from = Some(std::mem::replace(&mut entry.address, address(target)));
+            entry.moved_from = Some(std::mem::replace(&mut entry.address, address(target)).into());
         } else {
             entry.reason = reason(self.phrase);
         }
         for note in notes {
             let inside = |start| note.strip_prefix(start)?.strip_suffix(')');
             if let Some(source) = inside("(moved from ") {
-                entry.moved_from = Some(address(source));
+                entry.moved_from = Some(address(source).into());
             } else if let Some(id) = inside("(imported from ") {
                 entry.import = Some(id.trim_matches('"').into());
             } else if note.starts_with("imported using") || *note == "(will be imported first)" {
@@ -237,7 +237,7 @@ mod tests {
         let notes = ["(because module.m is not in configuration)", "(moved from a.c)"];
         let destroyed = entry("# module.m.a.b will be destroyed", &notes);
         assert_eq!(destroyed.reason, Some(Reason::NoModule));
-        assert_eq!(destroyed.moved_from, Address::parse("a.c"));
+        assert_eq!(destroyed.moved_from, Address::parse("a.c").map(Box::new));
         let imported = entry("# a.b must be replaced", &["(imported from \"is tainted\")"]);
         assert_eq!(imported.reason, Some(Reason::CannotUpdate));
         assert_eq!(imported.import, Some("is tainted".into()));

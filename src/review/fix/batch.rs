@@ -123,7 +123,7 @@ fn fix_groups(review: &Review, resources: impl Iterator<Item = usize>) -> Vec<&[
 
 /// What the state calls it before the apply.
 fn object(entry: &Entry) -> (&str, Option<&str>) {
-    (entry.moved_from.as_ref().unwrap_or(&entry.address).as_str(), entry.deposed.as_deref())
+    (entry.moved_from.as_deref().unwrap_or(&entry.address).as_str(), entry.deposed.as_deref())
 }
 
 fn still_has(resource: &Resource, cures: &Cures) -> bool {

@@ -63,22 +63,19 @@ pub struct Source {
 
 /// The widest that the block's own fields name.
 pub fn widest(block: &Map, steps: &[Step]) -> Option<Source> {
-    let sources = block
-        .iter()
-        .filter(|(_, value)| matches!(value, Value::String(_) | Value::List(_)))
-        .filter_map(|(key, value)| {
-            let (reach, text) = in_field(block, key, value)?;
-            let name = Phrase::of(field_name(block, key));
-            let is_inward = !Network::Outward.is_in(&name)
-                && !Alarm::Exclusion.is_in(&name)
-                && !Alarm::Labels.is_in(&name)
-                && !name.has("target*, local");
-            is_inward.then(|| Source {
-                path: Path::from(steps).join(Step::Key(key.clone())),
-                text,
-                reach,
-            })
-        });
+    let sources = block.iter().filter_map(|(key, value)| {
+        let (reach, text) = in_field(block, key, value)?;
+        let name = Phrase::of(field_name(block, key));
+        let is_inward = !Network::Outward.is_in(&name)
+            && !Alarm::Exclusion.is_in(&name)
+            && !Alarm::Labels.is_in(&name)
+            && !name.has("target*, local");
+        is_inward.then(|| Source {
+            path: Path::from(steps).join(Step::Key(key.clone())),
+            text,
+            reach,
+        })
+    });
     sources.reduce(|widest, next| if next.reach > widest.reach { next } else { widest })
 }
 
@@ -88,25 +85,30 @@ fn field_name<'a>(block: &'a Map, key: &'a str) -> &'a str {
 }
 
 fn in_field(block: &Map, key: &str, value: &Value) -> Option<(Reach, Text)> {
-    let values = value.as_list().unwrap_or(std::slice::from_ref(value));
-    let read = |value: &Value| {
-        let Value::String(text) = value else { return None };
-        if text.is_empty() {
-            return None;
+    let mut widest: Option<(Reach, Text)> = None;
+    for value in value.as_list().unwrap_or(std::slice::from_ref(value)) {
+        if let Value::String(text) = value
+            && let Some(next) = in_text(block, key, text)
+            && widest.as_ref().is_none_or(|(reach, _)| next.0 > *reach)
+        {
+            widest = Some(next);
         }
-        match Reach::of(text) {
-            Some(Reach::Limited) => {
-                with_other_end(block, key, text).or(Some((Reach::Limited, text.clone())))
-            }
-            Some(Reach::World) => Some((Reach::World, text.clone())),
-            None => (Network::is_anywhere(text) && Network::NamedSource.is_in(&Phrase::of(key)))
-                .then(|| (Reach::World, text.clone())),
+    }
+    widest
+}
+
+fn in_text(block: &Map, key: &str, text: &Text) -> Option<(Reach, Text)> {
+    let reach = match Reach::of(text) {
+        Some(Reach::Limited) if let Some(range) = with_other_end(block, key, text) => {
+            return Some(range);
         }
+        Some(reach) => reach,
+        None if Network::is_anywhere(text) && Network::NamedSource.is_in(&Phrase::of(key)) => {
+            Reach::World
+        }
+        None => return None,
     };
-    values
-        .iter()
-        .filter_map(read)
-        .reduce(|widest, next| if next.0 > widest.0 { next } else { widest })
+    Some((reach, text.clone()))
 }
 
 /// A range may be written in two fields: its first and last address, or an address and a length.

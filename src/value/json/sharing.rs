@@ -6,6 +6,9 @@ use super::{Error, Raw};
 use crate::value::document::Depth;
 use crate::value::{Map, Value};
 
+/// Room for the attributes of most resources.
+const MEMBERS: usize = 64;
+
 /// Parses objects one after another.
 #[derive(Default)]
 pub struct Series<'a> {
@@ -41,7 +44,7 @@ impl<'a> Series<'a> {
     fn parse_object(&mut self, text: &'a str) -> Result<Map, Error> {
         let earlier_members = std::mem::take(&mut self.members);
         let earlier_values = self.recent[0].1.as_map().map_or(&[][..], Map::as_values);
-        let mut members = Vec::with_capacity(earlier_members.len() + 1);
+        let mut members = Vec::with_capacity(earlier_members.len().max(MEMBERS));
         let mut next = 0;
         // The value that was parsed last and its text, since `tags_all` repeats `tags`.
         let mut above: Option<(&str, Value)> = None;
