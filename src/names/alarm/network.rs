@@ -59,8 +59,23 @@ impl Network {
 
     /// Of a value under [`Self::NamedSource`].
     pub fn is_anywhere(text: &str) -> bool {
-        let words = ["*", "any", "all", "internet", "anywhere"];
-        let text = text.trim_ascii();
-        words.iter().any(|word| text.eq_ignore_ascii_case(word))
+        let word = text.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+        let words = ["any", "all", "internet", "anywhere"];
+        text == "*" || words.iter().any(|known| word.eq_ignore_ascii_case(known))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Network;
+
+    #[test]
+    fn a_word_for_anywhere_may_have_punctuation_around_it() {
+        for text in ["*", "Internet", " any ", "<any>", "[ALL]"] {
+            assert!(Network::is_anywhere(text), "{text}");
+        }
+        for text in ["", "all-hosts", "company"] {
+            assert!(!Network::is_anywhere(text), "{text}");
+        }
     }
 }
