@@ -62,9 +62,7 @@ impl Phrase {
 
     /// Whether each of its words is in `list`.
     pub fn has_only(&self, list: &'static str) -> bool {
-        self.words
-            .iter()
-            .all(|word| self.ask(list, |list| list.has_whole(std::slice::from_ref(word))))
+        self.words.iter().all(|word| self.is_listed(word, list))
     }
 
     /// Without each of the single words in `list`.
@@ -72,13 +70,17 @@ impl Phrase {
         if !self.has(list) {
             return self.clone();
         }
-        let is_listed = |word| self.ask(list, |list| list.has_whole(std::slice::from_ref(word)));
-        self.words.iter().filter(|word| !is_listed(word)).cloned().collect()
+        self.words.iter().filter(|word| !self.is_listed(word, list)).cloned().collect()
     }
 
     /// Whether `other` has all of its words, and more.
     pub fn is_less_specific_than(&self, other: &Self) -> bool {
         self.len() < other.len() && self.words.iter().all(|word| other.words.contains(word))
+    }
+
+    /// `word` is one of its own.
+    fn is_listed(&self, word: &SmolStr, list: &'static str) -> bool {
+        self.ask(list, |list| list.has_whole(std::slice::from_ref(word)))
     }
 
     /// Its words from each one on.

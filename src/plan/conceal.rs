@@ -125,7 +125,7 @@ fn wrap_evident(entry: &mut Entry, known: &mut KnownSecrets) -> OwnSecrets {
 fn learn_opposites(entry: &Entry, known: &mut KnownSecrets, own: &mut OwnSecrets) {
     for change in Diff::between(&entry.before, &entry.after).changes {
         let Edit::Replaced(old, new) = &change.edit else { continue };
-        let key = change.path.iter().rev().find_map(Step::key).map_or("", |key| key);
+        let key = change.path.name();
         let has_mask = mask::reads_as_mask(old) || mask::reads_as_mask(new);
         if has_mask || old.is_wholly_secret() || new.is_wholly_secret() {
             // A password that gives way to an ARN is a change that the reviewer should see.

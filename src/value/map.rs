@@ -52,13 +52,7 @@ impl Map {
     pub fn insert(&mut self, key: Text, value: Value) {
         match self.keys.binary_search(&key) {
             Ok(index) => self.values[index] = value,
-            Err(index) => {
-                let mut keys = self.keys.to_vec();
-                let mut values = std::mem::take(&mut self.values).into_vec();
-                keys.insert(index, key);
-                values.insert(index, value);
-                (self.keys, self.values) = (Keys::new(keys), values.into());
-            }
+            Err(_) => *self = self.overlaid(std::iter::once((key, value))),
         }
     }
 
